@@ -79,6 +79,29 @@ def test_a_change_that_may_have_landed_is_not_reported_as_throttled():
         tries.pause_after(RefusedError("RESOURCE_EXHAUSTED", "", "TOO_MANY_CALLS"))
 
 
+@pytest.mark.parametrize("reason", ["TOO_MANY_CALLS", "TOO_MUCH_UNREAD", "BOTS_BUSY"])
+def test_a_busy_server_is_asked_again_even_for_a_change_with_no_request_id(reason):
+    rpc = Rpc("/", m.SetThumbResponse, only_reads=False)
+    tries = retrying.Attempts(rpc, m.SetThumbRequest().to_pb(), timeout=3600, retries=1)
+    assert tries.pause_after(RefusedError("RESOURCE_EXHAUSTED", "", reason)) <= 0.1
+
+
+@pytest.mark.parametrize("code", ["UNAUTHENTICATED", "RESOURCE_EXHAUSTED"])
+def test_a_change_that_may_have_landed_is_not_reported_as_refused_at_the_door(code):
+    tries, refusal = attempts(8), RefusedError(code, "")
+    tries.pause_after(UnavailableError("UNAVAILABLE", ""))
+    with pytest.raises(UnavailableError) as caught:
+        tries.pause_after(refusal)
+    assert caught.value.__cause__ is refusal
+
+
+def test_a_retry_that_the_rules_refuse_is_refused():
+    tries = attempts(8)
+    tries.pause_after(UnavailableError("UNAVAILABLE", ""))
+    with pytest.raises(RefusedError):
+        tries.pause_after(RefusedError("FAILED_PRECONDITION", "", "OVERLAP"))
+
+
 def test_a_fault_is_not_retried():
     with pytest.raises(RulekeeperError):
         attempts(8).pause_after(RulekeeperError("INTERNAL", "", "INTERNAL"))

@@ -13,7 +13,9 @@ log = logging.getLogger("rulekeeper_client")
 
 _FIRST_PAUSE = 0.1
 _LONGEST_PAUSE = 2.0
-_BUSY = ("TOO_MANY_CALLS", "BOTS_BUSY")
+_BUSY = ("TOO_MANY_CALLS", "TOO_MUCH_UNREAD", "BOTS_BUSY")
+# These can come before a request id is looked up, so they say nothing of an earlier try.
+_AT_THE_DOOR = ("UNAUTHENTICATED", "RESOURCE_EXHAUSTED")
 
 
 class Attempts:
@@ -21,7 +23,8 @@ class Attempts:
 
     def __init__(self, rpc: Rpc[Any], request: Any, timeout: float, retries: int) -> None:
         self._request_id = identify(request)
-        self._retries = retries if rpc.only_reads or self._request_id else 0
+        self._is_repeatable = rpc.only_reads or bool(self._request_id)
+        self._retries = retries
         self._deadline = time.monotonic() + timeout
         self._failures = 0
         self._unanswered: RulekeeperError | None = None
@@ -33,16 +36,16 @@ class Attempts:
     def pause_after(self, error: RulekeeperError) -> float:
         """Return the seconds to wait before the next try, or raise if there is to be none."""
         error.request_id = self._request_id
-        if not _may_pass(error):
-            raise error from None
-        if isinstance(error, UnavailableError):
+        if self._request_id and isinstance(error, UnavailableError):
             self._unanswered = error
         pause = _pause(self._failures)
         self._failures += 1
-        if self._failures > self._retries or pause >= self.time_left:
-            # A try that got no answer may have landed, whatever stopped the later ones.
-            raise self._unanswered or error from None
-        return pause
+        may_retry = _may_pass(error) if self._is_repeatable else error.reason in _BUSY
+        if may_retry and self._failures <= self._retries and pause < self.time_left:
+            return pause
+        if self._unanswered and error.code in _AT_THE_DOOR:
+            raise self._unanswered from error
+        raise error from None
 
 
 class Place:

@@ -4,7 +4,7 @@ import { Exchange } from "./exchange.js";
 import type { GetTableResponse, WatchTableResponse } from "./generated/messages.js";
 import { encode, headersFor, newRequestId } from "./requests.js";
 import type { CallOptions, ClientOptions, Encoded, Fields, Route } from "./requests.js";
-import { mayPass, pauseMs, sleep } from "./retrying.js";
+import { isAtTheDoor, isBusy, mayPass, pauseMs, sleep } from "./retrying.js";
 
 const DAY_MS = 86_400_000;
 
@@ -15,6 +15,7 @@ export class Calls {
   readonly #headers: Record<string, string>;
   readonly #timeoutMs: number;
   readonly #silenceMs: number;
+  readonly #retries: number;
 
   /** @param url The server's HTTP port, such as "https://games.example". It may have a path. */
   constructor(url: string | URL = "http://localhost:8080", options: ClientOptions = {}) {
@@ -26,6 +27,8 @@ export class Calls {
     this.#headers = headersFor(options);
     this.#timeoutMs = duration("timeoutMs", options.timeoutMs ?? 30_000);
     this.#silenceMs = duration("silenceMs", options.silenceMs ?? 25_000);
+    this.#retries = options.retries ?? 8;
+    if (!(this.#retries >= 0)) throw new RangeError("retries must be 0 or more");
   }
 
   /** A getter, so that logging a client does not print its token. */
@@ -36,19 +39,22 @@ export class Calls {
   protected async call<Reply>(route: Route, request: Fields, options?: CallOptions): Promise<Reply> {
     const requestId = route.kind === "identified" ? String(request.requestId || newRequestId()) : "";
     const encoded = this.#encode(route, requestId ? { ...request, requestId } : request);
-    const retries = route.kind === "once" ? 0 : (this.#options.retries ?? 8);
+    const mayRetry = route.kind === "once" ? isBusy : mayPass;
     const deadline = performance.now() + this.#timeoutMs;
     let unanswered: UnavailableError | undefined;
     for (let failures = 0; ; failures++) {
       try {
         return await this.#attempt(encoded, deadline - performance.now(), options?.signal);
       } catch (error) {
-        if (error instanceof RulekeeperError) error.requestId = requestId;
-        if (!mayPass(error)) throw error;
-        if (error instanceof UnavailableError) unanswered = error;
+        if (!(error instanceof RulekeeperError)) throw error;
+        error.requestId = requestId;
+        if (requestId && error instanceof UnavailableError) unanswered = error;
         const pause = pauseMs(failures);
-        // A try that got no answer may have landed, whatever stopped the later ones.
-        if (failures >= retries || performance.now() + pause >= deadline) throw unanswered ?? error;
+        const isSpent = failures >= this.#retries || performance.now() + pause >= deadline;
+        if (isSpent || !mayRetry(error)) {
+          if (unanswered && isAtTheDoor(error)) throw Object.assign(unanswered, { cause: error });
+          throw error;
+        }
         this.#options.onRetry?.(error);
         await sleep(pause, options?.signal);
       }
@@ -89,7 +95,7 @@ export class Calls {
         const isSeen = table.etag === request.etag || table.version === request.afterVersion;
         if (table.phase === "PHASE_ENDED" && isSeen) return;
       } catch (error) {
-        if (!mayPass(error)) throw error;
+        if (!(error instanceof RulekeeperError && mayPass(error))) throw error;
         if (error.reason === "STREAM_TOO_OLD") failures = 0;
         else this.#options.onRetry?.(error);
       }

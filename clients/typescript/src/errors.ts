@@ -24,7 +24,7 @@ export type Code = (typeof CODES)[number];
 
 const FAULTS: readonly Code[] = ["INTERNAL", "UNKNOWN", "DATA_LOSS"];
 const NO_ANSWER: readonly Code[] = ["UNAVAILABLE", "DEADLINE_EXCEEDED"];
-const GATEWAY_FAILURES = [408, 502, 503, 504];
+const GATEWAY_FAILURES = [408, 429, 502, 503, 504];
 
 interface Detail {
   "@type": string;

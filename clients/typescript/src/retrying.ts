@@ -1,12 +1,20 @@
-import { RulekeeperError, UnavailableError } from "./errors.js";
+import { type RulekeeperError, UnavailableError } from "./errors.js";
 
 const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 2000;
-const BUSY = ["TOO_MANY_CALLS", "BOTS_BUSY"];
+const BUSY = ["TOO_MANY_CALLS", "TOO_MUCH_UNREAD", "BOTS_BUSY"];
 
-export function mayPass(error: unknown): error is RulekeeperError {
-  if (error instanceof UnavailableError) return true;
-  return error instanceof RulekeeperError && BUSY.includes(error.reason);
+export function isBusy(error: RulekeeperError): boolean {
+  return BUSY.includes(error.reason);
+}
+
+export function mayPass(error: RulekeeperError): boolean {
+  return error instanceof UnavailableError || isBusy(error);
+}
+
+/** Such a refusal can come before a request id is looked up, so an earlier try may have landed. */
+export function isAtTheDoor({ code }: RulekeeperError): boolean {
+  return code === "UNAUTHENTICATED" || code === "RESOURCE_EXHAUSTED";
 }
 
 /** The jitter keeps clients that lost a server together from coming back together. */

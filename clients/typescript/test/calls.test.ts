@@ -99,6 +99,8 @@ test("the types and the client catch mistakes", async () => {
   await assert.rejects(client.newGame({ game: "lits", seed: 2 ** 60 }), RangeError);
   assert.throws(() => new Client("localhost:8080"), /http:\/\//);
   assert.throws(() => client.using({ token: "" }), /not empty/);
+  assert.throws(() => client.using({ token: undefined }), /not empty/);
+  assert.throws(() => client.using({ retries: Number.NaN }), /retries/);
   assert.throws(() => client.using({ timeoutMs: Infinity }), RangeError);
 
   const tableId = (await client.createTable({ game: "lits" })).table.id;

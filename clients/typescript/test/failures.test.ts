@@ -38,6 +38,7 @@ const LOSSES: Record<string, (reply: Response) => Response> = {
   lost: () => assert.fail("the connection was reset"),
   "cut short": ({ headers }) => new Response('{"table', { headers }),
   "a proxy's error page": () => new Response("<h1>Bad gateway</h1>", { status: 502 }),
+  "a proxy's rate limit": () => new Response("<h1>Slow down</h1>", { status: 429 }),
 };
 
 for (const [name, loss] of Object.entries(LOSSES)) {
@@ -59,6 +60,32 @@ test("a change with no request id is not repeated", async () => {
   const { spoilt, sent } = spoilingFirst(LOSSES.lost);
   await assert.rejects(spoilt.issuePlayerToken({ playerId: "ann" }), UnavailableError);
   assert.equal(sent.length, 1);
+});
+
+for (const reason of ["TOO_MANY_CALLS", "TOO_MUCH_UNREAD", "BOTS_BUSY"]) {
+  test(`a change with no request id is sent again after ${reason}`, async () => {
+    const details = [{ "@type": "type.googleapis.com/google.rpc.ErrorInfo", reason }];
+    const error = { status: "RESOURCE_EXHAUSTED", message: "", details };
+    const { spoilt } = spoilingFirst(() => Response.json({ error }, { status: 429 }));
+    assert.ok((await spoilt.issuePlayerToken({ playerId: "ann" })).token);
+  });
+}
+
+test("a move that landed is not reported as refused once its token is revoked", async () => {
+  const { table, seatTokens } = await client.createTable({ game: "lits" });
+  const tableId = table.id;
+  const unlucky = client.using({
+    token: seatTokens[0].token,
+    fetch: async (url, init) => {
+      const reply = await fetch(url, init);
+      if (!reply.ok) return reply;
+      await client.issueSeatToken({ tableId, seat: 1 });
+      return LOSSES.lost(reply);
+    },
+  });
+  const error = await unlucky.playMove({ tableId, move }).catch((error) => error);
+  assert.deepEqual([error.name, error.cause?.code], ["UnavailableError", "UNAUTHENTICATED"]);
+  assert.equal((await client.getTable({ tableId })).table.status.toMove[0], 2);
 });
 
 test("a page that is not the API is reported, and not retried", async () => {
@@ -135,7 +162,9 @@ test("a watch reads events that arrive a byte at a time", async () => {
   const tableId = await newTable();
   await client.playMove({ tableId, move });
   const bytewise = new TransformStream<Uint8Array, Uint8Array>({
-    transform: (chunk, out) => chunk.forEach((byte) => out.enqueue(Uint8Array.of(byte))),
+    transform(chunk, out) {
+      for (const byte of chunk) out.enqueue(Uint8Array.of(byte));
+    },
   });
   const split = (reply: Response) => new Response(reply.body?.pipeThrough(bytewise), reply);
   const { spoilt } = spoilingFirst(split, { language: "ja" });

@@ -18,7 +18,10 @@ export class Server {
     const child = spawn(process.env.RULEKEEPER ?? "rulekeeper", command, { cwd: this.#folder });
     process.once("exit", () => child.kill("SIGKILL"));
     const exited = once(child, "exit");
-    this.kill = async () => void (child.kill("SIGKILL"), await exited);
+    this.kill = async () => {
+      child.kill("SIGKILL");
+      await exited;
+    };
     this.url = await new Promise((resolve, reject) => {
       for (const input of [child.stdout, child.stderr]) {
         createInterface({ input }).on("line", (line) => {
@@ -43,8 +46,13 @@ export async function relayTo(target: string) {
   await once(listener.listen(0, "127.0.0.1"), "listening");
   return {
     url: `http://127.0.0.1:${(listener.address() as AddressInfo).port}`,
-    goSilent: () => pairs.forEach(([client, server]) => server.unpipe(client)),
-    close: () => (pairs.flat().forEach((socket) => socket.destroy()), void listener.close()),
+    goSilent() {
+      for (const [client, server] of pairs) server.unpipe(client);
+    },
+    close() {
+      for (const socket of pairs.flat()) socket.destroy();
+      listener.close();
+    },
   };
 }
 
