@@ -1,16 +1,33 @@
 # Needs only Python 3.11 or newer. Everything else goes into .venv/ and .tools/.
 
 PYTHON ?= python3
+# BUILDER may also be podman or buildah.
+BUILDER ?= docker
+IMAGE ?= rulekeeper:$(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
+
 BIN := .venv/bin
 PROTOS := $(shell find proto -name '*.proto')
+PIG_STUBS := examples/pig/src/pig/v1/pig_pb2.pyi
 
 # Outside programs come from PATH, or else from conda-forge (see scripts/install-tools).
 export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
-.PHONY: freeze run test test-integration lint format typescript balance bench bench-pictures samples bench-sizing bench-tables bench-scale soak image setup tools lock clean
+.PHONY: help run image test test-integration lint format soak fuzz \
+	bench bench-tables bench-scale bench-sizing bench-pictures balance \
+	typescript samples freeze lock setup tools linters clean
+
+help: ## List the targets.
+	@awk -F ':.*## ' '/^##@/ { print "\n" substr($$0, 5) } /^[a-z-]+:.*## / { printf "  %-17s %s\n", $$1, $$2 }' Makefile
+
+##@ Run
 
 run: setup ## Serve on the embedded store. Pass flags as ARGS="--http-port 9000".
 	$(BIN)/rulekeeper serve $(ARGS)
+
+image: ## Build the container image. Takes IMAGE, BASE_IMAGE, BUILDER and the builder's ARGS.
+	$(BUILDER) build $(if $(BASE_IMAGE),--build-arg BASE_IMAGE=$(BASE_IMAGE)) --tag $(IMAGE) $(ARGS) .
+
+##@ Check
 
 test: setup tools ## Run the tests.
 	$(BIN)/pytest -n 2 $(ARGS)
@@ -20,46 +37,33 @@ test-integration: setup tools ## Run the heavy suites.
 		bwrap=bubblewrap nsenter=util-linux prometheus npm=nodejs
 	$(BIN)/pytest -m integration $(ARGS)
 
-lint: setup tools .tools/googleapis ## Check style, types, imports and protos.
+lint: setup linters $(PIG_STUBS) ## Check style, types, imports and protos.
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	biome ci --error-on-warnings
+	shellcheck .ci/run scripts/install-*
 	buf lint
 	for release in tests/compatibility/releases/*; do buf breaking proto --against $$release/api.binpb || exit; done
-	buf format --diff --exit-code proto
+	buf format --diff --exit-code --exclude-path .tools/googleapis/google
 
-format: setup tools .tools/googleapis ## Rewrite code and protos in the house style.
+format: setup linters ## Rewrite code and protos in the house style.
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
-	buf format --write proto
+	biome format --write
+	buf format --write --exclude-path .tools/googleapis/google
 
-freeze: setup tools .tools/googleapis ## Save this version's API and stored data for later versions to honour.
-	$(BIN)/python -m tests.compatibility.freeze >/dev/null
+soak: setup tools ## Play while replicas and Redis fail, then check. Takes ARGS="--seconds 600".
+	$(BIN)/python -m soak $(ARGS)
 
-typescript: setup ## Regenerate the TypeScript client from the protos.
-	$(BIN)/python -m clients.codegen.typescript
+fuzz: setup .tools/fuzz/.installed ## Fuzz the parsers and the REST API. Try ARGS=--help.
+	.tools/fuzz/bin/python -m fuzz $(ARGS)
 
-balance: setup ## Simulate how often a team wins Injawara.
-	$(BIN)/python -m benchmarks.injawara_balance $(ARGS)
+##@ Measure
 
 bench: setup ## Measure a move against an empty gRPC call.
 	$(BIN)/python -m benchmarks.calls $(ARGS)
-
-bench-sizing: setup tools ## Measure what live tables cost a replica and its Redis.
-	$(BIN)/python -m benchmarks.sizing
-
-# BUILDER may also be podman or buildah.
-BUILDER ?= docker
-IMAGE ?= rulekeeper:$(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
-image: ## Build the container image. Takes IMAGE, BASE_IMAGE, BUILDER and the builder's ARGS.
-	$(BUILDER) build $(if $(BASE_IMAGE),--build-arg BASE_IMAGE=$(BASE_IMAGE)) --tag $(IMAGE) $(ARGS) .
-
-bench-pictures: setup ## Measure the time and size of each game's pictures.
-	$(BIN)/python -m benchmarks.pictures
-
-samples: setup ## Redraw the pictures in docs/pictures/.
-	$(BIN)/python scripts/draw-samples
 
 bench-tables: setup tools ## Measure live tables against boardgame.io. Needs Node 20.
 	npm ci --prefix benchmarks/peer --ignore-scripts --no-audit --no-fund --loglevel error
@@ -68,19 +72,27 @@ bench-tables: setup tools ## Measure live tables against boardgame.io. Needs Nod
 bench-scale: setup tools ## Measure how cost and memory grow with tables and watchers.
 	$(BIN)/python -m benchmarks.scale $(ARGS)
 
-soak: setup tools ## Play while replicas and Redis fail, then check. Takes ARGS="--seconds 600".
-	$(BIN)/python -m soak $(ARGS)
+bench-sizing: setup tools ## Measure what live tables cost a replica and its Redis.
+	$(BIN)/python -m benchmarks.sizing
 
-.PHONY: fuzz
-fuzz: setup .tools/fuzz/.installed ## Fuzz the parsers and the REST API. Try ARGS=--help.
-	.tools/fuzz/bin/python -m fuzz $(ARGS)
+bench-pictures: setup ## Measure the time and size of each game's pictures.
+	$(BIN)/python -m benchmarks.pictures
 
-setup: .venv/.generated
+balance: setup ## Simulate how often a team wins Injawara.
+	$(BIN)/python -m benchmarks.injawara_balance $(ARGS)
 
-tools:
-	@scripts/install-tools redis-server grpcurl buf jq curl openssl helm=kubernetes-helm
+##@ Regenerate
 
-lock: ## Pin every dependency afresh. Needs uv.
+typescript: setup ## Regenerate the TypeScript client from the protos.
+	$(BIN)/python -m clients.codegen.typescript
+
+samples: setup ## Redraw the pictures in docs/pictures/.
+	$(BIN)/python scripts/draw-samples
+
+freeze: setup tools .tools/googleapis ## Save this version's API and stored data for later versions to honour.
+	$(BIN)/python -m tests.compatibility.freeze >/dev/null
+
+lock: ## Bring the lock files into line with pyproject.toml. Needs uv.
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --output-file requirements.lock
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
@@ -88,14 +100,25 @@ lock: ## Pin every dependency afresh. Needs uv.
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		--group fuzz --constraint requirements-dev.lock --output-file requirements-fuzz.lock
 
-clean:
+##@ Set up
+
+setup: .venv/.generated ## Install into .venv/, and generate code from the protos.
+
+tools: ## Install redis-server, grpcurl and the like into .tools/conda/bin/, unless on PATH.
+	@scripts/install-tools redis-server grpcurl buf jq curl openssl helm=kubernetes-helm
+
+linters: tools .tools/googleapis
+	@scripts/install-tools biome=biome=2.4.10 shellcheck=shellcheck=0.11.0
+
+clean: ## Delete all that was installed or generated.
 	rm -rf .venv .tools dist
-	find service -name '*_pb2*' -delete
+	find service examples -name '*_pb2*' -delete
 	rm -f $(addprefix clients/python/rulekeeper_client/,messages.py methods.py)
 	rm -rf $(addprefix clients/typescript/,node_modules dist)
 
 .venv/.installed: pyproject.toml requirements-dev.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Rulekeeper needs Python 3.11 or newer. Name one with: make PYTHON=python3.11")'
+	@echo 'Installing into .venv/. The first time, this takes a minute or more.'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --requirement requirements-dev.lock
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
@@ -117,3 +140,6 @@ clean:
 	cp $(addprefix .venv/lib/*/site-packages/google/api/,annotations.proto http.proto) $@/google/api
 	cp .venv/lib/*/site-packages/google/rpc/status.proto $@/google/rpc
 	@touch $@
+
+$(PIG_STUBS): examples/pig/proto/pig/v1/pig.proto .venv/.installed
+	$(BIN)/python -m grpc_tools.protoc -I examples/pig/proto --pyi_out examples/pig/src $<

@@ -17,7 +17,8 @@ let leaving = new AbortController();
 
 async function open() {
   leaving.abort();
-  const { signal } = (leaving = new AbortController());
+  leaving = new AbortController();
+  const { signal } = leaving;
   dismiss();
   await reporting(recognise);
   await reporting(keepLinkToken);

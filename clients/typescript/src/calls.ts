@@ -36,8 +36,13 @@ export class Calls {
     return this.#options;
   }
 
-  protected async call<Reply>(route: Route, request: Fields, options?: CallOptions): Promise<Reply> {
-    const requestId = route.kind === "identified" ? String(request.requestId || newRequestId()) : "";
+  protected async call<Reply>(
+    route: Route,
+    request: Fields,
+    options?: CallOptions,
+  ): Promise<Reply> {
+    const requestId =
+      route.kind === "identified" ? String(request.requestId || newRequestId()) : "";
     const encoded = this.#encode(route, requestId ? { ...request, requestId } : request);
     const mayRetry = route.kind === "once" ? isBusy : mayPass;
     const deadline = performance.now() + this.#timeoutMs;

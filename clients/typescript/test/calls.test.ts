@@ -24,7 +24,10 @@ for (const { id: game, minPlayers } of (await client.listGames()).games) {
 
     assert.equal(table.endReason, "END_REASON_COMPLETED");
     const versions = (await watched).map((update) => update.table.version);
-    assert.deepEqual(versions, Array.from({ length: table.version }, (_, index) => index + 1));
+    assert.deepEqual(
+      versions,
+      Array.from({ length: table.version }, (_, index) => index + 1),
+    );
     assert.deepEqual(await all(client.watchTable({ tableId, etag: table.etag })), []);
     assert.deepEqual(await all(client.watchTable({ tableId, afterVersion: table.version })), []);
     const { record } = await client.exportTable({ tableId });
@@ -38,7 +41,9 @@ test("every method reaches a route", async () => {
   const callWithPath = (name: string, request: object): Promise<unknown> =>
     methods[name](request).catch((error) => {
       const missing = /^(\w+) must be a string/.exec(error.message);
-      return missing ? callWithPath(name, { ...request, [missing[1]]: "x" }) : Promise.reject(error);
+      return missing
+        ? callWithPath(name, { ...request, [missing[1]]: "x" })
+        : Promise.reject(error);
     });
   const unary = names.filter((name) => !/^(constructor|iter|watch)/.test(name));
   assert.ok(unary.length > 40);
@@ -54,7 +59,10 @@ test("a refusal carries its reason, parameters and translation", async () => {
   const tableId = (await client.createTable({ game: "lits" })).table.id;
   await client.playMove({ tableId, move: { notation: "L a1 b1 c1 a2" } });
   const move = { notation: "T b2 c2 d2 c3" };
-  const error = await client.using({ language: "ja" }).playMove({ tableId, move }).catch((e) => e);
+  const error = await client
+    .using({ language: "ja" })
+    .playMove({ tableId, move })
+    .catch((e) => e);
   assert.ok(error instanceof RefusedError);
   assert.deepEqual([error.code, error.domain], ["FAILED_PRECONDITION", "lits.rulekeeper"]);
   assert.equal(error.params.cells, "a1 b1 a2 b2");
@@ -121,7 +129,10 @@ test("ids and labels stay text in a URL", async () => {
   assert.equal((await client.getReputation({ playerId: text })).reputation.playerId, text);
   const labels = { [text]: text };
   const { table } = await client.createTable({ game: "lits", labels });
-  assert.deepEqual((await all(client.iterTables({ labels }))).map(({ id }) => id), [table.id]);
+  assert.deepEqual(
+    (await all(client.iterTables({ labels }))).map(({ id }) => id),
+    [table.id],
+  );
 });
 
 test("logging a client does not print its token", () => {

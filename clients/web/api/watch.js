@@ -64,7 +64,7 @@ function openLine(leaving) {
 async function* updatesIn(reply, heard) {
   const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
-  for (let chunk; !(chunk = await reader.read()).done;) {
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     heard();
     const lines = (unfinished + chunk.value).split("\n");
     unfinished = lines.pop();

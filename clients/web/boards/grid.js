@@ -50,7 +50,10 @@ export function grid(plan, hand, ...art) {
       width: UNIT,
       height: UNIT,
       onpointerenter:
-        hand.press && ((event) => event.pointerType !== "touch" && (hand.cursor = at)),
+        hand.press &&
+        ((event) => {
+          if (event.pointerType !== "touch") hand.cursor = at;
+        }),
       onclick,
     });
   }

@@ -79,7 +79,7 @@ function assign(element, name, value, before) {
   } else if (name === "key" || name === "reveal" || value === before) {
     return;
   } else if (name.startsWith("on")) {
-    element[name] = value ? (event) => void (value(event), redraw()) : null;
+    element[name] = value ? thenRedraw(value) : null;
   } else if (name === "style") {
     for (const each in { ...before, ...value })
       element.style.setProperty(each, value?.[each] ?? "");
@@ -90,4 +90,11 @@ function assign(element, name, value, before) {
   } else {
     element.setAttribute(name, value === true ? "" : value);
   }
+}
+
+function thenRedraw(handle) {
+  return (event) => {
+    handle(event);
+    redraw();
+  };
 }

@@ -9,7 +9,8 @@ import { languages, t } from "./texts.js";
 
 export function header(reopen) {
   const choose = (tag) => {
-    chooseLanguage((languages.current = tag));
+    languages.current = tag;
+    chooseLanguage(tag);
     reopen();
   };
   const choices = languages.offered.map(({ tag, name }) => [tag, name]);

@@ -11,8 +11,10 @@ export const STATES = ["untranslated", "stale", "open", "bundled", "validated"];
 export function row(draft) {
   const { key, source, sourceLanguage, context, translation, commentCount } = draft.string;
   const state = translation.state.replace("TRANSLATION_STATE_", "").toLowerCase();
-  const toggleDiscussion = () =>
-    draft.discussion ? (draft.discussion = null) : reporting(() => draft.discuss());
+  const toggleDiscussion = () => {
+    if (draft.discussion) draft.discussion = null;
+    else reporting(() => draft.discuss());
+  };
   return h(
     "li.panel.string",
     { key: `${draft.language} ${key}` },

@@ -68,7 +68,10 @@ export function workbenchScreen(place) {
   }
 
   function filterForm() {
-    const choose = (name) => (value) => search((filters[name] = value));
+    const choose = (name) => (value) => {
+      filters[name] = value;
+      search();
+    };
     const modules = (standing?.modules ?? []).map(({ module }) => [module, module]);
     const states = STATES.map((state) => [
       `TRANSLATION_STATE_${state.toUpperCase()}`,
