@@ -51,7 +51,7 @@ def test_a_taken_port_stops_the_server_with_one_line(tmp_path, server):
         assert "another --http-port" in failure_of(tmp_path, http_port=taken.getsockname()[1])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
 def test_a_key_file_reads_the_same_however_it_was_saved(tmp_path, encoding):
     file = tmp_path / "keys.txt"
     file.write_bytes("first \r\n\r\n# the next one\r\nsecond".encode(encoding))

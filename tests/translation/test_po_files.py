@@ -65,6 +65,7 @@ SAVED = {
     "BOM": codecs.BOM_UTF8 + SAMPLE.encode(),
     "CRLF": SAMPLE.replace("\n", "\r\n"),
     "CR": SAMPLE.replace("\n", "\r"),
+    "a million bare CRs": SAMPLE + "\r" * 1_000_000,
     "UTF-16": SAMPLE.encode("utf-16"),
     "Shift_JIS": SAMPLE.replace("UTF-8", "Shift_JIS").encode("cp932"),
     "EUC-JP": SAMPLE.replace("UTF-8", "EUC-JP").encode("euc-jp"),

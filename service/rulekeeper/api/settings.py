@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, SecretStr, field_validator, model_v
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from rulekeeper.engine.budget import MOST_EFFORT, USUAL_EFFORT
+from rulekeeper.engine.text_files import evident_encoding, lines_of
 
 ENVIRONMENT_ONLY: dict[str, Any] = {"environment_only": True}
 """Marks a secret, which has no flag because any user of the machine can read a command line."""
@@ -159,12 +160,12 @@ class Settings(BaseSettings):
 def _read_keys(path: Path) -> list[str]:
     try:
         data = path.read_bytes()
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        text = data.decode(evident_encoding(data) or "utf-8")
     except OSError as error:
         raise ValueError(f"cannot read the API keys in {path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise ValueError(f"{path} is not a text file of API keys") from None
-    lines = [line.strip() for line in text.splitlines() if not line.lstrip().startswith("#")]
+    lines = [line.strip() for line in lines_of(text) if not line.lstrip().startswith("#")]
     if keys := [key.strip() for line in lines for key in line.split(",") if key.strip()]:
         return keys
     raise ValueError(f"{path} holds no API key")

@@ -10,8 +10,9 @@ from rulekeeper.engine.records.reading import read_record
 from rulekeeper.engine.records.record import RecordError
 from rulekeeper.engine.records.replaying import replay
 from rulekeeper.engine.records.scoresheet import Scoresheet
-from rulekeeper.engine.records.text import decode, lines_of
+from rulekeeper.engine.records.text import decode
 from rulekeeper.engine.registry import Registry
+from rulekeeper.engine.text_files import lines_of
 
 STANDARD_INPUT = Path("-")
 LARGEST_FILE_MIB = 4

@@ -1,6 +1,5 @@
 """Reads a file as people save it: any Unicode encoding, any line ending, stray spaces."""
 
-import codecs
 import re
 import tomllib
 import unicodedata
@@ -8,17 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from rulekeeper.engine.packs.faults import Fault, PackError
+from rulekeeper.engine.text_files import evident_encoding, lines_of
 
 LARGEST_FILE = 2 << 20
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_LINE_END = re.compile(r"\r*\n|\r")
 _TOML_PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _HINTS = (
     (re.compile("^```"), "remove the Markdown fence"),
@@ -46,15 +38,14 @@ def read_bytes(file: Path) -> bytes:
 
 def decode(content: bytes, file: str) -> str:
     """Return the same text however it was saved, or raise PackError if it is not Unicode."""
-    encoding = unicode_encoding_of(content)
+    encoding = evident_encoding(content) or "utf-8"
     try:
         text = content.decode(encoding)
     except UnicodeDecodeError as error:
         line = content[: error.start].decode(encoding, "replace").count("\n") + 1
         problem = f"is not valid {encoding.upper()}: save the file as UTF-8"
         raise PackError([Fault(file, line, "", problem)]) from None
-    lines = _LINE_END.split(text.lstrip("\ufeff").rstrip("\x1a"))
-    return unicodedata.normalize("NFC", "\n".join(line.rstrip() for line in lines))
+    return unicodedata.normalize("NFC", "\n".join(line.rstrip() for line in lines_of(text)))
 
 
 def parse_toml(text: str, file: str) -> dict[str, Any]:
@@ -65,16 +56,6 @@ def parse_toml(text: str, file: str) -> dict[str, Any]:
     except (RecursionError, ValueError):
         fault = Fault(file, 0, "", "is nested too deeply, or has a number that is too long")
     raise PackError([fault])
-
-
-def unicode_encoding_of(content: bytes) -> str:
-    """The encoding that a file is in, if it is Unicode at all."""
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return encoding
-    if b"\0" in content[:2]:
-        return "utf-16-le" if content[0] else "utf-16-be"
-    return "utf-8"
 
 
 def _syntax_fault(complaint: str, lines: list[str], file: str) -> Fault:

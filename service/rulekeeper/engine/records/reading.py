@@ -9,8 +9,9 @@ from google.protobuf.message import DecodeError
 from rulekeeper.engine import reasons
 from rulekeeper.engine.randomness import KEY_BYTES
 from rulekeeper.engine.records.record import Forfeit, Record, RecordError, Step, WrittenMove
-from rulekeeper.engine.records.text import lines_of, meaning_of, unquoted
+from rulekeeper.engine.records.text import meaning_of, unquoted
 from rulekeeper.engine.refusals import Refusal
+from rulekeeper.engine.text_files import lines_of
 from rulekeeper.v1.game_pb2 import GameState
 
 _MOVE_NUMBER = re.compile(r"\(?\d++\s*+(?:[):]|\.++(?!\d))\s*+", re.ASCII)

@@ -27,10 +27,6 @@ def decode(content: bytes) -> str:
         return content.decode(errors="replace")
 
 
-def lines_of(text: str) -> list[str]:
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").split("\n")
-
-
 def meaning_of(line: str) -> str:
     """Drop a line's comment and undo full-width forms. Text in straight quotes is left alone."""
     if "\x1b" in line:

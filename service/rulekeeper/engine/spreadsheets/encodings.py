@@ -4,14 +4,13 @@ Detection libraries always name their best guess. Here a legacy encoding is take
 its reading looks like real text and the other's does not.
 """
 
-import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from rulekeeper.engine.packs.decoding import unicode_encoding_of
 from rulekeeper.engine.spreadsheets.faults import SheetError
+from rulekeeper.engine.text_files import evident_encoding
 
 ENCODINGS = {
     "utf-8": "utf-8",
@@ -67,12 +66,12 @@ def decode(content: bytes, encoding: str | None = None) -> Decoded:
     """
     if content.startswith(_NOT_TEXT):
         raise SheetError("is a workbook, not a CSV file; save it as “CSV UTF-8”")
-    unicode = unicode_encoding_of(content)
-    text = content.decode(unicode, "replace")
+    evident = evident_encoding(content)
+    text = content.decode(evident or "utf-8", "replace")
     damaged = text.count("\ufffd")
     sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
     # Text in another encoding makes valid UTF-8 by chance, but never most of the time.
-    if unicode != "utf-8" or content.startswith(codecs.BOM_UTF8) or sound >= damaged * 4:
+    if evident or sound >= damaged * 4:
         return Decoded(text.lstrip("\ufeff"))
     if encoding:
         return Decoded(content.decode(ENCODINGS[encoding], "replace"))

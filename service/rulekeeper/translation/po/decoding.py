@@ -5,22 +5,15 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from rulekeeper.engine.text_files import evident_encoding, lines_of
+
 LARGEST_FILE = 16 << 20
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _COMPILED = (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde")
 _CHARSET = re.compile(rb'"Content-Type:[^"]*?charset\s*=\s*([\w.:-]{1,40})', re.IGNORECASE)
 # Windows editors declare the standard, and write their own superset of it.
 _SUPERSETS = {"iso8859-1": "cp1252", "shift_jis": "cp932", "gb2312": "gbk", "euc_kr": "cp949"}
 _ALIASES = {"charset": "utf-8", "windows-31j": "cp932"}
-_LINE_END = re.compile(r"\r*\n|\r")
 
 
 class UnreadableFileError(Exception):
@@ -38,22 +31,16 @@ def read_lines(file: Path) -> tuple[list[str], str]:
         raise UnreadableFileError(f"is larger than the limit of {LARGEST_FILE >> 20} MiB")
     if content.startswith(_COMPILED):
         raise UnreadableFileError("is a compiled MO file: use the PO file that it was made from")
-    encoding = _encoding_of(content)
+    encoding = evident_encoding(content) or _declared_encoding(content)
     try:
         text = content.decode(encoding, "surrogateescape")
     except (UnicodeError, LookupError):
         raise UnreadableFileError(f"is not valid {encoding.upper()}: save it as UTF-8") from None
-    return [
-        line.lstrip("\ufeff").strip() for line in _LINE_END.split(text.rstrip("\x1a"))
-    ], encoding
+    # Files that were joined have a byte order mark at each seam.
+    return [line.lstrip("\ufeff").strip() for line in lines_of(text)], encoding
 
 
-def _encoding_of(content: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return encoding
-    if b"\0" in content[:2]:
-        return "utf-16-le" if content[0] else "utf-16-be"
+def _declared_encoding(content: bytes) -> str:
     # Text in another charset is all but never valid UTF-8, while a header is easily left behind.
     with suppress(UnicodeDecodeError):
         if not content.decode().isascii():
