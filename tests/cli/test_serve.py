@@ -6,9 +6,11 @@ import subprocess
 import pytest
 
 from rulekeeper.api.settings import Settings
+from tests.games.injawara.packs import HEADINGS, read_teachers_pack, rows_of_questions
 from tests.support.client import refused
 from tests.support.programs import program, wait_for
 from tests.support.replicas import RULEKEEPER, Replica, environment
+from tests.support.spreadsheets import as_csv
 from tests.support.tables import MOVES, open_table
 
 
@@ -117,3 +119,10 @@ def test_it_warns_of_a_redis_that_can_lose_games(tmp_path, own_redis):
         ["Redis", "does", "not", "persist"],
         ["Redis", "may", "evict", "live"],
     ]
+
+
+def test_it_shows_how_it_read_a_spreadsheet_that_is_not_unicode(tmp_path):
+    read_teachers_pack(tmp_path, as_csv([HEADINGS, *rows_of_questions("č")]).encode("cp1250"))
+    with Replica(tmp_path, pack_dir=tmp_path) as replica:
+        [warning] = [line for line in replica.log if line["level"] == "warning"]
+    assert "(question): reads “è?”, taking the file for windows-1252" in warning["note"]
