@@ -61,25 +61,39 @@ async def test_a_backup_that_is_not_of_one_instant_says_so(busy_redis, tmp_path)
 
 async def test_a_failed_backup_leaves_the_earlier_one_and_nothing_else(busy_redis, tmp_path):
     file = tmp_path / "file"
-    file.write_text("yesterday's")
+    await rulekeeper("backup", file, "--no-tables", **busy_redis(TABLE))
+    earlier = file.read_bytes()
 
     output = await rulekeeper(
         "backup", file, "--tables", "--overwrite", fails=True, **busy_redis(TABLE)
     )
 
     assert "stop every replica first" in output
-    assert (list(tmp_path.iterdir()), file.read_text()) == ([file], "yesterday's")
+    assert (list(tmp_path.iterdir()), file.read_bytes()) == ([file], earlier)
 
 
 async def test_a_file_is_replaced_only_on_request_and_is_private(tmp_path):
     source, file = {"data_dir": tmp_path / "data"}, tmp_path / "file"
     await fill(source)
-    file.write_text("yesterday's")
+    file.touch()
 
     assert "--overwrite" in await rulekeeper("backup", file, fails=True, **source)
-    assert file.read_text() == "yesterday's"
+    assert file.read_bytes() == b""
+    assert "4 keys" in await rulekeeper("backup", file, "--overwrite", "--no-tables", **source)
     assert "6 keys" in await rulekeeper("backup", file, "--overwrite", **source)
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
+
+
+async def test_a_backup_never_replaces_the_store_itself(tmp_path):
+    source = {"data_dir": tmp_path}
+    await fill(source)
+    before = await contents(source)
+
+    [store] = tmp_path.glob("*.sqlite3")
+    output = await rulekeeper("backup", store, "--overwrite", fails=True, **source)
+
+    assert "is not a Rulekeeper backup" in output
+    assert await contents(source) == before
 
 
 async def test_a_mistyped_place_is_named_and_not_taken_for_an_empty_store(tmp_path):
@@ -90,6 +104,7 @@ async def test_a_mistyped_place_is_named_and_not_taken_for_an_empty_store(tmp_pa
     await fill(source)
     assert "cannot write" in await rulekeeper("backup", tmp_path / "no/file", fails=True, **source)
     assert "not a file" in await rulekeeper("backup", tmp_path, fails=True, **source)
+    assert "not a file" in await rulekeeper("backup", "-", fails=True, **source)
 
 
 async def test_a_redis_that_is_down_gives_no_backup(own_redis, tmp_path):

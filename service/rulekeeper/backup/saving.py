@@ -50,10 +50,12 @@ async def _copy(store: Store, file: IO[bytes], *, tables: bool) -> Saved:
 @contextmanager
 def _written_whole(path: Path, overwrite: bool) -> Iterator[IO[bytes]]:
     """A file that only its owner can read, and that appears once it is complete and on disk."""
-    if path.exists() and not path.is_file():
+    if path == Path("-") or (path.exists() and not path.is_file()):
         raise BackupError(f"{path} is not a file: name the file to write")
     if path.exists() and not overwrite:
         raise BackupError(f"{path} exists: choose another name, or pass --overwrite")
+    if path.exists() and path.stat().st_size:
+        _require_backup(path)
     target = path.resolve()
     with NamedTemporaryFile(dir=target.parent, suffix=".partial", delete=False) as file:
         partial = Path(file.name)
@@ -64,3 +66,12 @@ def _written_whole(path: Path, overwrite: bool) -> Iterator[IO[bytes]]:
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def _require_backup(path: Path) -> None:
+    """A slip must not replace anything else, least of all the store's own file."""
+    with path.open("rb") as file:
+        try:
+            files.Reader(file, str(path))
+        except BackupError as error:
+            raise BackupError(f"{error}, and is left as it is: choose another name") from None

@@ -28,7 +28,9 @@ def backup(
             show_default=False,
         ),
     ] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace an earlier backup.")
+    ] = False,
 ) -> None:
     """Copy reputation, translations and live tables to a file. The service may keep running."""
 
