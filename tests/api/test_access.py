@@ -79,6 +79,7 @@ ADMITTED = {
     "add_comment": (NOBODY, {"language": "fr", "translator_id": "ann"}),
     "list_comments": (NOBODY, {"language": "fr"}),
     "get_translator": (NOBODY, {"translator_id": "ann"}),
+    "erase_translator": (NOBODY, {"translator_id": "ann"}),
     "register_strings": (NOBODY, {"frontend": "shop"}),
     "publish_translations": (NOBODY, {}),
     "get_reputation": (PLAYERS, {"player_id": "ann"}),

@@ -92,6 +92,10 @@ async def test_an_old_file_undoes_nobodys_work(embedded_site, command, tmp_path)
     assert "0 submitted, 1 unchanged" in done.stdout
     assert (await string(api, a)).translation.text == "Acheter"
 
+    await api.erase_translator(translator_id="bob")
+    done = await command("import", file, "--translator", "ann")
+    assert "Somebody has changed this to “Vendre”" in done.stderr
+
 
 async def test_a_stale_translation_is_fuzzy_until_it_is_confirmed(embedded_site, command, tmp_path):
     api, file = embedded_site.api, tmp_path / "fr.po"

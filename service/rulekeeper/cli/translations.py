@@ -126,10 +126,9 @@ def _request_for(
         raise RefusedError(f"The source is now “{string.source}”. Export the file again.")
     if entry.text == present.text and present.state != pb.TRANSLATION_STATE_STALE:
         return None
-    if moved_on and present.translator_id not in ("", translator):
-        raise RefusedError(
-            f"{present.translator_id} has changed this to “{present.text}”. Export the file again."
-        )
+    if moved_on and present.revision and present.translator_id != translator:
+        author = present.translator_id or "Somebody"
+        raise RefusedError(f"{author} has changed this to “{present.text}”. Export the file again.")
     return pb.SubmitTranslationRequest(
         key=entry.key,
         translator_id=translator,

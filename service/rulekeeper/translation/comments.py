@@ -6,6 +6,7 @@ from hashlib import sha256
 from rulekeeper.storage.v1.translation_pb2 import CommentRecord
 from rulekeeper.store.interface import Store, Transaction
 from rulekeeper.translation import keys, reasons
+from rulekeeper.translation.authorship import note_work
 from rulekeeper.translation.entries import read_entry
 from rulekeeper.translation.sources import Source
 
@@ -28,6 +29,7 @@ async def add_comment(
         transaction = Transaction(keys.SHARD)
         entry.save(transaction)
         transaction.put(keys.comments(language), field, comment.SerializeToString())
+        note_work(transaction, language, source.key, comment)
         if request_id:
             transaction.put(keys.receipts(language), receipt, field.encode())
         if await store.commit(transaction):

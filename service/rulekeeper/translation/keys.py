@@ -48,5 +48,10 @@ def receipts(language: str) -> Key:
     return Key(SHARD, f"translation:receipts:{language}")
 
 
+def works(translator_id: str) -> Key:
+    """An index of "<revision or comment> <language> <number> <key>", for erasing a translator."""
+    return Key(SHARD, f"translation:works:{translator_id}")
+
+
 def numbered(key: str, number: int) -> str:
     return f"{key} {number}"

@@ -3,6 +3,7 @@
 from rulekeeper.storage.v1.translation_pb2 import RevisionRecord
 from rulekeeper.store.interface import Store, Transaction
 from rulekeeper.translation import keys, limits, reasons, validation
+from rulekeeper.translation.authorship import note_work
 from rulekeeper.translation.entries import Entry, read_entry
 from rulekeeper.translation.publishing import queue_for_publication
 from rulekeeper.translation.sources import Source
@@ -60,5 +61,6 @@ def _revise(entry: Entry, revision: RevisionRecord) -> Transaction:
     entry.save(transaction)
     field = keys.numbered(key, revision.number)
     transaction.put(keys.revisions(language), field, revision.SerializeToString())
+    note_work(transaction, language, key, revision)
     queue_for_publication(transaction, language, key, revision)
     return transaction

@@ -55,9 +55,10 @@ async def _validation_of(
         source = edition.find(key)
         if source and source.text == record.latest.source:
             record.validate_time = record.due_time
-            if not record.credited:
-                record.credited = True
+            # An author who has been erased earns nothing.
+            if not record.credited and record.latest.translator_id:
                 earned[record.latest.translator_id] += 1
+            record.credited = True
             set_due(transaction, language, key, record, 0)
         else:
             # The source may come back, as it does when a release is rolled back.

@@ -1443,7 +1443,7 @@ export interface Translation {
   state: TranslationState;
   /** How many times translators have changed it. */
   revision: number;
-  /** Who changed it last. */
+  /** Who changed it last. Empty if nobody has, or they have been erased. */
   translatorId: string;
   /** When they did. */
   updateTime?: string;
@@ -1479,7 +1479,7 @@ export interface Revision {
   text: string;
   /** The source at the time. */
   source: string;
-  /** Who made it. */
+  /** Who made it. Empty if they have been erased. */
   translatorId: string;
   /** Why, if they said. */
   reason: string;
@@ -1491,7 +1491,7 @@ export interface Revision {
 export interface Comment {
   /** Its number among the string's comments, from 1. */
   number: number;
-  /** Who made it. */
+  /** Who made it. Empty if they have been erased. */
   translatorId: string;
   /** What they said. */
   text: string;
@@ -1729,6 +1729,16 @@ export interface GetTranslatorRequest {
 export interface GetTranslatorResponse {
   /** All zero for somebody with no validated translation. */
   translator: Translator;
+}
+
+/** Asks to erase a translator. */
+export interface EraseTranslatorRequest {
+  /** Their player id. */
+  translatorId: string;
+}
+
+/** Nothing that they wrote names them any more. */
+export interface EraseTranslatorResponse {
 }
 
 /** One of a frontend's own strings. */

@@ -52,6 +52,7 @@ const routes = {
   addComment: { verb: "POST", path: "/v1/languages/{language}/strings/{key}/comments", kind: "identified" },
   listComments: { verb: "GET", path: "/v1/languages/{language}/strings/{key}/comments", kind: "read" },
   getTranslator: { verb: "GET", path: "/v1/translators/{translatorId}", kind: "read" },
+  eraseTranslator: { verb: "DELETE", path: "/v1/translators/{translatorId}", kind: "once" },
   registerStrings: { verb: "PUT", path: "/v1/frontends/{frontend}/strings", kind: "once" },
   publishTranslations: { verb: "POST", path: "/v1/translations:publish", kind: "once" },
 } satisfies Record<string, Route>;
@@ -566,6 +567,17 @@ export class Methods extends Calls {
     options?: CallOptions,
   ): Promise<m.GetTranslatorResponse> {
     return this.call(routes.getTranslator, request, options);
+  }
+
+  /**
+   * Erases a translator's tally, and takes their id off their translations and
+   * comments, whose texts stay. If it fails, call it again.
+   */
+  eraseTranslator(
+    request: Input<m.EraseTranslatorRequest> & Pick<m.EraseTranslatorRequest, "translatorId">,
+    options?: CallOptions,
+  ): Promise<m.EraseTranslatorResponse> {
+    return this.call(routes.eraseTranslator, request, options);
   }
 
   /**

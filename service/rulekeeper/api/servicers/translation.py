@@ -11,6 +11,7 @@ from rulekeeper.tables.access import acting_player
 from rulekeeper.tables.callers import Backend, Player
 from rulekeeper.tables.limits import check_id, check_length
 from rulekeeper.translation import keys, limits, presenting, reasons
+from rulekeeper.translation.authorship import erase_translator
 from rulekeeper.translation.comments import add_comment
 from rulekeeper.translation.entries import Entry, read_entries, read_entry
 from rulekeeper.translation.frontends import module_of
@@ -159,6 +160,12 @@ class TranslationServicer(Servicer):
         await self._translations.catch_up(self._translations.now())
         count = await credits_of(self._store, translator_id)
         return pb.GetTranslatorResponse(translator=presenting.translator(translator_id, count))
+
+    async def erase_translator(
+        self, request: pb.EraseTranslatorRequest, call: Call
+    ) -> pb.EraseTranslatorResponse:
+        await erase_translator(self._store, _translator(call, request.translator_id))
+        return pb.EraseTranslatorResponse()
 
     async def register_strings(
         self, request: pb.RegisterStringsRequest, call: Call
