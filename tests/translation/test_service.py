@@ -77,6 +77,7 @@ async def test_a_translator_who_saw_something_older_is_told(api):
 async def test_a_bad_submission_is_refused_by_name_and_changes_nothing(api):
     for fields, reason in [
         ({"text": " \n"}, "MISSING_FIELD"),
+        ({"text": "\u200b\ufeff"}, "MISSING_FIELD"),
         ({"by": ""}, "MISSING_FIELD"),
         ({"by": "x" * 129}, "TOO_LONG"),
         ({"text": FRENCH.ljust(LONGEST_REFUSAL + 1, "x")}, "TEXT_TOO_LONG"),
@@ -85,11 +86,17 @@ async def test_a_bad_submission_is_refused_by_name_and_changes_nothing(api):
         ({"text": FRENCH + "\x1b[2J"}, "BAD_CHARACTER"),
         ({"text": FRENCH + "\u202e"}, "BAD_CHARACTER"),
         ({"language": "french"}, "BAD_LANGUAGE"),
+        ({"language": "jp"}, "BAD_LANGUAGE"),
         ({"language": "fr\n"}, "BAD_LANGUAGE"),
     ]:
         with refused("INVALID_ARGUMENT", reason):
             await submit(api, **fields)
     assert await state(api) == "UNTRANSLATED"
+
+
+async def test_a_rare_language_can_be_translated_into_and_any_tag_can_be_asked_for(api):
+    assert (await submit(api, language="kmr-Latn")).changed
+    assert await served(api, language="jp") == await served(api, language="en")
 
 
 async def test_a_separator_may_become_a_bare_space(api):

@@ -76,7 +76,7 @@ class PoReport:
 
     def _language(self, asked: str) -> str:
         try:
-            tags = {limits.language_tag(tag) for tag in (asked, self._file.language) if tag}
+            tags = {limits.target_language(tag) for tag in (asked, self._file.language) if tag}
         except Refusal as refusal:
             fail(Fault(str(self._path), 0, "", self._voice.explain(refusal)), 2)
         if not tags:

@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+from babel import Locale
+
+from rulekeeper.engine.languages import SOURCE_LANGUAGE
 from rulekeeper.engine.reasons import MISSING_FIELD
 from rulekeeper.translation import reasons
 from rulekeeper.translation.markup import check_markup
@@ -26,6 +29,16 @@ def language_tag(given: str) -> str:
     return tag
 
 
+def target_language(given: str) -> str:
+    """A language to translate into. Nobody would ever be served a country's code, such as jp."""
+    tag = language_tag(given)
+    code = tag.partition("-")[0]
+    # Babel names every language of two letters, but few of the thousands with three.
+    if len(code) == 2 and code not in Locale(SOURCE_LANGUAGE).languages:
+        raise reasons.BAD_LANGUAGE(language=given)
+    return tag
+
+
 def longest_translation(key: str, source: str) -> int:
     is_refusal = key.split(".")[1:2] == ["refusal"]
     return max(LONGEST_REFUSAL if is_refusal else LONGEST_TRANSLATION, len(source))
@@ -44,7 +57,7 @@ def plain_text(field: str, given: str, limit: int) -> str:
 
 
 def required_text(field: str, given: str, limit: int) -> str:
-    if not given.strip():
+    if all(c.isspace() or unicodedata.category(c) == "Cf" for c in given):
         raise MISSING_FIELD(field=field)
     return plain_text(field, given, limit)
 

@@ -58,7 +58,7 @@ class TranslationServicer(Servicer):
         self, request: pb.GetProgressRequest, call: Call
     ) -> pb.GetProgressResponse:
         secrets = _admit(call)
-        language, now = limits.language_tag(request.language), self._translations.now()
+        language, now = limits.target_language(request.language), self._translations.now()
         edition = await self._translations.catch_up(now)
         entries = await read_entries(self._store, language, edition.sources(secrets=secrets))
         modules = defaultdict(list)
@@ -79,7 +79,7 @@ class TranslationServicer(Servicer):
         self, request: pb.ListStringsRequest, call: Call
     ) -> pb.ListStringsResponse:
         secrets = _admit(call)
-        language, states = limits.language_tag(request.language), set(request.states)
+        language, states = limits.target_language(request.language), set(request.states)
         query = limits.plain_text("query", request.query, limits.LONGEST_REMARK)
         size = paging.page_size(request.page_size, DEFAULT_STRINGS_A_PAGE, MOST_STRINGS_A_PAGE)
         listing = f"{language} {request.module} {sorted(states)} {query}"
@@ -107,7 +107,7 @@ class TranslationServicer(Servicer):
     ) -> pb.SubmitTranslationResponse:
         secrets = _admit(call)
         translator_id = _translator(call, request.translator_id)
-        language, now = limits.language_tag(request.language), self._translations.now()
+        language, now = limits.target_language(request.language), self._translations.now()
         edition = await self._translations.catch_up(now)
         source = edition.source(request.key, secrets=secrets)
         entry, changed = await submit(self._store, language, source, translator_id, request, now)
@@ -130,7 +130,7 @@ class TranslationServicer(Servicer):
     @allow(Access.PLAYER)
     async def add_comment(self, request: pb.AddCommentRequest, call: Call) -> pb.AddCommentResponse:
         secrets = _admit(call)
-        language = limits.language_tag(request.language)
+        language = limits.target_language(request.language)
         check_length("request_id", request.request_id)
         comment = CommentRecord(
             translator_id=_translator(call, request.translator_id),
@@ -187,7 +187,7 @@ class TranslationServicer(Servicer):
 
     async def _entry(self, request: _HistoryRequest, call: Call) -> Entry:
         secrets = _admit(call)
-        language = limits.language_tag(request.language)
+        language = limits.target_language(request.language)
         source = (await self._live.refresh()).source(request.key, secrets=secrets)
         return await read_entry(self._store, language, source)
 
