@@ -53,7 +53,7 @@ async def test_a_file_goes_out_is_translated_and_comes_back(embedded_site, comma
     token = (await translator(embedded_site, "ann")).token
     trial = await command("import", file, "--translator", "ann", "--dry-run", token=token)
     assert ("2 to submit" in trial.stdout, await state(api, keys[1])) == (True, "UNTRANSLATED")
-    done = await command("import", file, "--translator", "ann", token=token)
+    done = await command("import", file, token=token)
     assert done.exit_code == 1
     assert (
         summary(done)
@@ -107,6 +107,23 @@ async def test_a_stale_translation_is_fuzzy_until_it_is_confirmed(embedded_site,
     file.write_text(file.read_text().replace("#, fuzzy\n", ""))
     await command("import", file, "--translator", "ann")
     assert await state(api, key) == "OPEN"
+
+
+async def test_an_export_replaces_a_file_only_on_request(command, tmp_path):
+    file = tmp_path / "fr.po"
+    file.write_text("a week's work")
+    export = ("export", "fr", "--module", "lits", "-o", file)
+    assert "--overwrite" in (await command(*export)).stderr
+    assert file.read_text() == "a week's work"
+    await command(*export, "--overwrite")
+    assert 'msgctxt "lits.name"' in file.read_text()
+
+
+async def test_an_api_key_has_to_name_the_translator(command, tmp_path):
+    file = tmp_path / "fr.po"
+    await command("export", "fr", "--module", "lits", "-o", file)
+    done = await command("import", file)
+    assert (done.exit_code, done.stderr.startswith("rulekeeper: --translator: ")) == (1, True)
 
 
 async def test_a_missing_credential_is_explained(command):

@@ -1,6 +1,8 @@
 """`rulekeeper translations`: PO files, and publishing."""
 
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -46,18 +48,23 @@ def check(
 def export(
     language: Annotated[str, typer.Argument(help="A tag, such as fr or pt-BR.")],
     output: Annotated[Path | None, typer.Option("--output", "-o", help="A file to write.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace that file.")] = False,
     module: Annotated[str, typer.Option(help="Only this module, such as lits.")] = "",
     server: Server = DEFAULT_SERVER,
     tls: Tls = False,
 ) -> None:
     """Write a language's strings as a PO file. Stale translations are marked fuzzy."""
-    strings = _strings(TranslationClient(server, tls=tls), language, module)
+    with _refusal_being_fatal():
+        strings = list(TranslationClient(server, tls=tls).strings(language, module))
     content = po_file(language.lower().replace("_", "-"), strings)
     if output is None:
         typer.echo(content, nl=False)
     else:
         try:
-            output.write_bytes(content)
+            with output.open("wb" if overwrite else "xb") as stream:
+                stream.write(content)
+        except FileExistsError:
+            fail(f"{output} exists, and may hold work: choose another name, or pass --overwrite")
         except OSError as error:
             fail(f"cannot write {output}: {error.strerror}")
     if secrets := sum(string.secret for string in strings):
@@ -69,7 +76,9 @@ def export(
 @app.command("import")
 def import_(
     file: File,
-    translator: Annotated[str, typer.Option(help="The player id to credit.")],
+    translator: Annotated[
+        str, typer.Option(help="The player id to credit. A player token needs none.")
+    ] = "",
     language: Language = "",
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, but change nothing.")] = False,
     server: Server = DEFAULT_SERVER,
@@ -78,7 +87,11 @@ def import_(
     """Submit a PO file's translations. A bad entry is reported, and loses no other."""
     report = PoReport(file, language)
     client = TranslationClient(server, tls=tls)
-    strings = {string.key: string for string in _strings(client, report.language)}
+    with _refusal_being_fatal("--translator: "):
+        asked = pb.GetTranslatorRequest(translator_id=translator)
+        translator = client.call("GetTranslator", asked).translator.id
+    with _refusal_being_fatal():
+        strings = {string.key: string for string in client.strings(report.language)}
     submitted = "to submit" if dry_run else "submitted"
     for entry in report.sound_entries():
         try:
@@ -105,11 +118,12 @@ def publish(server: Server = DEFAULT_SERVER, tls: Tls = False) -> None:
     typer.echo(done if response.changed else "Nothing was waiting to be published.")
 
 
-def _strings(client: TranslationClient, language: str, module: str = "") -> list[pb.SourceString]:
+@contextmanager
+def _refusal_being_fatal(prefix: str = "") -> Iterator[None]:
     try:
-        return list(client.strings(language, module))
+        yield
     except RefusedError as error:
-        fail(error)
+        fail(f"{prefix}{error}")
 
 
 def _request_for(
