@@ -45,6 +45,11 @@ def test_a_mistake_is_told_in_one_line(words, complaint):
     assert complaint in done.stderr
 
 
+def test_it_finds_packs_where_the_other_commands_do(monkeypatch, tmp_path):
+    monkeypatch.setenv("RULEKEEPER_PACK_DIR", str(tmp_path / "missing"))
+    assert "folder of packs" in arena("lits greedy random --games 1").stderr
+
+
 def test_every_entrant_gets_every_seat():
     class FirstSeatWins(SealedBids):
         __module__ = SealedBids.__module__

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from itertools import islice
-from pathlib import Path
 from statistics import mean
 from typing import Annotated
 
@@ -12,16 +11,17 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 
-from rulekeeper.cli.failure import fail
+from rulekeeper.cli.failure import INTERRUPTED, fail
+from rulekeeper.cli.game_options import Options, options_in
+from rulekeeper.cli.wording import PackDir, games_and_voice, printable
 from rulekeeper.engine.bots import Budget, bots_of, find_bot
 from rulekeeper.engine.bots.arena import Arena, Result, wilson_interval
 from rulekeeper.engine.budget import USUAL_EFFORT
-from rulekeeper.engine.packs.faults import PackError
+from rulekeeper.engine.languages import SOURCE_LANGUAGE
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
 
 _UNLIMITED_EFFORT = 10**9
-_INTERRUPTED = 130
 
 
 def arena(
@@ -44,49 +44,34 @@ def arena(
     seed: Annotated[
         int | None, typer.Option(min=0, max=2**64 - 1, help="Fixes the deals and the bots' luck.")
     ] = None,
-    option: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=VALUE", help="An option of the game.")
-    ] = None,
-    pack_dir: Annotated[Path | None, typer.Option(help="A folder of further packs.")] = None,
+    option: Options = None,
+    pack_dir: PackDir = None,
 ) -> None:
     """Play bots against each other, and report how often each wins.
 
     Each deal is played from every seat. In a cooperative game, each bot plays it alone.
     """
-    try:
-        registry = Registry.installed(pack_dir)
-    except PackError as error:
-        fail(error)
+    registry, voice = games_and_voice(pack_dir, SOURCE_LANGUAGE)
     effort = effort or (_UNLIMITED_EFFORT if cpu_ms else USUAL_EFFORT)
     budget = Budget(effort, cpu_ms / 1000 if cpu_ms else None)
     seed = int.from_bytes(os.urandom(4)) if seed is None else seed
     try:
         rules = registry.game(game.lower())
         names = [find_bot(rules, bot) for bot in bots or _usual_bots(registry, rules.id)]
-        ring = Arena(registry, rules.id, _options(option or []), budget, seed)
+        ring = Arena(registry, rules.id, options_in(option, voice), budget, seed)
         played = _play(ring, names, games)
     except Refusal as refusal:
-        fail(registry.catalogue.voice().explain(refusal))
+        fail(printable(voice.explain(refusal)))
     if played:
         _report(ring, names, played)
     if len(played) < games:
-        fail(f"interrupted after {len(played)} of {games} games", _INTERRUPTED)
+        fail(f"interrupted after {len(played)} of {games} games", INTERRUPTED)
 
 
 def _usual_bots(registry: Registry, game_id: str) -> list[str]:
     game = registry.game(game_id)
     *_, second, strongest = bots_of(game)
     return [strongest] + [second] * max(1, game.players[0] - 1)
-
-
-def _options(pairs: Sequence[str]) -> dict[str, str]:
-    options = {}
-    for pair in pairs:
-        name, equals, value = pair.partition("=")
-        if not equals:
-            fail(f"write --option as NAME=VALUE, not “{pair}”", 2)
-        options[name.strip()] = value
-    return options
 
 
 def _play(ring: Arena, bots: Sequence[str], games: int) -> list[list[Result]]:

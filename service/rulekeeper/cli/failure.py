@@ -1,8 +1,12 @@
 """How a command gives up."""
 
+import signal
 from typing import NoReturn
 
 import typer
+
+INTERRUPTED = 128 + signal.SIGINT
+"""The exit code after Ctrl-C."""
 
 
 def fail(message: object, exit_code: int = 1) -> NoReturn:

@@ -1,7 +1,6 @@
 """`rulekeeper link`: a link that signs a player in to the web client."""
 
 import json
-import os
 from http import HTTPStatus
 from http.client import HTTPException
 from typing import Annotated
@@ -11,9 +10,8 @@ from urllib.request import Request, urlopen
 
 import typer
 
+from rulekeeper.cli.credential import TOKEN_VARIABLE, authorization
 from rulekeeper.cli.failure import fail
-
-TOKEN_VARIABLE = "RULEKEEPER_TOKEN"
 
 _PATIENCE_SECONDS = 30
 _DAY_SECONDS = 86_400
@@ -57,11 +55,8 @@ def _root(url: str, flag: str) -> str:
 
 
 def _issue(server: str, request: Request) -> str:
-    key = os.environ.get(TOKEN_VARIABLE, "").strip()
-    if not (key.isascii() and key.isprintable()):
-        fail(f"{TOKEN_VARIABLE} must hold an API key", 2)
-    if key:
-        request.add_unredirected_header("authorization", f"Bearer {key}")
+    for name, value in authorization().items():
+        request.add_unredirected_header(name, value)
     request.add_header("content-type", "application/json")
     try:
         with urlopen(request, timeout=_PATIENCE_SECONDS) as reply:

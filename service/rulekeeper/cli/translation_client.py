@@ -1,6 +1,5 @@
 """Calls a running server's TranslationService."""
 
-import os
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -9,10 +8,9 @@ import grpc
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
+from rulekeeper.cli.credential import TOKEN_VARIABLE, authorization
 from rulekeeper.cli.failure import fail
 from rulekeeper.v1 import translation_pb2 as pb
-
-TOKEN_VARIABLE = "RULEKEEPER_TOKEN"
 
 _SERVICE = pb.DESCRIPTOR.services_by_name["TranslationService"]
 _PATIENCE_SECONDS = 30
@@ -35,11 +33,8 @@ class TranslationClient:
     def __init__(self, server: str, *, tls: bool) -> None:
         if "://" in server:
             fail("--server takes the gRPC address as HOST:PORT, such as 127.0.0.1:50051", 2)
-        token = os.environ.get(TOKEN_VARIABLE, "").strip()
-        if not (token.isascii() and token.isprintable()):
-            fail(f"{TOKEN_VARIABLE} must hold an API key or a player token", 2)
         self._server = server
-        self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
+        self._metadata = tuple(authorization().items())
         self._channel = (
             grpc.secure_channel(server, grpc.ssl_channel_credentials())
             if tls

@@ -8,9 +8,10 @@ from typing import Annotated
 
 import typer
 
+from rulekeeper.cli.credential import TOKEN_VARIABLE
 from rulekeeper.cli.failure import fail
 from rulekeeper.cli.po_report import PoReport
-from rulekeeper.cli.translation_client import TOKEN_VARIABLE, RefusedError, TranslationClient
+from rulekeeper.cli.translation_client import RefusedError, TranslationClient
 from rulekeeper.translation.limits import LONGEST_REMARK
 from rulekeeper.translation.po.reading import PoEntry
 from rulekeeper.translation.po.writing import fingerprint_of, po_file

@@ -8,7 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from rulekeeper.cli.failure import fail
+from rulekeeper.cli.failure import INTERRUPTED, fail
+from rulekeeper.cli.game_options import Options, options_in
 from rulekeeper.cli.play.keyboard import Keyboard, Pipe
 from rulekeeper.cli.play.saving import Saver
 from rulekeeper.cli.play.screen import Screen
@@ -16,6 +17,7 @@ from rulekeeper.cli.play.session import Session
 from rulekeeper.cli.record_files import STANDARD_INPUT, replay_file
 from rulekeeper.cli.wording import Language, PackDir, games_and_voice, printable, say
 from rulekeeper.engine.bots import Budget, find_bot
+from rulekeeper.engine.budget import USUAL_EFFORT
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.opening import new_match
 from rulekeeper.engine.records.headers import header_for
@@ -24,8 +26,6 @@ from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
 
 HUMAN = "human"
-_INTERRUPTED = 128 + signal.SIGINT
-_USUAL_EFFORT = Budget().effort
 
 
 def _flag(metavar: str, text: str, **limits: Any) -> Any:
@@ -44,8 +44,8 @@ def play(
     effort: Annotated[
         int,
         typer.Option(min=1, metavar="N", help="How long search thinks, in about a millisecond."),
-    ] = _USUAL_EFFORT,
-    option: Annotated[list[str] | None, _flag("NAME=VALUE", "An option of the game.")] = None,
+    ] = USUAL_EFFORT,
+    option: Options = None,
     seed: Annotated[
         int | None, _flag("N", "Repeats the deal, and the bots' choices.", min=0, max=2**64 - 1)
     ] = None,
@@ -61,7 +61,8 @@ def play(
     named = [name.strip().lower() for name in seats.split(",")] if seats else []
     try:
         if resume is None:
-            sheet = _new_game(registry, voice, game.lower(), players, named, option or [], seed)
+            options = options_in(option, voice)
+            sheet = _new_game(registry, voice, game.lower(), players, named, options, seed)
         else:
             sheet = replay_file(resume, registry, voice)
             fixed = {
@@ -94,7 +95,7 @@ def _run(session: Session, saver: Saver) -> None:
     try:
         session.run()
     except KeyboardInterrupt:
-        raise typer.Exit(_INTERRUPTED) from None
+        raise typer.Exit(INTERRUPTED) from None
     finally:
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
@@ -111,20 +112,14 @@ def _new_game(
     game: str,
     players: int | None,
     named: list[str],
-    options: list[str],
+    options: dict[str, str],
     seed: int | None,
 ) -> Scoresheet:
     if not game:
         games = ", ".join(each.id for each in registry.games)
         fail(say(voice, "play.which_game", games=games), exit_code=2)
-    chosen = {}
-    for option in options:
-        name, equals, value = option.partition("=")
-        if not equals:
-            fail(say(voice, "play.option_form", option=option), exit_code=2)
-        chosen[name.strip()] = value
     players = players or max(len(named), registry.game(game).players[0])
-    opening = new_match(registry, game, players, seed, chosen)
+    opening = new_match(registry, game, players, seed, options)
     header = header_for(opening.match, opening.options, seed)
     return Scoresheet(header, opening.match, opening.events)
 
