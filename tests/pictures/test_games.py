@@ -175,3 +175,8 @@ def test_a_scattered_vote_lists_its_leading_moves_and_sums_up_the_rest():
     for seat, move in enumerate(match.legal_moves(1)[:9], 1):
         match = play(match, move, seat=seat)
     assert "4  Other moves: Seats 6 to 9" in text_of(match)
+
+
+def test_tenpenny_text_gives_the_words_for_its_tracks_in_any_language():
+    picture = text_of(whole_game("tenpenny", 4)[-1], language="ja")
+    assert {"thrill", "awe", "joy"} <= set(picture.split())

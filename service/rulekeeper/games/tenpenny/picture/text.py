@@ -14,7 +14,7 @@ from rulekeeper.engine.drawing.styled import (
     table,
 )
 from rulekeeper.engine.drawing.theme import seat_colour
-from rulekeeper.games.tenpenny.components import DECKS, TRACK_ICONS
+from rulekeeper.games.tenpenny.components import DECKS, TRACK_ICONS, TRACKS
 from rulekeeper.games.tenpenny.picture import legend
 from rulekeeper.games.tenpenny.picture.legend import TRACK_COLOURS, Piece, TenpennyScene
 from rulekeeper.games.tenpenny.picture.text_grounds import (
@@ -134,7 +134,7 @@ def _face(caption: str, rows: list[str]) -> list[Line]:
 
 
 def _tracks(scene: TenpennyScene) -> list[Line]:
-    """Each seat's space, the leader first."""
+    """Each seat's space, the leader first, and the word for the track if its name is another."""
     rows: list[list[Fragment]] = []
     for track in scene.view.tracks:
         layout = track.layout
@@ -144,7 +144,10 @@ def _tracks(scene: TenpennyScene) -> list[Line]:
             for disc in track.discs
         ]
         sun = Span(f"*{layout.first_sun_space}-{layout.length}", dim=True)
-        rows.append([line(mark, " ", shorten(layout.name, 14)), sun, *discs])
+        word = TRACKS[layout.track]
+        said = layout.name.lower() == word
+        name = line(mark, " ", shorten(layout.name, 14), () if said else Span(f" {word}", dim=True))
+        rows.append([name, sun, *discs])
     return _titled(scene.say("tracks"), table(rows))
 
 
