@@ -5,6 +5,7 @@ from importlib.metadata import version
 import pytest
 import yaml
 
+from rulekeeper.api import reasons
 from rulekeeper.api.settings import Settings
 from rulekeeper.cli.flags import variable_of
 from tests.deploy.chart import ALL_OPTIONS, CHART, helm, render
@@ -74,6 +75,23 @@ def test_the_pods_are_replaced_when_their_keys_or_packs_change_and_not_otherwise
     assert len({pod(values) for values in (None, None, *keys, *packs)}) == 5
 
 
+def test_nginx_is_told_not_to_count_a_whole_grpc_stream_as_one_body():
+    objects = render(ALL_OPTIONS)
+    sizes = [
+        objects[f"Ingress/rulekeeper-{port}"]["metadata"]["annotations"].get(
+            "nginx.ingress.kubernetes.io/proxy-body-size"
+        )
+        for port in ("grpc", "http")
+    ]
+    assert sizes == ["0", None]
+
+
+def test_the_throttling_alert_counts_every_refusal_for_load():
+    counted = re.search(r'reason=~"(.*)"', (CHART / "files/alerts.yaml").read_text())[1]
+    limits = (reasons.TOO_MANY_CALLS, reasons.TOO_MANY_STREAMS, reasons.TOO_MUCH_UNREAD)
+    assert set(counted.split("|")) == {reason.name for reason in limits}
+
+
 @pytest.mark.parametrize("release", ["a" * 53, "2026", "games.example"])
 def test_any_release_name_gives_valid_service_names(release):
     objects = render(release=release).values()
@@ -95,7 +113,14 @@ def test_any_release_name_gives_valid_service_names(release):
         ("auth.apiKeys={a},auth.existingSecret=mine", "not both"),
         ("externalRedis.url=cache:6379", "url"),
         ("externalRedis.url=redis://:password@cache", "would show in the Deployment"),
+        ("externalRedis.url=redis://:pass/word@cache", "would show in the Deployment"),
         ("externalRedis.existingSecret=cache", "no URL"),
+        ("extraEnv[0].name=RULEKEEPER_API_KEYS", "auth.apiKeys"),
+        ("extraEnv[0].name=RULEKEEPER_HTTP_PORT", "service.httpPort"),
+        ("extraEnv[0].name=RULEKEEPER_SHUTDOWN_GRACE", "server.shutdownGraceSeconds"),
+        ("extraEnv[0].name=RULEKEEPER_REDIS_PASSWORD", "redis.existingSecret"),
+        ("extraEnv[0].name=RULEKEEPER_REDIS_URL", "externalRedis.url"),
+        ("service.httpPort=50051", "must differ"),
         ("externalRedis.url=redis://cache,networkPolicy.enabled=true", "networkPolicy.egress"),
     ],
 )

@@ -160,3 +160,9 @@ def test_a_game_fits_a_phone_and_changes_language(keyed, visit, game):
     page.get_by_label("Language").select_option("ja")
     expect(region(page, "ログ").first).to_contain_text("ゲームが始まった。")
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+
+
+def test_a_phone_has_room_for_the_players_name(keyed, visit):
+    name = visit(keyed.link_for("annabel"), **PHONE).locator(".who")
+    expect(name).to_have_text("annabel")
+    assert name.evaluate("name => name.scrollWidth <= name.clientWidth")

@@ -59,8 +59,8 @@ groups:
       - alert: RulekeeperThrottling
         expr: |
           sum by (namespace, job) (rate(rulekeeper_refusals_total{
-            job="rulekeeper", reason=~"TOO_MANY_CALLS|TOO_MANY_STREAMS"}[5m])) > 1
+            job="rulekeeper", reason=~"TOO_MANY_CALLS|TOO_MANY_STREAMS|TOO_MUCH_UNREAD"}[5m])) > 1
         for: 15m
         labels: {severity: warning}
         annotations:
-          summary: A caller keeps meeting its rate or stream limit.
+          summary: A caller keeps meeting its limit of calls, streams or unread replies.

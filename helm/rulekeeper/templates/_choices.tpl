@@ -34,8 +34,29 @@ true
 {{- if and (ne $store "external") (or .externalRedis.existingSecret .externalRedis.tlsSecret) -}}
 {{- fail "externalRedis has a Secret but no URL: set externalRedis.url or externalRedis.existingSecretUrlKey." -}}
 {{- end -}}
-{{- if regexMatch "://[^/@]*:[^/@]+@|password=" .externalRedis.url -}}
+{{- if regexMatch "://[^@]*:[^@]+@|password=" .externalRedis.url -}}
 {{- fail "A password in externalRedis.url would show in the Deployment: put it in externalRedis.existingSecret." -}}
+{{- end -}}
+{{- /* Other objects depend on these, or they come from a Secret and would be listed twice. */ -}}
+{{- $owners := dict
+  "API_KEYS" "auth.apiKeys or auth.existingSecret"
+  "GRPC_PORT" "service.grpcPort"
+  "HTTP_PORT" "service.httpPort"
+  "METRICS_PORT" "metrics.separatePort"
+  "DRAIN_DELAY" "server.drainDelaySeconds"
+  "SHUTDOWN_GRACE" "server.shutdownGraceSeconds"
+  "REDIS_URL" "externalRedis.url or externalRedis.existingSecretUrlKey"
+  "REDIS_PASSWORD" "redis.existingSecret or externalRedis.existingSecret"
+-}}
+{{- range $variable := .extraEnv -}}
+{{- range $setting, $owner := $owners -}}
+{{- if eq $variable.name (print "RULEKEEPER_" $setting) -}}
+{{- fail (printf "extraEnv cannot set %s: use %s." $variable.name $owner) -}}
+{{- end -}}
+{{- end -}}
+{{- end -}}
+{{- if eq (int .service.grpcPort) (int .service.httpPort) -}}
+{{- fail "service.grpcPort and service.httpPort must differ." -}}
 {{- end -}}
 {{- if and .auth.apiKeys .auth.existingSecret -}}
 {{- fail "Set auth.apiKeys or auth.existingSecret, not both." -}}

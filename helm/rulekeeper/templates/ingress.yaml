@@ -3,14 +3,18 @@
 {{- with $route := get $.Values.ingress $port }}
 {{- if $route.host }}
 {{- /* Other controllers go by the Service's appProtocol, or by annotations of their own. */}}
-{{- $protocol := print (upper $port) ($.Values.tls.enabled | ternary "S" "") }}
+{{- $nginx := dict "nginx.ingress.kubernetes.io/backend-protocol" (print (upper $port) ($.Values.tls.enabled | ternary "S" "")) }}
+{{- if eq $port "grpc" }}
+{{- /* nginx takes all that a stream sends for one body. The server limits each message itself. */}}
+{{- $_ := set $nginx "nginx.ingress.kubernetes.io/proxy-body-size" "0" }}
+{{- end }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
   {{- include "rulekeeper.metadata" (list $ "server" (print "-" $port)) | nindent 2 }}
   annotations:
-    {{- merge (deepCopy $route.annotations) (dict "nginx.ingress.kubernetes.io/backend-protocol" $protocol) | toYaml | nindent 4 }}
+    {{- merge (deepCopy $route.annotations) $nginx | toYaml | nindent 4 }}
 spec:
   {{- with $.Values.ingress.className }}
   ingressClassName: {{ quote . }}
