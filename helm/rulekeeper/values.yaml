@@ -38,7 +38,7 @@ server:
   # Its calls then have this long to finish. The pod's grace period is the sum, plus 10 seconds.
   shutdownGraceSeconds: 10
 
-# Any other setting, such as {name: RULEKEEPER_TOKEN_RATE_LIMIT, value: "50"}.
+# Any setting that has no value here, such as {name: RULEKEEPER_TOKEN_RATE_LIMIT, value: "50"}.
 extraEnv: []
 extraVolumes: []
 extraVolumeMounts: []

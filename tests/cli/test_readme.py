@@ -1,4 +1,4 @@
-"""The README's shell examples, word for word but for the ports."""
+"""The README's shell examples, word for word but for the ports, and what the docs point to."""
 
 import os
 import re
@@ -10,6 +10,7 @@ import pytest
 from tests.support.programs import ROOT, program
 
 EXAMPLES = re.findall(r"```sh\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)
+PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
@@ -25,9 +26,31 @@ def test_an_example_prints_what_its_comments_say(server, tmp_path, example):
     promised = re.findall(r"^# (.*)", example, re.MULTILINE)
     assert promised
     assert [line for line in output.splitlines() if line in promised] == promised
+    assert not list(tmp_path.iterdir())
 
 
-def test_every_link_in_the_docs_leads_to_a_file():
-    for page in (ROOT / "README.md", *(ROOT / "docs").rglob("*.md")):
-        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_in_the_docs_leads_to_a_file_and_a_heading():
+    for page in PAGES:
+        for link in re.findall(r"\]\((?!https?:)([^)]+)", page.read_text("utf-8")):
+            path, _, anchor = link.partition("#")
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name} links to {link}"
+            assert not anchor or anchor in anchors(target), f"{page.name} links to {link}"
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert not [page for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme]
+
+
+def test_make_help_lists_every_target_that_the_docs_name():
+    listing = subprocess.check_output([program("make"), "help"], cwd=ROOT, text=True)
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    named = set(re.findall(r"(?:`|^|\$ )make ([a-z-]+)(?=`| +[A-Z#]|$)", text, re.MULTILINE))
+    assert "run" in named
+    assert named <= set(re.findall(r"^  ([a-z-]+)", listing, re.MULTILINE))
