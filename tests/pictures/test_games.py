@@ -2,8 +2,10 @@
 
 import pytest
 
+from rulekeeper.conformance.pictures import check_text
+from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.drawing.outlines import outline
-from rulekeeper.engine.pictures import draw_text
+from rulekeeper.engine.pictures import Occasion, draw_text
 from tests.pictures.gallery import (
     HOSTILE,
     SVG,
@@ -180,3 +182,16 @@ def test_a_scattered_vote_lists_its_leading_moves_and_sums_up_the_rest():
 def test_tenpenny_text_gives_the_words_for_its_tracks_in_any_language():
     picture = text_of(whole_game("tenpenny", 4)[-1], language="ja")
     assert {"thrill", "awe", "joy"} <= set(picture.split())
+
+
+@pytest.mark.parametrize(("game", "players"), TABLES)
+def test_a_long_winded_translation_stays_on_the_page(game, players):
+    def rambling(texts):
+        return {
+            key: {"en": versions["en"] + " und so weiter" * 8} for key, versions in texts.items()
+        }
+
+    voice = Voice(("en",), rambling(installed().catalogue.texts), {}, rambling)
+    matches = whole_game(game, players)
+    for match in (matches[len(matches) // 2], matches[-1]):
+        check_text(draw_text(match, 1, voice, Occasion({1: "W" * 30})).plain)

@@ -14,6 +14,8 @@ ViewT = TypeVar("ViewT", bound=Message)
 ComponentsT = TypeVar("ComponentsT", bound=Message | None)
 
 _LONGEST_NAME = 24
+_LONGEST_NAME_AND_SEAT = 42
+_LONGEST_STANDING = 22
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,16 +47,20 @@ class Scene(Generic[ViewT, ComponentsT]):
 
     def name_and_seat(self, seat: int) -> str:
         """The name, and the seat's number too if the name does not give it."""
-        name = self.name(seat)
-        return self.stock("named_seat", name=name, seat=seat) if seat in self.names else name
+        if seat not in self.names:
+            return self.name(seat)
+        both = self.stock("named_seat", name=self.name(seat), seat=seat)
+        return shorten(both, _LONGEST_NAME_AND_SEAT)
 
     def standing(self, seat: int) -> str:
         """Say "to move", "winner" or why the player has gone, or else nothing."""
         if seat in self.absences:
-            return self.absences[seat]
-        if seat in self.status.winners:
-            return self.stock("winner")
-        return self.stock("to_move") if seat in self.status.to_move else ""
+            word = self.absences[seat]
+        elif seat in self.status.winners:
+            word = self.stock("winner")
+        else:
+            word = self.stock("to_move") if seat in self.status.to_move else ""
+        return shorten(word, _LONGEST_STANDING)
 
     def say(self, key: str, /, **params: object) -> str:
         """Word the game's own message `<game>.picture.<key>`."""
@@ -70,4 +76,6 @@ class Scene(Generic[ViewT, ComponentsT]):
 
 def short_name(names: Mapping[int, str], seat: int, voice: Voice) -> str:
     name = shorten(names.get(seat, ""), _LONGEST_NAME).strip()
-    return name if columns(name) else voice.say("engine.picture.seat", {"seat": str(seat)})
+    if columns(name):
+        return name
+    return shorten(voice.say("engine.picture.seat", {"seat": str(seat)}), _LONGEST_NAME)

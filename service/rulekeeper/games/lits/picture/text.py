@@ -1,5 +1,6 @@
 """The table in plain characters."""
 
+from rulekeeper.engine.drawing.lettering import shorten
 from rulekeeper.engine.drawing.styled import (
     Line,
     Span,
@@ -67,7 +68,7 @@ def _cell(mark: str, latest: bool) -> Span:
 
 def _supply(scene: LitsScene) -> list[Line]:
     return [
-        line(Span(scene.say("supply"), dim=True)),
+        line(Span(shorten(scene.say("supply"), 40), dim=True)),
         *(
             line(_cell(letter_of(stock.shape).lower(), latest=False), f" {stock.count}")
             for stock in scene.view.supply
