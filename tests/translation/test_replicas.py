@@ -154,6 +154,6 @@ async def test_every_key_is_named_for_backup_and_none_expires(pair, empty_redis)
     await submit(api, language="de")
 
     keys = empty_redis.client.keys()
-    assert len(keys) == 12
+    assert len(keys) == 13
     for key in keys:
         assert (key.split(b":")[2], empty_redis.client.ttl(key)) == (b"translation", -1)
