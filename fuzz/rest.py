@@ -72,32 +72,21 @@ class Campaign:
 
     def _grafted(self, case: Any, scene: Scene) -> Any:
         """Put real values in most fields, so that the generated rest reaches the domain."""
-        random, real = self._random, dict(scene.fields)
-        path = {
-            name: real[name] if random.random() < 0.95 else generated
-            for name, generated in case.path_parameters.items()
-        }
-        if "table_id" in path:
-            real["move"] = real.get("tableMove", real["move"])
+        random, operation = self._random, case.operation.definition.raw
+        real_path, real = scene.values_for(operation, self.document)
+        path = real_path if random.random() < 0.95 else case.path_parameters
         make = partial(case.operation.Case, path_parameters=path, headers=case.headers)
-        definition = case.operation.definition.raw
-        if "requestBody" not in definition:
-            names = [each["name"] for each in definition["parameters"] if each["in"] == "query"]
-            return make(query=self._blend(case.query, real, names))
-
-        message = f"rulekeeper.v1.{definition['operationId']}Request"
-        names = list(self.document["components"]["schemas"][message]["properties"])
-        if "seats" in names and random.random() < 0.7:
-            names.remove("state")
-        body = self._blend(case.body, real, names)
+        if "requestBody" not in operation:
+            return make(query=real | self._some_of(case.query))
+        body = real | self._some_of(case.body)
         if random.random() < 0.3:
             body = spoiled(body, random)
         return make(body=body, media_type="application/json")
 
-    def _blend(self, generated: Any, real: Json, names: list[str]) -> Json:
+    def _some_of(self, generated: Any) -> Json:
         given = generated.items() if isinstance(generated, dict) else ()
-        kept = {name: value for name, value in given if self._random.random() < 0.3}
-        return {name: real[name] for name in names if name in real} | kept
+        share = self._random.choice((0, 0.3, 0.3))
+        return {name: value for name, value in given if self._random.random() < share}
 
     def _send(self, case: Any, token: str) -> None:
         label = case.operation.label

@@ -1,5 +1,6 @@
 """Real tables, tokens and states on a server, so that generated requests get past NOT_FOUND."""
 
+import time
 from random import Random
 from typing import Any, NamedTuple
 
@@ -16,10 +17,12 @@ Json = dict[str, Any]
 API_KEY = "key-for-the-fuzzer-0123456789"
 
 _PLAYERS = ("ann", "bob", "cy")
-_STAGES = ("lobby", "playing", "undoing", "ended")
+_STAGES = ("lobby", "playing", "moved", "undoing", "ended")
 _STAGE_FOR = {
     **dict.fromkeys(("JoinTable", "LeaveTable", "RemovePlayer"), "lobby"),
+    "RequestUndo": "moved",
     "AnswerUndo": "undoing",
+    "Expel": "overdue",
 }
 
 
@@ -27,6 +30,17 @@ class Scene(NamedTuple):
     token: str
     fields: Json
     """A value that makes sense here for each field, by its name in a path or in JSON."""
+    at_table: Json
+    """The values that differ in a call about the table."""
+
+    def values_for(self, operation: Json, document: Json) -> tuple[Json, Json]:
+        """The path of a request to an OpenAPI operation, and its body or else its query."""
+        path, names = _parameters(operation, "path"), field_names(operation, document)
+        real = self.fields | self.at_table if "table_id" in path else self.fields
+        if "seats" in names:
+            # A table is made from a game or from a state, which must be for as many players.
+            names.remove("game" if real["state"]["players"] == len(real["seats"]) else "state")
+        return {name: real[name] for name in path}, {n: real[n] for n in names if n in real}
 
 
 class Scenery:
@@ -38,29 +52,53 @@ class Scenery:
         self._strings = self._call("GET", "languages/de/strings")["strings"]
 
     def scene(self, method: str) -> Scene:
-        """A new table, mostly at a stage that suits the method, and a credential for it."""
+        """A new table and a credential. Most suit the method, and the rest are left to chance."""
         random = self._random
-        game = random.choice(REGISTRY.games).id
-        stage = random.choice(_STAGES)
-        if random.random() < 0.7:
-            stage = _STAGE_FOR.get(method, "playing")
-        seats = [{"playerId": "ann"}, {} if stage == "lobby" else {"playerId": "bob"}]
-        setup = {"game": game, "players": 2, "seats": seats, "clock": {"bank": "600s"}}
+        if random.random() < 0.6:
+            return self.fitting_scene(method)
+        scene, seat_token = self._staged(random.choice(REGISTRY.games).id, random.choice(_STAGES))
+        return scene._replace(token=random.choice((API_KEY, self._player_token, seat_token)))
+
+    def fitting_scene(self, method: str) -> Scene:
+        """One in which the method succeeds."""
+        stage = _STAGE_FOR.get(method, "playing")
+        # In the other games, a move that reveals something cannot be taken back.
+        game = "lits" if "Undo" in method else self._random.choice(REGISTRY.games).id
+        scene, _ = self._staged(game, stage)
+        if method == "JoinTable":
+            scene.at_table.update(seat=3, playerId="cy")
+        return scene
+
+    def _staged(self, game: str, stage: str) -> tuple[Scene, str]:
+        """A table at this stage, and its first seat's token."""
+        seats = [{"playerId": "ann"}, {"playerId": "bob"}]
+        if stage == "lobby":
+            game, seats = "tenpenny", [*seats, {}]  # room for a host, a joiner and a gap
+        clock = {"bank": "1s" if stage == "overdue" else "600s"}
+        setup = {"game": game, "seats": seats, "clock": clock, "seed": self._random.randrange(1000)}
         created = self._call("POST", "tables", setup)
         table = f"tables/{created['table']['id']}"
+        at_table = self._advance(table, stage)
         fields = self._stateless_fields(game) | {"table_id": created["table"]["id"], "seats": seats}
-        if stage != "lobby":
-            move = self._play(table)
-            if stage == "undoing":
-                self._client.post(f"/v1/{table}:requestUndo", json={"seat": move["seat"]})
-                fields["seat"] = 3 - move["seat"]
-            elif stage == "ended":
-                self._call("POST", f"{table}:resign", {"seat": 2})
-            else:
-                fields["tableMove"] = self._legal_move(table)
         fields["record"] = self._client.get(f"/v1/{table}:export").json().get("record", "")
-        tokens = [API_KEY] * 5 + [self._player_token, created["seatTokens"][0]["token"]]
-        return Scene(random.choice(tokens), fields)
+        return Scene(API_KEY, fields, at_table), created["seatTokens"][0]["token"]
+
+    def _advance(self, table: str, stage: str) -> Json:
+        """Play up to the stage. Return the seat that acts next and, if it has one, its move."""
+        if stage == "lobby":
+            return {"seat": 2, "playerId": "bob"}
+        mover = self._play(table)["seat"]
+        if stage == "moved":
+            return {"seat": mover}
+        if stage == "undoing":
+            self._client.post(f"/v1/{table}:requestUndo", json={"seat": mover})
+            return {"seat": 3 - mover}
+        move = self._legal_move(table)
+        if stage == "ended":
+            self._call("POST", f"{table}:resign", {"seat": 2})
+        elif stage == "overdue":
+            time.sleep(1.05)
+        return {"seat": move["seat"], "move": move}
 
     def _stateless_fields(self, game: str) -> Json:
         random = self._random
@@ -102,6 +140,18 @@ class Scenery:
 
     def _call(self, verb: str, path: str, body: Json | None = None) -> Any:
         return self._client.request(verb, f"/v1/{path}", json=body).raise_for_status().json()
+
+
+def field_names(operation: Json, document: Json) -> list[str]:
+    """The fields of an operation's body, or else of its query."""
+    if "requestBody" not in operation:
+        return _parameters(operation, "query")
+    message = f"rulekeeper.v1.{operation['operationId']}Request"
+    return list(document["components"]["schemas"][message]["properties"])
+
+
+def _parameters(operation: Json, place: str) -> list[str]:
+    return [each["name"] for each in operation.get("parameters", ()) if each["in"] == place]
 
 
 def spoiled(value: Any, random: Random) -> Any:

@@ -1,5 +1,7 @@
 """Each parser as a function of bytes. It may refuse them, and any other exception is a fault."""
 
+import csv
+import io
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -7,6 +9,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from fuzz.mutation import mutate_message, mutate_text
 from fuzz.playing import REGISTRY, exercise, moments
@@ -21,14 +24,17 @@ from rulekeeper.engine.packs.reading import read_pack
 from rulekeeper.engine.payloads import wrap
 from rulekeeper.engine.randomness import Random as GameRandom
 from rulekeeper.engine.refusals import Refusal
-from rulekeeper.engine.registry import bundled_pack_files, pack_formats
+from rulekeeper.engine.registry import pack_formats
 from rulekeeper.translation.po.decoding import UnreadableFileError
 from rulekeeper.translation.po.reading import read_po_file
 from rulekeeper.translation.po.writing import po_file
 from rulekeeper.v1.game_pb2 import GameState, Move
 from rulekeeper.v1.translation_pb2 import SourceString, Translation
+from tests.support.spreadsheets import as_csv
 
-_GOLDEN_RECORDS = Path(__file__).parents[1] / "tests/records/golden"
+_ROOT = Path(__file__).parents[1]
+_GOLDEN_RECORDS = _ROOT / "tests/records/golden"
+_TINY_PARK = _ROOT / "tests/games/tenpenny/tiny.toml"
 _VOICE = REGISTRY.catalogue.voice()
 
 
@@ -123,27 +129,50 @@ def _record(game: Game[Any, Any]) -> Target:
     return Target([golden, f"{resumed}seat 1 resigned\n".encode()], accepts)
 
 
-def _pack(game: Game[Any, Any], suffix: str) -> Target:
-    """One file of a bundled pack is replaced. A pack that is accepted must be playable."""
-    bundled = bundled_pack_files(game)[0]
-    files = {file.name: file.read_bytes() for file in bundled.parent.glob(f"{bundled.stem}.*")}
-    replaced = bundled.stem + suffix
+def _pack(game_id: str, replaced: str, seeds: Sequence[bytes]) -> Target:
+    """One file of a small pack is replaced. A pack that is accepted must be playable."""
+    game = REGISTRY.game(game_id)
+    files = {"pack.toml": _seed("board.toml"), "questions.csv": _seed("questions.csv")}
+    options = {option.name: option.default for option in game.options}
+    played: set[bytes] = set()
 
     def accepts(data: bytes) -> bool:
         with TemporaryDirectory() as folder:
             for name, content in (files | {replaced: data}).items():
                 Path(folder, name).write_bytes(content)
             try:
-                pack = read_pack(Path(folder, bundled.name), pack_formats([game]))
+                pack = read_pack(Path(folder, "pack.toml"), pack_formats([game]))
             except PackError as error:
                 str(error).encode()  # as printing it would
                 return False
         setup = Setup(game.players[len(data) % len(game.players)], pack)
-        options = {option.name: option.default for option in game.options}
-        exercise(set_up(game, setup, options, GameRandom.seeded(len(data))).match, moves=40)
+        match = set_up(game, setup, options, GameRandom.seeded(len(data))).match
+        # Playing costs ten readings, and most changes are to texts, which no rule reads.
+        components = pack.content.components.value
+        if components not in played or crc32(data) % 16 == 0:
+            exercise(match, moves=40)
+            played.add(components)
         return True
 
-    return Target([files[replaced]], accepts)
+    return Target(seeds, accepts)
+
+
+def _seed(name: str) -> bytes:
+    return (_ROOT / "fuzz/seeds" / name).read_bytes()
+
+
+def _sheets() -> list[bytes]:
+    """The same questions as programs save them, and the first few in two languages."""
+    plain = _seed("questions.csv")
+    headings, *rows = csv.reader(io.StringIO(plain.decode()))
+    translated = [[*headings, *(f"{each} (de)" for each in headings[1:])]]
+    translated += [[*row, *row[1:]] for row in rows[:2]]
+    return [
+        as_csv(translated).encode("utf-8-sig"),
+        as_csv([headings, *rows[:2]], delimiter="\t").encode("utf-16"),
+        as_csv([headings, *rows], delimiter=";").encode("cp1252"),
+        plain,
+    ]
 
 
 def _po() -> Target:
@@ -186,7 +215,10 @@ TARGETS: dict[str, Callable[[], Target]] = {
         )
         for game in REGISTRY.games
     },
-    **{f"pack-{g.id}": partial(_pack, g, ".toml") for g in REGISTRY.games if g.pack_format},
-    "csv": partial(_pack, REGISTRY.game("injawara"), ".csv"),
+    "pack-tenpenny": lambda: _pack("tenpenny", "pack.toml", [_TINY_PARK.read_bytes()]),
+    "pack-injawara": lambda: _pack(
+        "injawara", "pack.toml", [_seed("class.toml"), _seed("board.toml")]
+    ),
+    "csv": lambda: _pack("injawara", "questions.csv", _sheets()),
     "po": _po,
 }
