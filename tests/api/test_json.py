@@ -7,8 +7,11 @@ import random
 import pytest
 from google.protobuf import json_format
 
+from rulekeeper.api.rest.json_messages import read_request
 from rulekeeper.api.rest.json_parsing import from_plain
 from rulekeeper.api.rest.json_printing import to_plain
+from rulekeeper.engine.refusals import Refusal
+from rulekeeper.v1.reputation_pb2 import THUMB_UP, SetThumbRequest
 from rulekeeper.v1.rules_pb2 import ApplyMovesRequest
 from rulekeeper.v1.tables_pb2 import CreateTableRequest, PlayMoveRequest, Table
 from tests.support.playing import installed
@@ -84,3 +87,32 @@ def test_the_short_cut_accepts_nothing_that_the_library_would_read_otherwise(tra
         parent[key] = copy.deepcopy(choose(ODD))
         if (quick := from_plain(type(request), values)) is not None:
             assert quick == json_format.ParseDict(values, type(request)())
+
+
+def lits_move(shape):
+    return {"typed": {"@type": "x/rulekeeper.games.lits.v1.Move", "place": {"shape": shape}}}
+
+
+@pytest.mark.parametrize(
+    ("kind", "values", "place"),
+    [
+        (SetThumbRequest, {"thumb": True}, "thumb"),
+        (SetThumbRequest, {"thumb": False}, "thumb"),
+        (SetThumbRequest, {"thumb": 1.5}, "thumb"),
+        (CreateTableRequest, {"minimum_reputation": {"maxLatePercent": True}}, "maxLatePercent"),
+        (CreateTableRequest, {"clock": ""}, "clock"),
+        (CreateTableRequest, {"seats": [[]]}, "seats"),
+        (ApplyMovesRequest, {"moves": [lits_move(True)]}, "moves.typed.place.shape"),
+    ],
+)
+def test_a_value_of_the_wrong_kind_is_refused_though_the_library_would_take_it(kind, values, place):
+    installed()
+    with pytest.raises(Refusal) as refused:
+        read_request(kind, json.dumps(values).encode(), b"", {})
+    assert f"{place}: must be" in refused.value.params["detail"]
+
+
+@pytest.mark.parametrize("thumb", ["THUMB_UP", THUMB_UP, float(THUMB_UP)])
+def test_an_enum_is_read_by_its_name_or_its_number(thumb):
+    body = json.dumps({"thumb": thumb, "player_id": None}).encode()
+    assert read_request(SetThumbRequest, body, b"", {}).thumb == THUMB_UP

@@ -12,6 +12,7 @@ from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
 from rulekeeper.api import reasons
+from rulekeeper.api.rest.json_kinds import wrong_kinds
 from rulekeeper.api.rest.json_parsing import from_plain
 from rulekeeper.api.rest.json_printing import is_map
 
@@ -88,6 +89,8 @@ def _parse_query(query: bytes, request: Message) -> dict[str, Any]:
 
 def _merge(values: dict[str, Any], request: Message) -> None:
     try:
+        if complaint := next(wrong_kinds(request.DESCRIPTOR, values), None):
+            raise json_format.ParseError(complaint)
         json_format.ParseDict(values, request, max_recursion_depth=_DEEPEST_NESTING)
     except Exception as error:  # besides ParseError, odd input draws several built-in errors
         if unknown := _UNKNOWN_FIELD.search(str(error)):

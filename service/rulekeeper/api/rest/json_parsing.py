@@ -1,7 +1,7 @@
 """Builds a message from JSON values that are in their most ordinary form.
 
 This is a short cut past `json_format`, which costs more than the rest of a request. It gives
-up on anything unusual or wrong, so the library alone decides what is accepted and words errors.
+up on anything unusual or wrong, so it never decides what is refused, or words an error.
 """
 
 from collections.abc import Callable
