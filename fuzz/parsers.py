@@ -52,6 +52,9 @@ def _fuzz(name: str, target: Target, arguments: list[str], log: Path) -> None:
     def mutate(data: bytes, longest: int, seed: int) -> bytes:
         random = Random(seed)
         if random.random() < 0.25:
+            # Most of the corpus is soon refused early, and further damage does not mend it.
+            data = random.choice(target.seeds)
+        if random.random() < 0.25:
             return bytes(atheris.Mutate(data, longest))
         return target.mutate(data, random)[:longest]
 

@@ -31,7 +31,7 @@ def escaped(value):
 
 
 def damaged(path, fields, every_field, random):
-    """Spoil a variable of the path, or a field, which may be one that a sound request leaves out."""
+    """Spoil a variable of the path, or a field, even one that a sound request leaves out."""
     if path and random.random() < 0.15:
         name = random.choice(list(path))
         return path | {name: spoiled(path[name], random)}, fields
