@@ -9,9 +9,10 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from soak.checks import CHECKS, memory_by_thirds
+from soak.checks import CHECKS, games_in_doubt, memory_by_thirds, undos
 from soak.deployment import deployed
 from soak.evidence import Evidence
+from soak.redises import REDISES
 from soak.run import soak
 
 _LONGEST_SECONDS = 3600
@@ -21,6 +22,7 @@ _BREACHES_SHOWN = 5
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m soak", description=__doc__)
     parser.add_argument("--seconds", type=int, default=100, help="how long the faults go on")
+    parser.add_argument("--redis", choices=REDISES, default="sentinel")
     parser.add_argument(
         "--plant-fault", action="store_true", help="lose moves on purpose: the run must then fail"
     )
@@ -34,7 +36,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     folder = Path(tempfile.mkdtemp(prefix="rulekeeper-soak-"))
     try:
-        with deployed(folder) as deployment:
+        with deployed(folder, options.redis) as deployment:
             evidence, struck = asyncio.run(soak(deployment, options.seconds, options.plant_fault))
     except TimeoutError:
         raise SystemExit(f"The games did not end in time. The logs are in {folder}") from None
@@ -50,16 +52,24 @@ def _summarise(evidence: Evidence, struck: Counter[str]) -> None:
     kept = {(entry.table.id, entry.table.etag) for outcome in outcomes for entry in outcome.log}
     acknowledged = [(s.id, ack.etag) for s in evidence.tables for ack in s.acknowledgements]
     sightings = [seen for s in evidence.tables for each in s.watchers.values() for seen in each]
+    logged = sum(bool(entry.move) for outcome in outcomes for entry in outcome.log)
+    standing = sum(table.move_count for table in tables)
     middle, last = memory_by_thirds(evidence)
+    course = evidence.megabytes[:: max(1, len(evidence.megabytes) // 10)]
+    ways = "\n".join(f"  {name:<12}{_tally(tally)}" for name, tally in evidence.traffic.items())
     print(f"""
 Faults    {_tally(struck)}
-Tables    {_tally(Counter(table.game for table in tables))}; \
+Tables    {len(tables)} kept: {_tally(Counter(table.game for table in tables))}; \
 {len(evidence.tables) - len(tables)} lost
-Endings   {_tally(Counter(table.end_reason.name.lower() for table in tables))}
-Moves     {sum(table.move_count for table in tables)} logged, bots' included; \
+Endings   {_tally(Counter(table.end_reason.name.lower() for table in tables))}; \
+{len(games_in_doubt(evidence))} that a profile may miscount
+Moves     {logged} logged, bots' included; \
 {len(acknowledged)} acknowledged, of which {len(set(acknowledged) - kept)} lost
+Undos     {sum(len(undos(outcome)) for outcome in outcomes)}, which took {logged - standing} back
 Watchers  {len(sightings)} updates, of which {sum(s.is_snapshot for s in sightings)} snapshots
-Memory    {middle:.1f} MB in the middle third, {last:.1f} MB in the last
+{ways}
+Memory    {middle:.1f} MB in the middle third, {last:.1f} MB in the last; \
+by tenths {" ".join(f"{each:.0f}" for each in course)}
 """)
 
 

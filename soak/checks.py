@@ -2,35 +2,37 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from statistics import median
 
 from rulekeeper_client import messages as m
-from soak.evidence import Evidence, Outcome, Sighting, TableStory
+from soak.evidence import Evidence, Outcome, Sighting, Span, TableStory
 
 MOST_GROWTH = 0.05
+_REPORTING_SECONDS = 2
 
 
 def moves_are_logged_once(evidence: Evidence) -> Iterator[str]:
     for story in evidence.tables:
         if story.outcome:
             yield from _compare_moves(evidence, story, story.outcome)
+            yield from _compare_undos(evidence, story, story.outcome)
         elif not evidence.may_be_lost(story.created):
             yield f"{story.id} is gone"
 
 
 def _compare_moves(evidence: Evidence, story: TableStory, outcome: Outcome) -> Iterator[str]:
-    # A spectator's log conceals secret moves, so the notation comes from the export.
     entries = [entry for entry in outcome.log if entry.move]
-    logged = {
-        entry.table.etag: (move.seat, move.notation)
-        for entry, move in zip(entries, outcome.export.moves, strict=False)
-    }
+    moves = {entry.table.etag: entry.move for entry in entries}
+    # A spectator's log conceals secret moves. The export has them, unless they were taken back.
+    for entry, move in zip(_standing(outcome), outcome.export.moves, strict=False):
+        moves[entry.table.etag] = move
     for ack in story.acknowledgements:
-        if ack.etag not in logged:
+        if not (logged := moves.get(ack.etag)):
             if not evidence.may_be_lost(ack.stored):
                 yield f"{story.id} lost the acknowledged move {ack.notation!r}"
-        elif logged[ack.etag] != (ack.seat, ack.notation):
-            yield f"{story.id} logged {logged[ack.etag]} for {(ack.seat, ack.notation)}"
+        elif logged.seat != ack.seat or logged.notation not in (ack.notation, ""):
+            yield f"{story.id} logged {logged} for {(ack.seat, ack.notation)}"
 
     # Players retry until they are answered, so each move of theirs has one acknowledgement.
     counts = Counter(ack.etag for ack in story.acknowledgements)
@@ -38,6 +40,33 @@ def _compare_moves(evidence: Evidence, story: TableStory, outcome: Outcome) -> I
         seat, count = entry.table.seats[entry.move.seat - 1], counts[entry.table.etag]
         if is_person(seat) and count != 1:
             yield f"{story.id} version {entry.table.version} was acknowledged {count} times"
+
+
+def _compare_undos(evidence: Evidence, story: TableStory, outcome: Outcome) -> Iterator[str]:
+    kept = {entry.table.etag for entry in outcome.log}
+    for step in story.undo_steps:
+        if step.etag not in kept and not evidence.may_be_lost(step.stored):
+            yield f"{story.id} lost an acknowledged step of an undo"
+    asked = {step.etag for step in story.undo_steps}
+    for table in undos(outcome):
+        if table.etag not in asked:
+            yield f"{story.id} version {table.version} took moves back unasked"
+
+
+def undos(outcome: Outcome) -> list[m.Table]:
+    """The versions that took moves back."""
+    tables = (entry.table for entry in outcome.log)
+    return [after for before, after in pairwise(tables) if after.move_count < before.move_count]
+
+
+def _standing(outcome: Outcome) -> list[m.WatchTableResponse]:
+    """The log's entries for the moves that were not taken back."""
+    entries = []
+    for entry in outcome.log:
+        if entry.move:
+            entries.append(entry)
+        del entries[entry.table.move_count :]
+    return entries
 
 
 def is_person(seat: m.Seat) -> bool:
@@ -52,7 +81,7 @@ def logs_replay(evidence: Evidence) -> Iterator[str]:
         table = outcome.export.table
         if [entry.table.version for entry in outcome.log] != list(range(1, table.version + 1)):
             yield f"{story.id} has a log that is not versions 1 to {table.version}"
-        movers = [entry.move.seat for entry in outcome.log if entry.move]
+        movers = [entry.move.seat for entry in _standing(outcome)]
         if movers != [move.seat for move in outcome.export.moves]:
             yield f"{story.id} exports other moves than its log has"
         if outcome.replayed != outcome.export.state:
@@ -63,9 +92,9 @@ def watchers_saw_every_version(evidence: Evidence) -> Iterator[str]:
     for story in evidence.tables:
         if story.outcome:
             etags = [entry.table.etag for entry in story.outcome.log]
-            for seat, sightings in story.watchers.items():
+            for way, sightings in story.watchers.items():
                 for breach in _follow(evidence, sightings, etags):
-                    yield f"{story.id}: the watcher of seat {seat} {breach}"
+                    yield f"{story.id}: the watcher by {way} {breach}"
 
 
 def _follow(evidence: Evidence, sightings: list[Sighting], etags: list[str]) -> Iterator[str]:
@@ -90,12 +119,14 @@ def _follow(evidence: Evidence, sightings: list[Sighting], etags: list[str]) -> 
 def reputations_add_up(evidence: Evidence) -> Iterator[str]:
     tables = [story.outcome.export.table for story in evidence.tables if story.outcome]
     thumbs = Counter((given.target_id, given.thumb) for given in evidence.thumbs)
+    doubts = games_in_doubt(evidence)
     for profile in evidence.profiles:
         name = profile.player_id
+        doubtful = [table for table in doubts if name in _players_at(table)]
         games = [
             (table, seat) for table in tables for seat in table.seats if seat.player_id == name
         ]
-        met = {seat.player_id for table, _ in games for seat in table.seats} - {name, ""}
+        met = {other for table, _ in games for other in _players_at(table)} - {name}
         figures = {
             "games": (profile.games, len(games)),
             "finished games": (
@@ -111,8 +142,26 @@ def reputations_add_up(evidence: Evidence) -> Iterator[str]:
             "thumbs down": (profile.thumbs_down, thumbs[name, m.Thumb.DOWN]),
         }
         for figure, (shown, due) in figures.items():
-            if shown != due:
+            leeway = len(doubtful)
+            if figure == "people played with":
+                leeway = sum(len(table.seats) - 1 for table in doubtful)
+            if abs(shown - due) > leeway:
                 yield f"{name} has {shown} {figure}, and should have {due}"
+
+
+def games_in_doubt(evidence: Evidence) -> list[m.Table]:
+    """Those that were on their way to their players' profiles when one shard failed over."""
+    return [
+        story.outcome.export.table
+        for story in evidence.tables
+        if evidence.is_sharded
+        and story.outcome
+        and any(evidence.may_be_lost(Span(end, end + _REPORTING_SECONDS)) for end in story.endings)
+    ]
+
+
+def _players_at(table: m.Table) -> set[str]:
+    return {seat.player_id for seat in table.seats} - {""}
 
 
 def memory_is_flat(evidence: Evidence) -> Iterator[str]:

@@ -1,9 +1,9 @@
-"""Players and watchers, who use the Python client as it comes and note what they are told."""
+"""Players and watchers, who note what they are told."""
 
 import asyncio
 import random
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
@@ -11,6 +11,7 @@ from rulekeeper_client import AsyncClient, RefusedError, RulekeeperError, Unavai
 from rulekeeper_client import messages as m
 from soak.checks import is_person
 from soak.evidence import Acknowledgement, Evidence, Sighting, Span, TableStory
+from soak.ways import Way
 
 PLAYERS = [f"player-{number}" for number in range(1, 25)]
 
@@ -19,17 +20,26 @@ _BOTS = ("random", "greedy", "search")
 _BOT_SHARE = 0.3
 _CLOCK_SHARE = 0.2
 _LOBBY_SHARE = 0.3
+_CONSENT_SHARE = 0.8
+_PATIENCE_SECONDS = 90
 _SHORT_CLOCK = m.ClockSettings(bank=timedelta(seconds=1))
 
 
 class Crowd:
+    """Each move and each watch takes one of the ways. All else is a single gRPC call."""
+
     def __init__(
-        self, clients: Sequence[AsyncClient], evidence: Evidence, resignation_share: float = 0.003
+        self,
+        clients: Sequence[AsyncClient],
+        ways: Mapping[str, Sequence[Way]],
+        evidence: Evidence,
+        resignation_share: float = 0.003,
+        undo_share: float = 0.08,
     ) -> None:
         self.is_leaving = False
         """Once set, no table is opened and everyone resigns."""
-        self._clients, self._evidence = clients, evidence
-        self._resignation_share = resignation_share
+        self._clients, self._ways, self._evidence = clients, ways, evidence
+        self._resignation_share, self._undo_share = resignation_share, undo_share
 
     @property
     def _client(self) -> AsyncClient:
@@ -37,15 +47,19 @@ class Crowd:
 
     async def keep_playing(self, game: str) -> None:
         while not self.is_leaving:
-            with self._noting_errors():
+            with self._noting_errors(None):
                 await self.see_through(await self._open(game))
 
     async def see_through(self, story: TableStory) -> None:
         """Play and watch a table to its end. Call it again, in case a failover undid the end."""
-        async with asyncio.TaskGroup() as group:
-            group.create_task(self._play(story))
-            for seat, sightings in story.watchers.items():
-                group.create_task(self._watch(story.id, seat, sightings))
+        with self._noting_errors(story):
+            async with asyncio.timeout(None) as patience, asyncio.TaskGroup() as group:
+                watchers = [group.create_task(self._watch(story, way)) for way in self._ways]
+                await self._play(story)
+                patience.reschedule(asyncio.get_running_loop().time() + _PATIENCE_SECONDS)
+                # A failover may undo the end before every watcher has seen it.
+                while (await asyncio.wait(watchers, timeout=5))[1]:
+                    await self._play(story)
 
     async def _open(self, game: str) -> TableStory:
         host, *others = random.sample(PLAYERS, random.choice(_SEAT_COUNTS[game]))
@@ -53,15 +67,16 @@ class Crowd:
         clock = _SHORT_CLOCK if random.random() < _CLOCK_SHARE else None
         sent = time.time()
         table = (await self._client.create_table(game=game, seats=seats, clock=clock)).table
-        story = TableStory(table.id, Span(sent, time.time()), watchers={0: [], 1: []})
+        story = TableStory(table.id, Span(sent, time.time()))
         self._evidence.tables.append(story)
         return story
 
     async def _play(self, story: TableStory) -> None:
-        with self._noting_errors():
+        with self._noting_errors(story):
             while (table := (await self._client.get_table(story.id)).table).phase != m.Phase.ENDED:
                 try:
-                    await self._act(story, table)
+                    async with asyncio.timeout(_PATIENCE_SECONDS):
+                        await self._act(story, table)
                 except RefusedError as refusal:
                     # A bot, a clock or a failover may have changed the table since it was read.
                     if (await self._client.get_table(story.id)).table.etag == table.etag:
@@ -72,6 +87,7 @@ class Crowd:
     async def _act(self, story: TableStory, table: m.Table) -> None:
         people = [seat for seat in table.seats if is_person(seat)]
         due = [seat for seat in people if seat.seat in table.status.to_move]
+        regretful = [seat.seat for seat in people if seat.can_undo]
         if table.phase == m.Phase.LOBBY:
             strangers = sorted(set(PLAYERS) - {seat.player_id for seat in people})
             await self._client.join_table(table.id, player_id=random.choice(strangers))
@@ -79,6 +95,13 @@ class Crowd:
             await self._client.resign(table.id, seat=random.choice(people).seat)
         elif overdue := [seat for seat in due if seat.late and not seat.time_left]:
             await self._client.expel(table.id, seat=overdue[0].seat)
+        elif table.undo:
+            seat, consent = random.choice(table.undo.waiting_for), random.random() < _CONSENT_SHARE
+            answer = self._client.answer_undo(table.id, seat=seat, consent=consent)
+            await _note_undo_step(story, seat, answer)
+        elif regretful and random.random() < self._undo_share:
+            seat = random.choice(regretful)
+            await _note_undo_step(story, seat, self._client.request_undo(table.id, seat=seat))
         elif due:
             await self._move(story, table, random.choice(due).seat)
         else:
@@ -87,10 +110,11 @@ class Crowd:
     async def _move(self, story: TableStory, table: m.Table, seat: int) -> None:
         advice = await self._client.suggest_table_move(table.id, seat=seat, bot="greedy")
         move = m.Move(seat=seat, notation=advice.move.notation)
+        way = random.choice(random.choice(list(self._ways.values())))
         sent = time.time()
-        reply = await self._client.play_move(table.id, move=move, etag=table.etag)
+        etag = await way.play(table.id, move, table.etag)
         story.acknowledgements.append(
-            Acknowledgement(reply.table.etag, seat, move.notation, Span(sent, time.time()))
+            Acknowledgement(etag, seat, move.notation, Span(sent, time.time()))
         )
 
     async def _give_a_thumb(self, table: m.Table) -> None:
@@ -106,28 +130,41 @@ class Crowd:
                 return
             await asyncio.sleep(0.2)
 
-    async def _watch(self, table_id: str, seat: int, sightings: list[Sighting]) -> None:
-        updates = self._client.watch_table(
-            table_id,
-            seat=seat,
-            etag=sightings[-1].etag if sightings else None,
-            after_version=None if sightings else 0,
-        )
-        with self._noting_errors():
-            async for update in updates:
+    async def _watch(self, story: TableStory, way: str) -> None:
+        sightings, seat = story.watchers.setdefault(way, []), random.choice((0, 1))
+        etag = sightings[-1].etag if sightings else ""
+        with self._noting_errors(story):
+            if etag and etag == (await self._client.get_table(story.id)).table.etag:
+                return
+            async for update in random.choice(self._ways[way]).watch(story.id, seat, etag):
                 table = update.table
                 made = table.update_time.timestamp() if table.update_time else 0
                 stored = Span(made, time.time())
                 sightings.append(Sighting(table.version, table.etag, update.snapshot, stored))
+                if table.phase == m.Phase.ENDED:
+                    story.endings.add(made)
+                if (table.id, table.viewer_seat) != (story.id, seat):
+                    self._evidence.errors.append(f"{story.id}: {way} sent another watcher's view")
 
     @contextmanager
-    def _noting_errors(self) -> Iterator[None]:
+    def _noting_errors(self, story: TableStory | None) -> Iterator[None]:
         """A missing table is left to the checks, which know whether a failover may have lost it."""
+        place = story.id if story else "a new table"
         try:
             yield
         except RulekeeperError as error:
             if error.code != "NOT_FOUND":
-                self._evidence.errors.append(f"a client got {error}")
+                self._evidence.errors.append(f"{place}: a client got {error}")
+        except TimeoutError:
+            self._evidence.errors.append(f"{place}: a client waited {_PATIENCE_SECONDS} s in vain")
+
+
+async def _note_undo_step(
+    story: TableStory, seat: int, call: Awaitable[m.RequestUndoResponse | m.AnswerUndoResponse]
+) -> None:
+    sent = time.time()
+    etag = (await call).table.etag
+    story.undo_steps.append(Acknowledgement(etag, seat, "", Span(sent, time.time())))
 
 
 def _assignment(player_id: str) -> m.SeatAssignment:

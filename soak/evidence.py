@@ -3,6 +3,7 @@
 Times are seconds since the epoch. Every process shares one machine's clock.
 """
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from rulekeeper_client import messages as m
@@ -22,8 +23,9 @@ class Acknowledgement:
     etag: str
     seat: int
     notation: str
+    """Empty for a request or an answer about an undo."""
     stored: Span
-    """From sending the move to hearing back."""
+    """From sending the change to hearing back."""
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,12 @@ class TableStory:
     id: str
     created: Span
     acknowledgements: list[Acknowledgement] = field(default_factory=list)
-    watchers: dict[int, list[Sighting]] = field(default_factory=dict)
-    """What the watcher of each seat's view saw. Seat 0 is a spectator."""
+    """Those of moves."""
+    undo_steps: list[Acknowledgement] = field(default_factory=list)
+    watchers: dict[str, list[Sighting]] = field(default_factory=dict)
+    """What each watcher saw, by the name of its way of watching."""
+    endings: set[float] = field(default_factory=set)
+    """When it ended, as watchers saw. A failover can make it end more than once."""
     outcome: Outcome | None = None
     """None if the table is gone."""
 
@@ -61,6 +67,10 @@ class Evidence:
     tables: list[TableStory] = field(default_factory=list)
     failovers: list[Span] = field(default_factory=list)
     """Each runs from when Redis's replica last had everything to the primary's death."""
+    is_sharded: bool = False
+    """Whether a failover can lose a change to a table and keep one to a profile, or the reverse."""
+    traffic: dict[str, Counter[str]] = field(default_factory=dict)
+    """The moves, retries, updates and resumptions of each way of playing."""
     profiles: list[m.Reputation] = field(default_factory=list)
     thumbs: list[m.GivenThumb] = field(default_factory=list)
     megabytes: list[float] = field(default_factory=list)

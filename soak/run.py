@@ -7,14 +7,19 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 
+import httpx
+
 from rulekeeper_client import AsyncClient
 from soak.audit import read_outcome, read_reputations
 from soak.crowd import Crowd
 from soak.deployment import Deployment
 from soak.evidence import Evidence
+from soak.redises import FailingCluster
+from soak.ways import Rest, SharedStream, SingleCalls, Way
 from tests.support.replicas import API_KEY
 
 _TABLES_AT_ONCE = ("lits", "tenpenny", "injawara") * 4
+_STREAMS = 3
 _CALM_SECONDS = 2
 _CALL_SECONDS = 90
 _WINDING_UP_SECONDS = 180
@@ -24,22 +29,26 @@ async def soak(
     deployment: Deployment, seconds: float, plant_fault: bool
 ) -> tuple[Evidence, Counter[str]]:
     """Return the evidence, and how often each fault struck. Raise TimeoutError if play hangs."""
-    evidence = Evidence(failovers=deployment.failovers)
+    evidence = Evidence(
+        failovers=deployment.redis.failovers,
+        is_sharded=isinstance(deployment.redis, FailingCluster),
+    )
     async with AsyncExitStack() as stack, asyncio.timeout(1.5 * seconds + _WINDING_UP_SECONDS):
         clients = [
             await stack.enter_async_context(
                 AsyncClient(address, token=API_KEY, timeout=_CALL_SECONDS, retries=1000)
             )
-            for address in deployment.addresses
+            for address in deployment.grpc_addresses
         ]
-        crowd = Crowd(clients, evidence)
+        ways = await open_ways(clients, deployment.http_url, stack)
+        crowd = Crowd(clients, ways, evidence)
         async with asyncio.TaskGroup() as group:
             for game in _TABLES_AT_ONCE:
                 group.create_task(crowd.keep_playing(game))
             sampling = group.create_task(_sample_memory(deployment, evidence))
             struck = await _strike(_round_of_faults(deployment), seconds)
             if plant_fault:
-                struck += await _strike([deployment.restart_redis_from_a_stale_disk], 0)
+                struck += await _strike([deployment.redis.restart_redis_from_a_stale_disk], 0)
             sampling.cancel()
             crowd.is_leaving = True
 
@@ -47,17 +56,38 @@ async def soak(
             await crowd.see_through(story)
             story.outcome = await read_outcome(clients[0], story.id)
         await read_reputations(clients[0], evidence)
+    for name, each in ways.items():
+        evidence.traffic[name] = sum((way.tally for way in each), Counter())
     evidence.errors += deployment.errors()
     return evidence, struck
+
+
+async def open_ways(
+    clients: Sequence[AsyncClient], http_url: str, stack: AsyncExitStack
+) -> dict[str, Sequence[Way]]:
+    http = httpx.AsyncClient(
+        base_url=http_url,
+        headers={"authorization": f"Bearer {API_KEY}"},
+        timeout=None,
+        trust_env=False,
+    )
+    streams = [SharedStream(client) for client in clients[:_STREAMS]]
+    for stream in streams:
+        stack.callback(asyncio.create_task(stream.keep_open()).cancel)
+    return {
+        "gRPC calls": [SingleCalls(client) for client in clients],
+        "PlayTable": streams,
+        "REST": [Rest(await stack.enter_async_context(http))],
+    }
 
 
 def _round_of_faults(deployment: Deployment) -> list[Callable[[], None]]:
     return [
         deployment.cut_clients_off,
         deployment.kill_a_replica,
-        deployment.restart_redis,
-        deployment.cut_redis_connections,
-        deployment.fail_redis_over,
+        deployment.redis.restart_redis,
+        deployment.redis.cut_redis_connections,
+        deployment.redis.fail_redis_over,
     ]
 
 

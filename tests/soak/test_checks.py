@@ -1,6 +1,7 @@
 """The soak's checks pass the evidence of a real game, and catch each fault planted in it."""
 
 import asyncio
+from contextlib import AsyncExitStack
 from copy import deepcopy
 from dataclasses import replace
 
@@ -11,28 +12,39 @@ from rulekeeper_client import messages as m
 from soak import checks
 from soak.audit import read_outcome, read_reputations
 from soak.crowd import PLAYERS, Crowd
-from soak.evidence import Evidence, Sighting, Span, TableStory
+from soak.evidence import Acknowledgement, Evidence, Sighting, Span, TableStory
+from soak.run import open_ways
+from tests.support.replicas import API_KEY
 
 DURING, AFTER = Span(10, 11), Span(12, 13)
 """Times during and after the only failover."""
 
 
-async def play_one_game(address):
+async def play_one_game(server):
+    """It is played and watched in every way, and its fourth move is taken back."""
     evidence = Evidence(failovers=[DURING], megabytes=[60, 70, 80, 81, 80, 82])
-    async with AsyncClient(address) as client:
+    async with AsyncClient(server.grpc, token=API_KEY) as client, AsyncExitStack() as stack:
         seats = [m.SeatAssignment(player_id=name) for name in PLAYERS[:2]]
         table = (await client.create_table(game="lits", seats=seats)).table
-        story = TableStory(table.id, AFTER, watchers={0: []})
+        story = TableStory(table.id, AFTER)
         evidence.tables.append(story)
-        await Crowd([client], evidence, resignation_share=0).see_through(story)
+        ways = await open_ways([client], server.http, stack)
+        for [way] in [*ways.values(), ways["REST"]]:
+            move = (await client.suggest_table_move(table.id, bot="random")).move
+            etag = await way.play(table.id, move, "")
+            story.acknowledgements.append(Acknowledgement(etag, move.seat, move.notation, AFTER))
+        await client.request_undo(table.id, seat=move.seat)
+        undone = (await client.answer_undo(table.id, seat=3 - move.seat, consent=True)).table
+        story.undo_steps.append(Acknowledgement(undone.etag, 3 - move.seat, "", AFTER))
+        await Crowd([client], ways, evidence, resignation_share=0, undo_share=0).see_through(story)
         story.outcome = await read_outcome(client, table.id)
         await read_reputations(client, evidence)
     return evidence
 
 
 @pytest.fixture(scope="module")
-def played(server):
-    return asyncio.run(play_one_game(server.grpc))
+def played(redis_server):
+    return asyncio.run(play_one_game(redis_server))
 
 
 @pytest.fixture
@@ -50,7 +62,8 @@ def breaches(evidence):
 
 
 def test_a_sound_run_passes(evidence, story):
-    assert len(story.acknowledgements) == story.outcome.export.table.move_count > 5
+    assert len(story.acknowledgements) - 1 == story.outcome.export.table.move_count > 5
+    assert len(story.watchers) == 3
     assert breaches(evidence) == ""
 
 
@@ -83,6 +96,23 @@ def test_a_move_logged_as_another_is_caught(evidence, story):
     assert "'another')" in breaches(evidence)
 
 
+def test_a_move_that_was_taken_back_is_still_checked(evidence, story):
+    story.acknowledgements[3] = replace(story.acknowledgements[3], notation="another")
+    assert "'another')" in breaches(evidence)
+
+
+def test_an_undo_that_nobody_asked_for_is_caught(evidence, story):
+    story.undo_steps.clear()
+    assert "version 7 took moves back unasked" in breaches(evidence)
+
+
+def test_an_undo_may_be_lost_only_in_a_failover(evidence, story):
+    story.undo_steps.append(Acknowledgement("lost", 1, "", DURING))
+    assert breaches(evidence) == ""
+    story.undo_steps.append(Acknowledgement("lost", 1, "", AFTER))
+    assert "lost an acknowledged step of an undo" in breaches(evidence)
+
+
 def test_a_hole_in_a_log_is_caught(evidence, story):
     del story.outcome.log[3]
     assert "has a log that is not versions 1 to" in breaches(evidence)
@@ -107,12 +137,12 @@ def test_a_state_that_the_log_does_not_lead_to_is_caught(evidence, story):
     ],
 )
 def test_a_watcher_who_was_let_down_is_caught(evidence, story, tamper, breach):
-    story.watchers[0] = tamper(story.watchers[0])
+    story.watchers["PlayTable"] = tamper(story.watchers["PlayTable"])
     assert breach in breaches(evidence)
 
 
 def test_a_watcher_may_see_a_version_that_a_failover_loses_if_a_snapshot_follows(evidence, story):
-    seen = story.watchers[0]
+    seen = story.watchers["PlayTable"]
     seen[2] = Sighting(3, "lost", False, DURING)
     assert "was not told that version 3 was lost" in breaches(evidence)
     seen[3] = replace(seen[3], is_snapshot=True)
@@ -138,6 +168,25 @@ def test_a_miscounted_profile_is_caught(evidence, field, value, breach):
     setattr(profile, field, value)
     evidence.profiles[0] = m.Reputation.from_pb(profile)
     assert f"{PLAYERS[0]} has {breach}" in breaches(evidence)
+
+
+@pytest.mark.parametrize(
+    ("is_sharded", "ended", "games", "is_excused"),
+    [
+        (True, DURING, 2, True),
+        (True, DURING, 3, False),
+        (True, AFTER, 2, False),
+        (False, DURING, 2, False),
+    ],
+)
+def test_only_a_cluster_may_miscount_and_only_a_game_that_ended_in_a_failover(
+    evidence, story, is_sharded, ended, games, is_excused
+):
+    evidence.is_sharded, story.endings = is_sharded, {ended.start}
+    profile = evidence.profiles[0].to_pb()
+    profile.games = games
+    evidence.profiles[0] = m.Reputation.from_pb(profile)
+    assert (breaches(evidence) == "") == is_excused
 
 
 def test_a_leak_is_caught(evidence):

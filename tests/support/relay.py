@@ -14,7 +14,7 @@ class Relay:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.address = f"127.0.0.1:{self._listener.getsockname()[1]}"
         self.connections = 0
-        self._sockets, self._silent = [], set()
+        self._sockets, self._silent = set(), set()
         self._fatal_reply = None
 
     def __enter__(self):
@@ -33,7 +33,7 @@ class Relay:
 
     def go_silent(self):
         """The open connections stay open and carry nothing more. New ones work."""
-        self._silent.update(self._sockets)
+        self._silent.update(tuple(self._sockets))
 
     def lose_reply(self, containing):
         """Hang up once, in place of passing on a reply with these bytes."""
@@ -47,9 +47,22 @@ class Relay:
                     client.close()
                     continue
                 self.connections += 1
-                self._sockets += [client, server]
-                for ends in ((client, server, False), (server, client, True)):
-                    threading.Thread(target=self._carry, args=ends, daemon=True).start()
+                self._sockets |= {client, server}
+                threading.Thread(target=self._join, args=(client, server), daemon=True).start()
+
+    def _join(self, client, server):
+        """Carry both ways and then let go of the sockets, of which a long run uses thousands."""
+        for each in (client, server):
+            with suppress(OSError):
+                each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        replies = threading.Thread(target=self._carry, args=(server, client, True), daemon=True)
+        replies.start()
+        self._carry(client, server, False)
+        replies.join()
+        if client not in self._silent:
+            self._sockets -= {client, server}
+            client.close()
+            server.close()
 
     def _connect(self):
         for target in random.sample(self.targets, len(self.targets)):
