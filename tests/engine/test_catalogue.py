@@ -74,3 +74,8 @@ def test_every_key_has_english_and_japanese_with_the_same_placeholders(scope, pa
     for key, versions in catalogue.texts.items():
         assert re.fullmatch(r"[a-z0-9_.-]+", key)
         assert set(PLACEHOLDER.findall(versions["en"])) == set(PLACEHOLDER.findall(versions["ja"]))
+
+
+def test_percent_signs_and_missing_parameters_stay_as_they_are():
+    voice = installed().catalogue.voice().knowing({"pack.odds": {"en": "${a}% %s ${b} %(a)s"}})
+    assert voice.say("pack.odds", {"a": "%d"}) == "%d% %s ${b} %(a)s"

@@ -1,12 +1,15 @@
 """Only the giver of a thumb down is warned, wherever the version is seen from."""
 
+import asyncio
+
+from rulekeeper.tables import presenting
 from rulekeeper.tables.callers import Player
-from rulekeeper.tables.presenting import write_events
 from rulekeeper.tables.watching import Watcher
 from rulekeeper.v1.tables_pb2 import PHASE_LOBBY, WatchTableRequest, WatchTableResponse
 from tests.reputation.games import seated, thumb
 from tests.support.client import refused
 from tests.support.playing import installed
+from tests.support.tables import SlowScreen
 
 WARNING = "table.event.thumb_down_warning"
 
@@ -144,15 +147,16 @@ async def test_a_slow_watcher_who_takes_over_a_seat_does_not_see_its_earlier_war
         await site.api.join_table(table_id=table_id, player_id=player)
 
     with site.server.tables.feeds.join(table_id) as feed:
-        watcher = Watcher(feed, Player("", "cat", 0), WatchTableRequest(after_version=0))
+        screen = SlowScreen()
+        watcher = Watcher(feed, Player("", "cat", 0), WatchTableRequest(after_version=0), screen)
         await watcher.admit()
-        sightings = watcher.sightings()
-        await anext(sightings)
+        following = asyncio.create_task(watcher.follow())
+        await screen.first()
         await site.api.leave_table(table_id=table_id, seat=2)
         await site.api.join_table(table_id=table_id, player_id="cat", seat=2)
-        table, seat, version = await anext(sightings)
-        await sightings.aclose()
+        table, seat, version = await screen.next()
+        following.cancel()
 
-    update = WatchTableResponse()
-    write_events(update.events, table.record, version, seat, installed().catalogue.voice())
+    voice = installed().catalogue.voice()
+    update = WatchTableResponse.FromString(presenting.update(table, version, seat, voice))
     assert (seat, warned_of(version.entry), warned_of(update)) == (2, ["ann"], [])

@@ -9,7 +9,7 @@ import pytest
 from rulekeeper.store.interface import StoreConfigError, StoreUnavailableError
 from rulekeeper.store.redis.address import RedisAddress
 from rulekeeper.store.redis.store import RedisStore
-from tests.store.test_contract import DOCUMENT, commit
+from tests.store.test_contract import DOCUMENT, INDEX, OTHER, commit
 from tests.support.programs import eventually, free_port, program
 from tests.support.redis_servers import RedisServer
 
@@ -150,6 +150,49 @@ async def test_a_full_redis_refuses_a_whole_transaction_and_quotes_none_of_it(ow
             await commit(store, ("put", DOCUMENT, "a", b"secret"), ("put", DOCUMENT, "b", b"2"))
         assert "secret" not in str(caught.value)
         assert await store.read(DOCUMENT, "a", "b") == [None, None]
+
+
+async def test_commits_that_travel_together_succeed_or_fail_each_by_itself(own_redis):
+    async with connected(own_redis.url) as store:
+        await commit(store, ("add", INDEX, "member"))
+        own_redis.client.script_flush()
+        own_redis.client.config_resetstat()
+        first, lost, broken, last = await asyncio.gather(
+            commit(store, ("expect", DOCUMENT, "a", None), ("put", DOCUMENT, "a", b"1")),
+            commit(store, ("expect", DOCUMENT, "a", None), ("put", DOCUMENT, "a", b"2")),
+            commit(store, ("put", INDEX, "a", b"3")),
+            commit(store, ("put", OTHER, "a", b"4"), ("drop_if_unused", OTHER, INDEX)),
+            return_exceptions=True,
+        )
+        assert (first, lost, last) == (True, False, True)
+        assert isinstance(broken, StoreUnavailableError)
+        assert [await store.read(key, "a") for key in (DOCUMENT, OTHER)] == [[b"1"], [b"4"]]
+        assert own_redis.client.info("commandstats")["cmdstat_eval"]["calls"] == 1
+
+
+async def test_a_full_redis_can_be_emptied_while_writes_are_being_refused(own_redis):
+    async with connected(own_redis.url) as store:
+        await commit(store, ("put", DOCUMENT, "a", b"1"))
+        own_redis.client.config_set("maxmemory", 1)
+        refused, dropped = await asyncio.gather(
+            commit(store, ("put", OTHER, "a", b"2")),
+            commit(store, ("drop", DOCUMENT)),
+            return_exceptions=True,
+        )
+        assert (type(refused), dropped) == (StoreUnavailableError, True)
+        assert own_redis.client.dbsize() == 0
+
+
+async def test_a_subscriber_that_hears_nothing_connects_again(own_redis, monkeypatch):
+    monkeypatch.setattr("rulekeeper.store.redis.notifications._SILENCE_SECONDS", 0.05)
+    notes = []
+
+    async def subscribed_twice():
+        return notes.count(b"") >= 2
+
+    async with connected(own_redis.url) as store:
+        store.listen(DOCUMENT, notes.append)
+        await eventually(subscribed_twice, "a second subscription")
 
 
 async def test_eviction_and_a_lack_of_persistence_are_reported(own_redis):

@@ -1,9 +1,11 @@
 """Sets tables up and plays at them, through the API."""
 
+import asyncio
 import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from rulekeeper.tables.watching import Screen
 from tests.support.client import Api
 
 with (Path(__file__).parents[1] / "games/lits/games.jsonl").open() as games:
@@ -63,3 +65,21 @@ def keys_of(reply):
 
 def versions_of(updates):
     return [update.table.version for update in updates]
+
+
+class SlowScreen(Screen):
+    """Holds its watcher up at each update, until the test takes it."""
+
+    def __init__(self):
+        self._shown = asyncio.Queue()
+
+    async def show(self, table, seat, version):
+        self._shown.put_nowait((table, seat, version))
+        await self._shown.join()
+
+    async def first(self):
+        return await self._shown.get()
+
+    async def next(self):
+        self._shown.task_done()
+        return await self.first()

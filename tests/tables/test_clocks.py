@@ -139,6 +139,23 @@ async def test_an_idle_table_ends_as_expired_and_then_goes(site):
         await table.play(MOVES[1])
 
 
+async def test_a_table_that_was_played_at_is_filed_anew_once_and_in_one_place(empty_redis):
+    def filed():
+        [index] = empty_redis.client.keys("*:due:idle")
+        [member] = empty_redis.client.zrange(index, 0, -1)
+        return int(member.partition(b":")[0])
+
+    async with open_site(redis_url=empty_redis.url) as site:
+        table, created = await open_table(site.api), site.clock()
+        await site.pass_time(DAY)
+        played = await table.play(MOVES[0])
+        assert filed() == created
+
+        await site.pass_time(29 * DAY)
+        assert filed() == created + DAY * 1000
+        assert (await table.now()).etag == played.table.etag
+
+
 async def test_a_table_never_expires_while_a_clock_is_running(store_settings):
     async with open_site(table_ttl="5s", **store_settings) as site:
         table = await open_table(site.api, clock={"bank": {"seconds": 20}})

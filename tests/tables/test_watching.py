@@ -8,7 +8,7 @@ from rulekeeper.v1.tables_pb2 import PlayTableRequest, WatchTableRequest
 from tests.support.client import Refused, refused, server_sent_events, unpack
 from tests.support.programs import eventually
 from tests.support.site import open_site
-from tests.support.tables import MOVES, keys_of, open_table, seated, versions_of
+from tests.support.tables import MOVES, SlowScreen, keys_of, open_table, seated, versions_of
 
 LAST = len(MOVES) + 1
 
@@ -137,12 +137,15 @@ async def test_watchers_share_two_connections_and_leave_no_subscription(own_redi
 async def test_a_stalled_watcher_has_nothing_queued_and_misses_nothing(site):
     table = await open_table(site.api)
     with site.server.tables.feeds.join(table.id) as feed:
-        watcher = Watcher(feed, Backend(), WatchTableRequest(after_version=1))
+        screen = SlowScreen()
+        watcher = Watcher(feed, Backend(), WatchTableRequest(after_version=1), screen)
         await watcher.admit()
+        following = asyncio.create_task(watcher.follow())
         await table.play(*MOVES)
         assert sorted(feed._recent) == [LAST - 1, LAST]
-        seen = [sighting.version.moment.version async for sighting in watcher.sightings()]
-    assert seen == list(range(2, LAST + 1))
+        seen = [await screen.first(), *[await screen.next() for _ in MOVES[1:]]]
+        following.cancel()
+    assert [version.moment.version for _, _, version in seen] == list(range(2, LAST + 1))
 
 
 async def test_server_sent_events_have_ids_heartbeats_and_errors(site, monkeypatch):
@@ -196,6 +199,45 @@ async def test_one_stream_carries_many_tables_and_keeps_each_ones_moves_in_order
             updates = [reply.update for reply in own if reply.tag == f"seat {seat}"]
             assert versions_of(updates) == list(range(2, LAST + 1))
             assert {update.table.viewer_seat for update in updates} == {seat}
+
+
+async def test_a_stream_whose_outbox_keeps_filling_misses_and_repeats_nothing(site, monkeypatch):
+    monkeypatch.setattr("rulekeeper.api.servicers.outbox._FULL_MESSAGE_BYTES", 1)
+    table = await open_table(site.api)
+    stream = site.api.play_table()
+    for seat in (0, 1, 2):
+        await stream.send(tag=str(seat), subscribe={"table_id": table.id, "seat": seat})
+        assert (await stream.next()).update.snapshot
+    await table.play(*MOVES)
+    await stream.call.done_writing()
+    replies = await stream.rest()
+
+    for seat in (0, 1, 2):
+        updates = [reply.update for reply in replies if reply.tag == str(seat)]
+        assert updates == await table.watch_table(seat=seat, after_version=1).rest()
+
+
+async def test_a_revoked_token_hears_no_more_on_a_stream(site):
+    table = await open_table(site.api)
+    stream = site.api.holding(table.tokens[2]).play_table()
+    await stream.send(subscribe={"table_id": table.id})
+    assert (await stream.next()).update.snapshot
+    await table.issue_seat_token(seat=2)
+    await table.play(MOVES[0])
+    await stream.call.done_writing()
+
+    assert [Refused(reply.error).reason for reply in await stream.rest()] == ["BAD_CREDENTIAL"]
+
+
+async def test_a_view_that_cannot_be_built_fails_its_watcher_and_not_the_move(site, monkeypatch):
+    table = await open_table(site.api)
+    stream = site.api.play_table()
+    await stream.send(tag="watch", subscribe={"table_id": table.id})
+    await stream.next()
+    monkeypatch.setattr("rulekeeper.tables.presenting.update", lambda *_: 1 / 0)
+
+    assert (await table.play(MOVES[0])).table.version == 2
+    assert Refused((await stream.next()).error).reason == "INTERNAL"
 
 
 async def test_a_refusal_does_not_end_the_stream_and_unsubscribing_stops_updates(site):

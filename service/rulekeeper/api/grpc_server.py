@@ -127,10 +127,10 @@ class _GrpcOutlet:
     async def open(self) -> None:
         await self._context.send_initial_metadata(())
 
-    async def send(self, message: Message, resume_from: str = "") -> None:
+    async def send(self, message: bytes, resume_from: str = "") -> None:
         async with self._turn:
             await self.finish()
-            self._unfinished = asyncio.ensure_future(self._write(message.SerializeToString()))
+            self._unfinished = asyncio.ensure_future(self._write(message))
             await self.finish()
 
     async def finish(self) -> None:

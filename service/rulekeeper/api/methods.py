@@ -58,8 +58,8 @@ class Outlet(Protocol):
     async def open(self) -> None:
         """Tell the caller that the stream is accepted. Until then, a refusal is a plain error."""
 
-    async def send(self, message: Message, resume_from: str = "") -> None:
-        """Wait until the transport has room for the message."""
+    async def send(self, message: bytes, resume_from: str = "") -> None:
+        """Wait until the transport has room for the encoded message."""
 
 
 class Servicer:
@@ -79,6 +79,7 @@ class Method:
     handler: Callable[..., Awaitable[Any]]
     access: Access
     request_type: type[Message]
+    response_type: type[Message]
     request_fields: frozenset[str]
 
     @property
@@ -98,6 +99,7 @@ def methods_of(servicers: Iterable[Servicer]) -> list[Method]:
                     handler,
                     getattr(handler, "access", Access.BACKEND),
                     GetMessageClass(descriptor.input_type),
+                    GetMessageClass(descriptor.output_type),
                     frozenset(descriptor.input_type.fields_by_name),
                 )
             )

@@ -5,7 +5,6 @@ import gc
 import signal
 import sys
 from importlib.metadata import version
-from pathlib import Path
 
 import structlog
 import typer
@@ -18,8 +17,7 @@ from rulekeeper.api.settings import Settings
 from rulekeeper.cli.failure import fail
 from rulekeeper.cli.flags import takes_settings
 from rulekeeper.engine.packs.faults import Fault, PackError
-from rulekeeper.engine.packs.reading import pack_files, read_pack
-from rulekeeper.engine.registry import Registry, pack_formats
+from rulekeeper.engine.registry import Registry
 from rulekeeper.store.interface import StoreConfigError
 
 log = structlog.get_logger()
@@ -36,21 +34,13 @@ def serve(settings: Settings) -> None:
     as_json = settings.log_format != "text" and not on_terminal
     configure_logging(settings.log_level, as_json=as_json)
     try:
-        registry = Registry.installed(settings.pack_dir)
-        if settings.pack_dir:
-            _warn_of_doubts(settings.pack_dir, registry)
+        notes: list[Fault] = []
+        registry = Registry.installed(settings.pack_dir, notes)
+        for note in notes:
+            log.warning("a pack may have been misread", note=str(note))
         uvloop.run(_serve_until_signalled(settings, registry, as_json))
     except (StartupError, StoreConfigError, PackError) as error:
         fail(error)
-
-
-def _warn_of_doubts(pack_dir: Path, registry: Registry) -> None:
-    """Log what `pack check` would note, such as an encoding that had to be inferred."""
-    notes: list[Fault] = []
-    for file in pack_files(pack_dir):
-        read_pack(file, pack_formats(registry.games), notes)
-    for note in notes:
-        log.warning("a pack may have been misread", note=str(note))
 
 
 async def _serve_until_signalled(settings: Settings, registry: Registry, as_json: bool) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 from rulekeeper.engine.languages import SOURCE_LANGUAGE, preferred_languages
 from rulekeeper.engine.packs.lines import Lines
 from rulekeeper.engine.refusals import Refusal
+from rulekeeper.engine.wire import framer
 from rulekeeper.v1.game_pb2 import Event
 
 Texts = Mapping[str, Mapping[str, str]]
@@ -20,6 +21,8 @@ Reviser = Callable[[Texts], Texts]
 """Given a pack's own texts, returns the texts to serve for it."""
 
 PLACEHOLDER = re.compile(r"\$\{([A-Za-z]\w*)\}", re.ASCII)
+
+_TEXT = framer(Event, "text")
 
 
 def _unrevised(pack_texts: Texts) -> Texts:
@@ -120,11 +123,8 @@ class Voice:
         template = self.look_up(key)[1]
         if not params:
             return template
-        parts = list(_split(template))
-        for index in range(1, len(parts), 2):
-            name = parts[index]
-            parts[index] = params.get(name, f"${{{name}}}")
-        return "".join(parts)
+        pattern, names, placeholders = _compile(template)
+        return pattern % tuple(map(params.get, names, placeholders))
 
     def narrate(self, event: Event) -> None:
         """Fill in an event's text and the text of its terms."""
@@ -135,6 +135,15 @@ class Voice:
             params = {**params, **{name: term.text for name, term in event.terms.items()}}
         event.text = self.say(event.key, params)
 
+    def encode(self, event: Event) -> bytes:
+        """Encode an event as `narrate` would leave it, without changing it."""
+        if not event.terms:
+            return event.SerializeToString() + _TEXT(self.say(event.key, event.params).encode())
+        narrated = Event()
+        narrated.CopyFrom(event)
+        self.narrate(narrated)
+        return narrated.SerializeToString()
+
     def explain(self, refusal: Refusal) -> str:
         voice = self.knowing(refusal.texts)
         names = {name: voice.say(key) for name, key in refusal.terms.items()}
@@ -142,9 +151,11 @@ class Voice:
 
 
 @lru_cache(maxsize=4096)
-def _split(template: str) -> tuple[str, ...]:
-    """Plain text at the even places, and placeholders' names at the odd ones."""
-    return tuple(PLACEHOLDER.split(template))
+def _compile(template: str) -> tuple[str, list[str], list[str]]:
+    """A pattern for `%`, the names that fill it, and what stands for each if it is missing."""
+    names = PLACEHOLDER.findall(template)
+    pattern = PLACEHOLDER.sub("%s", template.replace("%", "%%"))
+    return pattern, names, [f"${{{name}}}" for name in names]
 
 
 def _flatten(

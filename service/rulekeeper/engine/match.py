@@ -9,9 +9,10 @@ from rulekeeper.engine import reasons
 from rulekeeper.engine.catalogue import Texts, Voice
 from rulekeeper.engine.game import SPECTATOR, Game, Setup
 from rulekeeper.engine.moves import read_move
-from rulekeeper.engine.payloads import wrap
+from rulekeeper.engine.payloads import encode_any, type_url
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
+from rulekeeper.engine.status import encode_score, encode_turn
 from rulekeeper.engine.turn import Turn, make_event
 from rulekeeper.v1.game_pb2 import Event, GameState, Move, Status
 
@@ -83,11 +84,14 @@ class Match:
     def legal_moves(self, seat: int) -> Sequence[str]:
         return self.game.legal_moves(self.position, seat) if seat in self.to_move else ()
 
-    def play(self, move: Move, forfeited: Collection[int] = ()) -> Played:
-        """Make a move or raise its Refusal. A seat that has forfeited cannot win."""
+    def play(self, move: Move, forfeited: Collection[int] = (), seat: int = 0) -> Played:
+        """Make a move, for `seat` or else its own, or raise its Refusal.
+
+        A seat that has forfeited cannot win.
+        """
         game = self.game
         action = read_move(game, move)
-        seat = self.require_turn(move.seat)
+        seat = self.require_turn(seat or move.seat)
 
         turn = Turn(game.id, Random(self._key, self._draws), forfeited)
         try:
@@ -119,27 +123,31 @@ class Match:
         return sum(line.points for line in self.game.score(self.position, seat))
 
     def write_status(self, status: Status, voice: Voice) -> None:
-        if self.over:
-            status.over = True
-            status.winners.extend(self.winners())
-        else:
-            status.to_move.extend(self.to_move)
-        self.write_scores(status, voice)
+        turn = encode_turn(self.to_move, self.over, tuple(self.winners()))
+        status.MergeFromString(turn + self.encode_scores(voice.knowing(self.texts)))
 
     def write_scores(self, status: Status, voice: Voice) -> None:
-        voice = voice.knowing(self.texts)
-        for seat in self.seats:
-            score = status.scores.add(seat=seat)
-            total = 0
-            for key, points in self.game.score(self.position, seat):
-                score.lines.add(key=key, points=points, text=voice.say(key))
-                total += points
-            score.total = total
+        status.MergeFromString(self.encode_scores(voice.knowing(self.texts)))
+
+    def encode_scores(self, voice: Voice) -> bytes:
+        """The scores of a Status, in a voice that knows the pack's texts."""
+        score, position, say = self.game.score, self.position, voice.say
+        return b"".join(
+            [
+                encode_score(seat, *[(*line, say(line.key)) for line in score(position, seat)])
+                for seat in self.seats
+            ]
+        )
 
     def view(self, seat: int, voice: Voice) -> Message:
         if seat != SPECTATOR:
             self._check_seat(seat)
         return self.game.view(self.position, seat, voice.knowing(self.texts))
+
+    def encode_view(self, seat: int, voice: Voice) -> bytes:
+        """A view as an Any, in a voice that knows the pack's texts."""
+        game = self.game
+        return encode_any(game.view_type, game.encode_view(self.position, seat, voice))
 
     def redealt(self, seat: int, random: Random) -> "Match":
         """A match that the seat cannot tell from this one, with other secrets and other luck."""
@@ -147,15 +155,19 @@ class Match:
         return Match(self.game, self.setup, position, random.fork())
 
     def write_state(self, state: GameState) -> None:
-        state.game = self.game.id
-        state.format_version = self.game.format_version
+        game = self.game
+        state.game = game.id
+        state.format_version = game.format_version
         state.players = self.setup.players
         if pack := self.setup.pack:
             state.pack.id = pack.id
             state.pack.digest = pack.digest
-        state.random.key = self._key.hex()
-        state.random.draws = self._draws
-        wrap(self.game.save(self.position), state.data)
+        random = state.random
+        random.key = self._key.hex()
+        random.draws = self._draws
+        data = state.data
+        data.type_url = type_url(game.state_type)
+        data.value = game.encode_state(self.position)
 
     def state(self) -> GameState:
         state = GameState()

@@ -1,17 +1,31 @@
 """Carries a game's own messages in `google.protobuf.Any`."""
 
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 from google.protobuf.any_pb2 import Any as AnyMessage
 from google.protobuf.message import DecodeError, Message
 
+from rulekeeper.engine.wire import framer
+
 MessageT = TypeVar("MessageT", bound=Message)
+
+_HOST = "type.googleapis.com/"
+_VALUE = framer(AnyMessage, "value")
+
+
+def type_url(message_type: type[Message]) -> str:
+    return _HOST + message_type.DESCRIPTOR.full_name
 
 
 def wrap(message: Message, into: AnyMessage) -> None:
     """Like `Any.Pack`, but equal messages always give equal bytes."""
-    into.type_url = "type.googleapis.com/" + message.DESCRIPTOR.full_name
+    into.type_url = type_url(type(message))
     into.value = message.SerializeToString(deterministic=True)
+
+
+def encode_any(message_type: type[Message], encoded: bytes) -> bytes:
+    return _encoded_url(message_type.DESCRIPTOR) + _VALUE(encoded)
 
 
 def type_name(payload: AnyMessage) -> str:
@@ -26,3 +40,8 @@ def unwrap(payload: AnyMessage, expected: type[MessageT]) -> MessageT | None:
         return expected.FromString(payload.value)
     except DecodeError:
         return None
+
+
+@cache
+def _encoded_url(descriptor: Any) -> bytes:
+    return AnyMessage(type_url=_HOST + descriptor.full_name).SerializeToString()

@@ -10,6 +10,7 @@ from typing import Any, Self
 from rulekeeper.engine import reasons
 from rulekeeper.engine.catalogue import Catalogue
 from rulekeeper.engine.game import Game, Option
+from rulekeeper.engine.packs.faults import Fault
 from rulekeeper.engine.packs.pack import Pack
 from rulekeeper.engine.packs.reading import Formats, pack_files, read_packs
 
@@ -35,16 +36,17 @@ class Registry:
             self._packs[pack.game_id][pack.id] = pack
 
     @classmethod
-    def installed(cls, pack_dir: Path | None = None) -> Self:
+    def installed(cls, pack_dir: Path | None = None, notes: list[Fault] | None = None) -> Self:
         """Find every installed game, its bundled packs, and the packs in a folder.
 
-        Raises one PackError for all the packs that are faulty or whose ids clash.
+        Raises one PackError for all the packs that are faulty or whose ids clash. Doubts
+        that are no fault, such as an encoding that had to be inferred, are added to `notes`.
         """
         games = installed_games()
         files = [file for game in games for file in bundled_pack_files(game)]
         if pack_dir is not None:
             files += pack_files(pack_dir)
-        return cls(games, read_packs(files, pack_formats(games)))
+        return cls(games, read_packs(files, pack_formats(games), notes))
 
     @property
     def games(self) -> Sequence[Game[Any, Any]]:

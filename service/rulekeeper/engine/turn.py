@@ -1,6 +1,6 @@
 """What a game may do, besides changing its position, while it sets up or plays a move."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Param, Term
@@ -11,9 +11,17 @@ def make_event(
     key: str, /, *, seat: int = 0, visible_to: Sequence[int] = (), **params: Param
 ) -> Event:
     """Build an event that has no text yet. Its seat is also the parameter `seat`."""
-    event = Event(key=key, seat=seat, visible_to=visible_to)
+    return _event(key, seat, visible_to, params)
+
+
+def _event(key: str, seat: int, visible_to: Sequence[int], params: Mapping[str, Param]) -> Event:
+    event = Event()
+    event.key = key
     values = event.params
+    if visible_to:
+        event.visible_to.extend(visible_to)
     if seat:
+        event.seat = seat
         values["seat"] = str(seat)
     for name, param in params.items():
         if isinstance(param, Term):
@@ -43,8 +51,7 @@ class Turn:
         self, name: str, /, *, seat: int = 0, visible_to: Sequence[int] = (), **params: Param
     ) -> None:
         """Report the event `<game>.event.<name>`, to everyone unless `visible_to` names seats."""
-        key = f"{self._game_id}.event.{name}"
-        self.events.append(make_event(key, seat=seat, visible_to=visible_to, **params))
+        self.events.append(_event(f"{self._game_id}.event.{name}", seat, visible_to, params))
 
     def reveal(self) -> None:
         """Note that somebody has learned a secret, so the move cannot be taken back."""

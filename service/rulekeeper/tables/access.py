@@ -7,7 +7,6 @@ from rulekeeper.tables.callers import Backend, Caller, Guest, Player
 from rulekeeper.tables.limits import check_id
 from rulekeeper.tables.moments import check_seat, has_started
 from rulekeeper.tables.table import Table
-from rulekeeper.tables.tokens import hash_of
 
 
 def check_table_id(table_id: str, caller: Caller) -> None:
@@ -20,11 +19,10 @@ def check_table_id(table_id: str, caller: Caller) -> None:
 def own_seat(table: Table, caller: Caller) -> int:
     """The caller's seat, or SPECTATOR. Refuses whoever may not see the table at all."""
     if isinstance(caller, Guest):
-        digest = hash_of(caller.secret)
-        for seat, expected in enumerate(table.record.seat_token_hashes, 1):
-            if digest == expected:
-                return seat
-        if digest not in table.record.spectator_token_hashes:
+        seats = table.record.seat_token_hashes[:]
+        if caller.digest in seats:
+            return seats.index(caller.digest) + 1
+        if caller.digest not in table.record.spectator_token_hashes:
             raise reasons.BAD_CREDENTIAL()
     elif isinstance(caller, Player):
         if held := seat_of(table, caller.player_id):
@@ -35,7 +33,7 @@ def own_seat(table: Table, caller: Caller) -> int:
 
 
 def seat_of(table: Table, player_id: str) -> int | None:
-    seated = enumerate(table.moment.roster.player_ids, 1)
+    seated = enumerate(table.moment.roster.player_ids[:], 1)
     return next((seat for seat, holder in seated if holder == player_id), None)
 
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 from rulekeeper.engine.envelope import open_state
 from rulekeeper.engine.registry import Registry
 from rulekeeper.storage.v1.tables_pb2 import LogEntry, Receipt, TableRecord
-from rulekeeper.store.interface import Key, Store, Transaction, shard_of
+from rulekeeper.store.interface import Store, Transaction
 from rulekeeper.tables import indexes, reasons
 from rulekeeper.tables.kept_packs import KeptPacks
-from rulekeeper.tables.table import Table, Version
+from rulekeeper.tables.table import Constants, Table, Version, key_of
 
 _RECORD = "record"
 _REVISION = "revision"
@@ -27,10 +27,6 @@ class Change(NamedTuple):
     before: Table
     after: Table
     version: Version | None
-
-
-def key_of(table_id: str) -> Key:
-    return Key(shard_of(table_id), f"table:{table_id}")
 
 
 class Archive:
@@ -58,7 +54,8 @@ class Archive:
             return None, None
         record = TableRecord.FromString(stored)
         pack = await self._packs.find(key.shard, record.moment.state)
-        table = Table(record, revision, partial(open_state, self._registry, pack=pack, stored=True))
+        opener = partial(open_state, self._registry, pack=pack, stored=True)
+        table = Table(record, revision, Constants(key, opener))
         return table, Receipt.FromString(receipt) if receipt else None
 
     async def revision(self, table_id: str) -> bytes | None:
@@ -66,8 +63,9 @@ class Archive:
 
     async def versions(self, table: Table, numbers: range) -> Sequence[Version]:
         """Read part of the log. It comes up short if history was lost since `table` was read."""
-        stored = await self._store.read(key_of(table.id), *map(str, numbers))
-        return [Version(LogEntry.FromString(entry), table.open_state) for entry in stored if entry]
+        stored = await self._store.read(table.constants.key, *map(str, numbers))
+        opener = table.constants.open_state
+        return [Version(LogEntry.FromString(entry), opener) for entry in stored if entry]
 
     async def version(self, table: Table, number: int) -> Version:
         for version in await self.versions(table, range(number, number + 1)):
@@ -77,7 +75,7 @@ class Archive:
     async def commit(self, change: Change, receipt_name: str, receipt: Receipt | None) -> bool:
         """Store a change whole, or return False if somebody else changed the table first."""
         before, after, version = change
-        key = key_of(after.id)
+        key = after.constants.key
         transaction = Transaction(key.shard)
         transaction.expect(key, _REVISION, before.revision)
         transaction.put(key, _REVISION, after.revision or b"")
@@ -95,7 +93,7 @@ class Archive:
 
     async def delete(self, table: Table) -> None:
         """Remove every trace of a table, unless it has changed since it was read."""
-        key = key_of(table.id)
+        key = table.constants.key
         transaction = Transaction(key.shard)
         transaction.expect(key, _REVISION, table.revision)
         transaction.drop(key)

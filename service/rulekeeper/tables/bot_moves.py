@@ -29,7 +29,7 @@ class QuickMove(Chore):
         if (seat := bot_due(draft.record)) and not search_due(draft.before):
             bot = draft.moment.bots.get(seat, GREEDY)
             notation = choose_move(draft.before.match, seat, bot, Random.seeded(None))
-            play_move(draft, Move(seat=seat, notation=notation))
+            play_move(draft, Move(notation=notation), seat)
 
 
 @dataclass(frozen=True)
@@ -61,4 +61,4 @@ class SearchedMove(Chore):
             if refusal.reason.kind is not Kind.STALE:
                 raise
         else:
-            play_move(draft, Move(seat=self.seat, notation=self.notation))
+            play_move(draft, Move(notation=self.notation), self.seat)

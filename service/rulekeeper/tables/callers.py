@@ -27,6 +27,8 @@ class Guest:
 
     secret: str = field(repr=False)
     table_id: str
+    digest: bytes = field(repr=False)
+    """The token's hash, which is what a table holds."""
 
 
 Caller = Backend | Player | Guest

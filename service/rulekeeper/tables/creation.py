@@ -18,7 +18,7 @@ from rulekeeper.tables.draft import Draft
 from rulekeeper.tables.lobby import seat_player
 from rulekeeper.tables.moments import open_seats, seats_of
 from rulekeeper.tables.screening import check_minimum, screen
-from rulekeeper.tables.table import Table
+from rulekeeper.tables.table import Constants, Table, key_of
 from rulekeeper.tables.tokens import hash_of, spelled
 from rulekeeper.v1.tables_pb2 import PHASE_LOBBY, CreateTableRequest
 
@@ -73,9 +73,8 @@ class Create(Command):
                 "clock.increment", clock.increment, 0, longest
             )
             record.moment.time_left_ms[:] = [record.bank_ms] * match.setup.players
-        return Table(
-            record, None, partial(open_state, registry, pack=match.setup.pack, stored=True), match
-        )
+        opener = partial(open_state, registry, pack=match.setup.pack, stored=True)
+        return Table(record, None, Constants(key_of(table_id), opener), match)
 
     async def apply(self, draft: Draft) -> None:
         draft.record.create_time = draft.now

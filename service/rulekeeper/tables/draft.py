@@ -65,7 +65,7 @@ class Draft:
 
     @property
     def makes_a_version(self) -> bool:
-        return bool(self.entry.events) or self.entry.HasField("move")
+        return self.entry.HasField("move") or bool(self.entry.events)
 
     async def earlier(self, version: int) -> Version:
         return await self._history(self.before, version)
@@ -130,7 +130,7 @@ class Draft:
 
     def seal(self) -> tuple[Table, Version | None]:
         """Finish the draft: the table after it, and its new version if it makes one."""
-        open_state = self.before.open_state
+        constants = self.before.constants
         version = None
         if self.makes_a_version:
             self.entry.previous_nonce = self.moment.nonce
@@ -138,10 +138,13 @@ class Draft:
             self.moment.nonce = random.getrandbits(64)
             self.moment.update_time = self.now
             self.record.active_time = self.active_time
-            self.entry.moment.CopyFrom(self.moment)
+            if not self.moment.phase == self.before.moment.phase == PHASE_PLAYING:
+                self.record.filed_active_time = self.active_time
+            logged = self.entry.moment
+            logged.CopyFrom(self.moment)
             if self.moment.phase != PHASE_LOBBY:
-                self.entry.moment.ClearField("roster")
-            version = Version(self.entry, open_state, self._match)
+                logged.ClearField("roster")
+            version = Version(self.entry, constants.open_state, self._match)
         else:
             self.moment.CopyFrom(self.before.moment)
-        return Table(self.record, random.randbytes(8), open_state, self._match), version
+        return Table(self.record, random.randbytes(8), constants, self._match), version

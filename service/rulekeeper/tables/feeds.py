@@ -1,19 +1,22 @@
 """Keeps this replica up to date on the tables that it has watchers for."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from rulekeeper.store.interface import Store, StoreUnavailableError
 from rulekeeper.tables import reasons
-from rulekeeper.tables.archive import Archive, Change, key_of
-from rulekeeper.tables.table import Table, Version
+from rulekeeper.tables.archive import Archive, Change
+from rulekeeper.tables.table import Table, Version, key_of
 
 POLL_SECONDS = 2.0
 
 _VERSIONS_SHARED = 2
 _VERSIONS_READ_AT_ONCE = 16
 _TABLES_POLLED_AT_ONCE = 200
+
+Shortcut = Callable[[Table, Version], bool]
+"""Takes a table and its new version, and says whether its watcher can go on sleeping."""
 
 
 class Feed:
@@ -30,7 +33,7 @@ class Feed:
         self._table: Table | None = None
         self._recent: dict[int, Version] = {}
         self._reading = asyncio.Lock()
-        self._changed = asyncio.Event()
+        self._sleepers: dict[asyncio.Future[None], Shortcut] = {}
         self._stale = False
         self._refresher: asyncio.Task[None] | None = None
 
@@ -40,9 +43,14 @@ class Feed:
             raise reasons.UNKNOWN_TABLE(table=self._id)
         return self._table
 
-    async def changed_from(self, table: Table) -> None:
-        while self._table is table:
-            await self._changed.wait()
+    async def changed(self, shortcut: Shortcut) -> None:
+        """Sleep until a change that the shortcut cannot take. Call it only when up to date."""
+        alarm = asyncio.get_running_loop().create_future()
+        self._sleepers[alarm] = shortcut
+        try:
+            await alarm
+        finally:
+            del self._sleepers[alarm]
 
     async def versions_after(self, number: int) -> Sequence[Version]:
         if number + 1 in self._recent:
@@ -82,7 +90,7 @@ class Feed:
             return
         if change.version:
             self._share(change.version)
-        self._adopt(change.after)
+        self._adopt(change.after, change.version)
 
     def hear(self, note: bytes) -> None:
         if note != self._archive.signature:
@@ -102,10 +110,11 @@ class Feed:
         if len(self._recent) > _VERSIONS_SHARED:
             del self._recent[min(self._recent)]
 
-    def _adopt(self, table: Table | None) -> None:
+    def _adopt(self, table: Table | None, next_version: Version | None = None) -> None:
         self._table = table
-        self._changed.set()
-        self._changed.clear()
+        for alarm, shortcut in self._sleepers.items():
+            if not alarm.done() and not (table and next_version and shortcut(table, next_version)):
+                alarm.set_result(None)
 
     def _refresh(self) -> None:
         self._stale = True

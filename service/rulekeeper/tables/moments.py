@@ -66,6 +66,13 @@ def bot_due(record: TableRecord) -> int | None:
     return next((seat for seat in moment.to_move if seat in automatic), None)
 
 
+def may_ask_for_undo(moment: Moment) -> list[int]:
+    if moment.HasField("undo"):
+        return []
+    barred = moment.undo_asked[:] + forfeited(moment)
+    return [seat for seat in moment.undo_versions if seat not in barred]
+
+
 def check_seat(moment: Moment, seat: int) -> None:
     if seat not in seats_of(moment):
         raise NO_SUCH_SEAT(seat=seat, players=moment.state.players)
@@ -87,9 +94,10 @@ def require_playing(moment: Moment, seat: int = 0) -> None:
     if moment.phase != PHASE_PLAYING:
         require_not_ended(moment)
         raise reasons.NOT_STARTED()
-    if seat in forfeited(moment):
-        raise reasons.SEAT_FORFEITED(seat=seat)
-    refuse_bot(moment, seat)
+    if seat:
+        if seat in forfeited(moment):
+            raise reasons.SEAT_FORFEITED(seat=seat)
+        refuse_bot(moment, seat)
 
 
 def refuse_bot(moment: Moment, seat: int) -> None:

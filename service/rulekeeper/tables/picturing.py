@@ -3,8 +3,9 @@
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.drawing.scene import short_name
 from rulekeeper.engine.pictures import Occasion, draw
-from rulekeeper.tables import presenting, reasons
+from rulekeeper.tables import reasons
 from rulekeeper.tables.moments import has_started
+from rulekeeper.tables.summaries import summary
 from rulekeeper.tables.table import Table
 from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.v1.game_pb2 import PictureFormat
@@ -26,8 +27,7 @@ def picture_of(
 ) -> pb.RenderTableResponse:
     if not has_started(table.moment):
         raise reasons.NOT_STARTED()
-    shown = pb.Table()
-    presenting.write_summary(shown, table.record, table.moment)
+    shown = pb.Table.FromString(summary(table, table.moment))
     table.match.write_scores(shown.status, voice)
     names = {each.seat: name for each in shown.seats if (name := _name_of(each, voice))}
     occasion = Occasion(

@@ -38,11 +38,7 @@ class Play(Command):
         require_playing(draft.moment)
         draft.seat = draft.before.match.mover(draft.seat)
         require_playing(draft.moment, draft.seat)
-
-        move = Move()
-        move.CopyFrom(self.move)
-        move.seat = draft.seat
-        play_move(draft, move)
+        play_move(draft, self.move, draft.seat)
 
 
 def _require_open_decision(draft: Draft, seen: int) -> None:
@@ -64,13 +60,13 @@ async def require_known(draft: Draft, etag: str) -> None:
     raise reasons.STALE_ETAG(version=moment.version)
 
 
-def play_move(draft: Draft, move: Move) -> None:
+def play_move(draft: Draft, move: Move, seat: int) -> None:
     moment = draft.moment
-    played = draft.before.match.play(move, forfeited(moment))
-    seat = played.seat
+    played = draft.before.match.play(move, forfeited(moment), seat)
 
-    draft.entry.move.seat = seat
-    draft.entry.move.notation = played.notation
+    logged = draft.entry.move
+    logged.seat = seat
+    logged.notation = played.notation
     draft.entry.concealed = played.concealed
     for event in played.events:
         draft.add_event(event)

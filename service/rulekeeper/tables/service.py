@@ -5,10 +5,9 @@ import asyncio
 from rulekeeper.engine.bots.pool import BotPool
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.registry import Registry
-from rulekeeper.storage.v1.tables_pb2 import Moment
 from rulekeeper.store.interface import Store, shard_of
 from rulekeeper.store.timeline import WallClock
-from rulekeeper.tables import access, clocks, presenting, reasons
+from rulekeeper.tables import access, clocks, reasons
 from rulekeeper.tables.archive import Archive
 from rulekeeper.tables.callers import Caller, Guest
 from rulekeeper.tables.community import Community
@@ -16,10 +15,12 @@ from rulekeeper.tables.desk import Desk
 from rulekeeper.tables.feeds import Feeds
 from rulekeeper.tables.listing import Filter, list_tables
 from rulekeeper.tables.player_tokens import PlayerTokens
+from rulekeeper.tables.presenting import Showing
 from rulekeeper.tables.reporting import Reporter
 from rulekeeper.tables.searching import Searcher
+from rulekeeper.tables.summaries import summary
 from rulekeeper.tables.sweeper import Sweeper
-from rulekeeper.tables.table import Table
+from rulekeeper.tables.table import Table, Version
 from rulekeeper.tables.timekeeping import ServiceTime, wall_clock
 from rulekeeper.v1 import tables_pb2
 
@@ -91,16 +92,18 @@ class Tables:
             if not after:
                 return
 
-    async def write_present(
-        self, out: tables_pb2.Table, table: Table, seat: int, voice: Voice
-    ) -> None:
-        """Show a table's latest version, with its clocks as they stand at this instant."""
-        presenting.write_table(out, table.record, table.snapshot(), seat, voice)
-        await self.write_present_clocks(out, table)
+    async def present(self, table: Table, seat: int, voice: Voice) -> bytes:
+        """Encode a table's latest version, with its clocks as they stand at this instant."""
+        version, clock_time = await self._wound_on(table)
+        return Showing(table, version, voice, clock_time).table(seat)
 
-    async def write_present_clocks(self, out: tables_pb2.Table, table: Table) -> None:
-        if clocks.running(table.moment):
-            moment = Moment()
-            moment.CopyFrom(table.moment)
-            clocks.wind_on(moment, await self._service_time.now(shard_of(table.id)))
-            presenting.write_clocks(out, moment, self.now())
+    async def present_summary(self, table: Table) -> bytes:
+        version, clock_time = await self._wound_on(table)
+        return summary(table, version.moment, clock_time=clock_time)
+
+    async def _wound_on(self, table: Table) -> tuple[Version, int]:
+        version = table.snapshot()
+        if not clocks.running(table.moment):
+            return version, table.moment.update_time
+        clocks.wind_on(version.moment, await self._service_time.now(shard_of(table.id)))
+        return version, self.now()

@@ -61,6 +61,8 @@ class _Expire(Chore):
             draft.tell("expired")
             draft.end(END_REASON_EXPIRED)
             draft.active_time = self.idle_before + _LAST_WORD_MS
+        else:
+            draft.record.filed_active_time = draft.record.active_time
 
 
 @dataclass
@@ -85,7 +87,7 @@ class Sweeper:
     def notice(self, change: Change) -> None:
         """Start at once on work that one of this replica's commits has caused."""
         # A commit without a version, such as a claim or a report's stage, causes no new work.
-        if change.version and indexes.owes_work(change.after.record):
+        if change.version and indexes.owes_work(change.after):
             task = asyncio.create_task(self._try(self._work, change.after.id))
             self._started[task] = change.after.id
             task.add_done_callback(self._started.pop)
@@ -167,7 +169,7 @@ class Sweeper:
         table = await self.archive.load(table_id)
         if table.moment.phase != PHASE_ENDED:
             await self.desk.run(table_id, _Expire(idle_before), _SERVICE)
-        elif _is_idle(table, idle_before) and not indexes.owes_work(table.record):
+        elif _is_idle(table, idle_before) and not indexes.owes_work(table):
             await self.archive.delete(table)
 
 

@@ -3,7 +3,7 @@
 import hmac
 import re
 from base64 import b32encode
-from hashlib import sha256
+from hashlib import blake2b
 
 from rulekeeper.tables.callers import Caller, Guest
 
@@ -14,7 +14,10 @@ _TABLE_TOKEN = re.compile(rf"rkt_({TABLE_ID.pattern})_[a-z2-7]{{32}}")
 
 def hash_of(*parts: str) -> bytes:
     """A 128-bit hash. Tokens are long and random, so they need no slow one."""
-    return sha256("".join([f"{len(part)}:{part}" for part in parts]).encode()).digest()[:16]
+    text = ""
+    for part in parts:
+        text += f"{len(part)}:{part}"
+    return blake2b(text.encode(), digest_size=16).digest()
 
 
 def spelled(data: bytes) -> str:
@@ -34,4 +37,4 @@ def table_token(table_id: str, seat: int, caller: Caller, salt: bytes) -> str:
 
 def guest_with(token: str) -> Guest | None:
     found = _TABLE_TOKEN.fullmatch(token)
-    return Guest(token, found[1]) if found else None
+    return Guest(token, found[1], hash_of(token)) if found else None

@@ -2,20 +2,10 @@
 
 from dataclasses import dataclass
 
-from rulekeeper.storage.v1.tables_pb2 import Moment
 from rulekeeper.tables import reasons
 from rulekeeper.tables.command import SeatCommand
 from rulekeeper.tables.draft import Draft
-from rulekeeper.tables.moments import forfeited, people_playing, require_playing
-
-
-def can_undo(moment: Moment, seat: int) -> bool:
-    return (
-        seat in moment.undo_versions
-        and seat not in moment.undo_asked
-        and seat not in forfeited(moment)
-        and not moment.HasField("undo")
-    )
+from rulekeeper.tables.moments import may_ask_for_undo, people_playing, require_playing
 
 
 @dataclass(frozen=True)
@@ -27,7 +17,7 @@ class RequestUndo(SeatCommand):
             raise reasons.NOTHING_TO_UNDO()
         if moment.HasField("undo"):
             raise reasons.UNDO_PENDING(seat=moment.undo.seat)
-        if not can_undo(moment, seat):
+        if seat not in may_ask_for_undo(moment):
             raise reasons.ALREADY_ASKED()
         draft.require_room_in_log()
 

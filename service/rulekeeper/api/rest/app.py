@@ -14,7 +14,7 @@ from rulekeeper.api.rest.conditional import is_held, with_etag
 from rulekeeper.api.rest.json_messages import read_request, to_json
 from rulekeeper.api.rest.json_printing import to_plain
 from rulekeeper.api.rest.origins import PREFLIGHT_HEADERS, Origins
-from rulekeeper.api.rest.responses import JSON, Header, Receive, Responder, Send
+from rulekeeper.api.rest.responses import JSON, EventOutlet, Header, Receive, Responder, Send
 from rulekeeper.api.rest.routes import Route, Router
 from rulekeeper.engine.refusals import Refusal
 
@@ -98,7 +98,8 @@ class RestApp:
             return
 
         resuming = partial(_resuming, decode, exchange.headers.get("last-event-id", ""))
-        stream = asyncio.create_task(self._gateway.stream(method, exchange, resuming, responder))
+        outlet = EventOutlet(responder, method.response_type)
+        stream = asyncio.create_task(self._gateway.stream(method, exchange, resuming, outlet))
         await _stream_until_disconnected(stream, receive, responder)
 
 

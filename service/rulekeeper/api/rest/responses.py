@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, MutableMapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from google.protobuf.message import Message
 from google.rpc import code_pb2, status_pb2
@@ -69,7 +69,7 @@ class Responder:
             self.headers.append((b"www-authenticate", b"Bearer"))
         await self.reply(HTTP_STATUSES[status.code], JSON, error_json(status))
 
-    async def open(self) -> None:
+    async def open_stream(self) -> None:
         self.streaming = True
         # The second header stops nginx from holding events back.
         headers = [(b"content-type", b"text/event-stream"), (b"x-accel-buffering", b"no")]
@@ -77,9 +77,8 @@ class Responder:
         await self._start(200, [*headers, (b"connection", b"close")])
         await self._write(b": open\n\n")
 
-    async def send(self, message: Message, resume_from: str = "") -> None:
-        data = to_json(to_plain(message))
-        await self._write(b"id: %s\ndata: %s\n\n" % (resume_from.encode(), data))
+    async def send_event(self, event_id: str, data: bytes) -> None:
+        await self._write(b"id: %s\ndata: %s\n\n" % (event_id.encode(), data))
 
     async def keep_beating(self) -> None:
         """Send comments, so that proxies keep a quiet stream open and clients can tell it lives."""
@@ -98,3 +97,17 @@ class Responder:
 
     async def _write(self, data: bytes) -> None:
         await self._send({"type": "http.response.body", "body": data, "more_body": True})
+
+
+class EventOutlet(NamedTuple):
+    """Sends a stream's messages as server-sent events."""
+
+    responder: Responder
+    message_type: type[Message]
+
+    async def open(self) -> None:
+        await self.responder.open_stream()
+
+    async def send(self, message: bytes, resume_from: str = "") -> None:
+        data = to_json(to_plain(self.message_type.FromString(message)))
+        await self.responder.send_event(resume_from, data)

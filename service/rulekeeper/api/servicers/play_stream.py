@@ -6,52 +6,39 @@ from collections.abc import AsyncIterator
 from rulekeeper.api.errors import as_refusal, status_of
 from rulekeeper.api.methods import Call, Outlet
 from rulekeeper.api.quotas import Quotas
-from rulekeeper.api.servicers.table_streams import play, watch
+from rulekeeper.api.servicers.outbox import Outbox
+from rulekeeper.api.servicers.table_streams import Subscription, play
 from rulekeeper.engine.reasons import MISSING_FIELD
+from rulekeeper.engine.wire import framer
+from rulekeeper.tables import presenting
 from rulekeeper.tables.limits import LONGEST_ID, check_length
 from rulekeeper.tables.moments import etag_of
 from rulekeeper.tables.service import Tables
+from rulekeeper.tables.table import Table, Version
 from rulekeeper.v1 import tables_pb2 as pb
 
 _MOST_INSTRUCTIONS_IN_FLIGHT = 256
-_FULL_MESSAGE_BYTES = 128 * 1024
+_UPDATE = framer(pb.Reply, "update")
 
 
-class Outbox:
-    """Gathers the replies that arise while a message is being sent into the next one."""
+class _SharedSubscription(Subscription):
+    """One of the subscriptions that share a stream's outbox."""
 
-    def __init__(self, outlet: Outlet) -> None:
-        self._outlet = outlet
-        self._next = pb.PlayTableResponse()
-        self._bytes = 0
-        self._closed = False
-        self._news = asyncio.Event()
-        self._emptied = asyncio.Event()
+    def __init__(self, tables: Tables, call: Call, outbox: Outbox, address: pb.Reply) -> None:
+        super().__init__(tables, call)
+        self.settled: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._outbox = outbox
+        self._address = address.SerializeToString()
 
-    async def put(self, reply: pb.Reply) -> None:
-        """Wait while the next message is full, so that a slow caller holds its senders up."""
-        while self._bytes >= _FULL_MESSAGE_BYTES:
-            self._emptied.clear()
-            await self._emptied.wait()
-        self._next.replies.append(reply)
-        self._bytes += 1 + reply.ByteSize()
-        self._news.set()
+    def show_at_once(self, table: Table, seat: int, version: Version) -> bool:
+        update = presenting.update(table, version, seat, self._call.voice)
+        return self._outbox.offer(self._address + _UPDATE(update))
 
-    def close(self) -> None:
-        self._closed = True
-        self._news.set()
+    async def _admitted(self, table: Table) -> None:
+        self.settled.set_result(None)
 
-    async def keep_sending(self) -> None:
-        while self._bytes or not self._closed:
-            if not self._bytes:
-                self._news.clear()
-                await self._news.wait()
-                # Let a move's watchers, who were woken along with this, have their say.
-                await asyncio.sleep(0)
-                continue
-            message, self._next, self._bytes = self._next, pb.PlayTableResponse(), 0
-            self._emptied.set()
-            await self._outlet.send(message)
+    async def _send(self, update: bytes, etag: str) -> None:
+        await self._outbox.put(self._address + _UPDATE(update))
 
 
 class PlayStream:
@@ -80,7 +67,7 @@ class PlayStream:
     async def _obey(self, requests: AsyncIterator[pb.PlayTableRequest]) -> None:
         async with asyncio.TaskGroup() as tasks:
             async for request in requests:
-                for instruction in request.instructions:
+                for instruction in request.instructions[:]:
                     # A caller that does not read its replies stops being read itself.
                     await self._room.acquire()
                     self._start(instruction, tasks)
@@ -99,53 +86,48 @@ class PlayStream:
             self._room.release()
             return
 
-        settled: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        settled.add_done_callback(lambda _: self._room.release())
+        address = _reply_to(instruction, subject.table_id)
+        subscription = _SharedSubscription(self._tables, self._call, self._outbox, address)
+        subscription.settled.add_done_callback(lambda _: self._room.release())
 
         def forget(task: asyncio.Task[None]) -> None:
-            settled.cancel()
+            subscription.settled.cancel()
             if self._subscriptions.get(key) is task:
                 del self._subscriptions[key]
 
         # A copy, so that a long subscription does not keep the whole request in memory.
         own = pb.Instruction(tag=instruction.tag[: LONGEST_ID + 1], subscribe=subject)
-        self._subscriptions[key] = tasks.create_task(self._subscribe(own, settled))
+        self._subscriptions[key] = tasks.create_task(self._subscribe(own, subscription))
         self._subscriptions[key].add_done_callback(forget)
 
     async def _play(self, instruction: pb.Instruction) -> None:
-        reply = _reply_to(instruction, instruction.play.table_id)
+        request = instruction.play
+        reply = _reply_to(instruction, request.table_id)
         try:
             self._admit(instruction)
             if not instruction.HasField("play"):
                 raise MISSING_FIELD(field="action")
-            outcome = await play(self._tables, instruction.play, self._call)
+            outcome = await play(self._tables, request, self._call)
         except Exception as error:
             self._write_error(reply, error)
         else:
-            reply.accepted.SetInParent()
+            accepted = reply.accepted
+            accepted.SetInParent()
             if outcome:
-                reply.accepted.version = outcome.version.moment.version
-                reply.accepted.etag = etag_of(outcome.version.moment)
-        await self._outbox.put(reply)
+                accepted.version = outcome.version.moment.version
+                accepted.etag = etag_of(outcome.version.moment)
+        await self._outbox.put(reply.SerializeToString())
         self._room.release()
 
-    async def _subscribe(self, instruction: pb.Instruction, settled: asyncio.Future[None]) -> None:
-        tag, table_id = instruction.tag, instruction.subscribe.table_id
-
-        async def admitted() -> None:
-            settled.set_result(None)
-
-        async def deliver(update: pb.WatchTableResponse) -> None:
-            await self._outbox.put(pb.Reply(tag=tag, table_id=table_id, update=update))
-
+    async def _subscribe(self, instruction: pb.Instruction, subscription: Subscription) -> None:
         try:
             self._admit(instruction)
             with self._quotas.stream(self._call.caller):
-                await watch(self._tables, instruction.subscribe, self._call, admitted, deliver)
+                await subscription.serve(instruction.subscribe)
         except Exception as error:
-            reply = _reply_to(instruction, table_id)
+            reply = _reply_to(instruction, instruction.subscribe.table_id)
             self._write_error(reply, error)
-            await self._outbox.put(reply)
+            await self._outbox.put(reply.SerializeToString())
 
     def _admit(self, instruction: pb.Instruction) -> None:
         self._quotas.spend_call(self._call.caller)

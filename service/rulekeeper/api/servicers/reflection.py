@@ -54,7 +54,7 @@ class ReflectionV1Alpha(Servicer):
             except KeyError:
                 response.error_response.error_code = code_pb2.NOT_FOUND
                 response.error_response.error_message = "not found"
-            await outlet.send(response)
+            await outlet.send(response.SerializeToString())
 
     def _answer(self, request: Any, response: Any) -> None:
         match request.WhichOneof("message_request"):

@@ -1,14 +1,15 @@
 """Playing and watching, as the single calls and the PlayTable stream both do them."""
 
-from collections.abc import Awaitable, Callable
-from contextlib import aclosing
+from abc import abstractmethod
 
-from rulekeeper.api.methods import Call
+from rulekeeper.api.methods import Call, Outlet
 from rulekeeper.tables import access, presenting
 from rulekeeper.tables.desk import Outcome
+from rulekeeper.tables.moments import etag_of
 from rulekeeper.tables.playing import Play
 from rulekeeper.tables.service import Tables
-from rulekeeper.tables.watching import Watcher
+from rulekeeper.tables.table import Table, Version
+from rulekeeper.tables.watching import Screen, Watcher
 from rulekeeper.v1 import tables_pb2 as pb
 
 
@@ -24,24 +25,46 @@ async def play(tables: Tables, request: pb.PlayMoveRequest, call: Call) -> Outco
     return outcome
 
 
-async def watch(
-    tables: Tables,
-    request: pb.WatchTableRequest,
-    call: Call,
-    admitted: Callable[[], Awaitable[None]],
-    deliver: Callable[[pb.WatchTableResponse], Awaitable[None]],
-) -> None:
-    access.check_table_id(request.table_id, call.caller)
-    with tables.feeds.join(request.table_id) as feed:
-        watcher = Watcher(feed, call.caller, request)
-        await watcher.admit()
-        await admitted()
-        async with aclosing(watcher.sightings()) as sightings:
-            async for table, seat, version in sightings:
-                update = pb.WatchTableResponse()
-                if version is None:
-                    update.snapshot = True
-                    await tables.write_present(update.table, table, seat, call.voice)
-                else:
-                    presenting.write_update(update, table.record, version, seat, call.voice)
-                await deliver(update)
+class Subscription(Screen):
+    """One view of one table, as encoded WatchTableResponse messages."""
+
+    def __init__(self, tables: Tables, call: Call) -> None:
+        self._tables = tables
+        self._call = call
+
+    async def serve(self, request: pb.WatchTableRequest) -> None:
+        access.check_table_id(request.table_id, self._call.caller)
+        with self._tables.feeds.join(request.table_id) as feed:
+            watcher = Watcher(feed, self._call.caller, request, self)
+            await watcher.admit()
+            await self._admitted(feed.table)
+            await watcher.follow()
+
+    async def show(self, table: Table, seat: int, version: Version | None) -> None:
+        voice = self._call.voice
+        if version is None:
+            update = presenting.snapshot(await self._tables.present(table, seat, voice))
+        else:
+            update = presenting.update(table, version, seat, voice)
+        await self._send(update, etag_of((version or table).moment))
+
+    @abstractmethod
+    async def _admitted(self, table: Table) -> None: ...
+
+    @abstractmethod
+    async def _send(self, update: bytes, etag: str) -> None: ...
+
+
+class WatchStream(Subscription):
+    """A subscription that has a call to itself."""
+
+    def __init__(self, tables: Tables, call: Call, outlet: Outlet) -> None:
+        super().__init__(tables, call)
+        self._outlet = outlet
+
+    async def _admitted(self, table: Table) -> None:
+        self._call.facts["table_id"] = table.id
+        await self._outlet.open()
+
+    async def _send(self, update: bytes, etag: str) -> None:
+        await self._outlet.send(update, resume_from=etag)

@@ -3,13 +3,15 @@
 from collections.abc import AsyncIterator
 from typing import Protocol, TypeVar
 
+from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
+
 from rulekeeper.api import paging
 from rulekeeper.api.methods import Access, Call, Outlet, Servicer, allow
 from rulekeeper.api.quotas import Quotas
 from rulekeeper.api.servicers.move_pages import write_move_page
 from rulekeeper.api.servicers.play_stream import PlayStream
 from rulekeeper.api.servicers.suggestions import asker_at, suggestion
-from rulekeeper.api.servicers.table_streams import play, watch
+from rulekeeper.api.servicers.table_streams import WatchStream, play
 from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.engine.records.writing import write_record
 from rulekeeper.tables import access, forfeits, issuing, limits, lobby, presenting, undoing
@@ -24,6 +26,7 @@ from rulekeeper.tables.screening import warnings_in
 from rulekeeper.tables.service import Tables
 from rulekeeper.tables.table import Table
 from rulekeeper.v1 import tables_pb2 as pb
+from rulekeeper.v1.game_pb2 import Event
 
 DEFAULT_TABLES_A_PAGE = 50
 MOST_TABLES_A_PAGE = 200
@@ -38,7 +41,7 @@ class _ChangeRequest(Protocol):
 
 class _ChangeResponse(Protocol):
     table: pb.Table
-    events: presenting.Events
+    events: "RepeatedCompositeFieldContainer[Event]"
 
 
 ResponseT = TypeVar("ResponseT", bound=_ChangeResponse)
@@ -68,7 +71,7 @@ class TableServicer(Servicer):
         table = await self._read(request.table_id, call)
         seat = access.viewing_seat(table, call.caller, request.seat)
         response = pb.GetTableResponse()
-        await self._tables.write_present(response.table, table, seat, call.voice)
+        response.table.MergeFromString(await self._tables.present(table, seat, call.voice))
         return response
 
     @allow(Access.TABLE)
@@ -89,9 +92,7 @@ class TableServicer(Servicer):
         )
         response = pb.ListTablesResponse()
         for table in page:
-            summary = response.tables.add()
-            presenting.write_summary(summary, table.record, table.moment)
-            await self._tables.write_present_clocks(summary, table)
+            response.tables.add().MergeFromString(await self._tables.present_summary(table))
         if last:
             response.next_page_token = paging.page_token(last, repr(wanted))
         return response
@@ -156,17 +157,14 @@ class TableServicer(Servicer):
     async def play_move(self, request: pb.PlayMoveRequest, call: Call) -> pb.PlayMoveResponse:
         response = pb.PlayMoveResponse()
         if outcome := await play(self._tables, request, call):
-            presenting.write_move(response.move, outcome.version, outcome.seat)
+            shown = presenting.showing(outcome.table, outcome.version, call.voice)
+            response.move.MergeFromString(shown.move(outcome.seat))
             _reply(response, outcome, call)
         return response
 
     @allow(Access.TABLE)
     async def watch_table(self, request: pb.WatchTableRequest, call: Call, outlet: Outlet) -> None:
-        async def deliver(update: pb.WatchTableResponse) -> None:
-            call.facts["table_id"] = update.table.id
-            await outlet.send(update, resume_from=update.table.etag)
-
-        await watch(self._tables, request, call, outlet.open, deliver)
+        await WatchStream(self._tables, call, outlet).serve(request)
 
     @allow(Access.ANYONE)
     async def play_table(
@@ -216,7 +214,7 @@ class TableServicer(Servicer):
             moves=history.moves,
             record=write_record(history.record),
         )
-        await self._tables.write_present(response.table, table, SPECTATOR, call.voice)
+        response.table.MergeFromString(await self._tables.present(table, SPECTATOR, call.voice))
         return response
 
     async def issue_seat_token(
@@ -265,6 +263,8 @@ class TableServicer(Servicer):
 def _reply(response: ResponseT, outcome: Outcome, call: Call) -> ResponseT:
     table, version, seat = outcome.table, outcome.version, outcome.seat
     call.facts.update(table_id=table.id, version=version.moment.version)
-    presenting.write_table(response.table, table.record, version, seat, call.voice)
-    presenting.write_events(response.events, table.record, version, seat, call.voice)
+    shown = presenting.showing(table, version, call.voice)
+    response.table.MergeFromString(shown.table(seat))
+    for event in shown.events(seat, table.moment):
+        response.events.add().MergeFromString(event)
     return response

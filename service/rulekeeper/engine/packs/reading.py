@@ -53,13 +53,15 @@ def read_pack(file: Path, formats: Formats, notes: list[Fault] | None = None) ->
     return Pack(content, pack_format)
 
 
-def read_packs(files: Iterable[Path], formats: Formats) -> list[Pack[Any]]:
+def read_packs(
+    files: Iterable[Path], formats: Formats, notes: list[Fault] | None = None
+) -> list[Pack[Any]]:
     """Read packs that are to be served together. An exact copy of one does no harm."""
     found: dict[tuple[str, str], tuple[Path, Pack[Any]]] = {}
     faults: list[Fault] = []
     for file in files:
         try:
-            pack = read_pack(file, formats)
+            pack = read_pack(file, formats, notes)
         except PackError as error:
             faults += error.faults
             continue

@@ -37,15 +37,13 @@ class Placement:
     bit: PlacementSet
     border: CellSet
     """The cells that share an edge with it."""
-    overlapping: PlacementSet
     touching: PlacementSet
-    same_shape: PlacementSet
-    touching_same_shape: PlacementSet
-    filling_a_block: PlacementSet
-    """The placements that would cover a 2×2 block with this piece alone."""
+    other_shapes: PlacementSet
+    compatible: PlacementSet
+    """Those that do not overlap it, touch it with the same shape, or fill a 2×2 block with it."""
     blocks: tuple[tuple[CellSet, Mapping[CellSet, PlacementSet]], ...]
-    """Each 2×2 block that it reaches into, with the placements that would fill the
-    rest of that block, by the part that is covered."""
+    """Each 2×2 block that it reaches into, with the placements that would leave a gap in
+    that block, by the part that is covered."""
 
 
 def names_of(cells: CellSet) -> str:
@@ -81,6 +79,7 @@ def _work_out_placements() -> Iterator[Placement]:
         )
     ]  # fmt: skip
 
+    every = (1 << len(pieces)) - 1
     covering = [0] * SIZE * SIZE
     of_shape = dict.fromkeys(SHAPES, 0)
     for index, (shape, cells) in enumerate(pieces):
@@ -88,21 +87,23 @@ def _work_out_placements() -> Iterator[Placement]:
         for cell in grid.set_bits(_cell_set(cells)):
             covering[cell] |= 1 << index
 
-    def fillers(block: CellSet) -> dict[CellSet, PlacementSet]:
+    def leaving_a_gap(block: CellSet) -> dict[CellSet, PlacementSet]:
         return {
-            block - union(1 << cell for cell in gap): reduce(and_, (covering[c] for c in gap))
+            block - union(1 << c for c in gap): every ^ reduce(and_, (covering[c] for c in gap))
             for size in (1, 2, 3)
             for gap in combinations(grid.set_bits(block), size)
         }
 
     squares = [_cell_set(cells) for cells in _positions(grid.cells_marked(("##", "##")))]
-    blocks = [(block, fillers(block)) for block in squares]
+    blocks = [(block, leaving_a_gap(block)) for block in squares]
 
     for index, (shape, cells) in enumerate(pieces):
         covered = _cell_set(cells)
         border = _cell_set(n for cell in cells for n in grid.edge_neighbours(cell)) & ~covered
         touching = union(covering[cell] for cell in grid.set_bits(border))
         reached = tuple(entry for entry in blocks if entry[0] & covered)
+        overlapping = union(covering[cell] for cell in grid.set_bits(covered))
+        filling_no_block = reduce(and_, (gaps[block & covered] for block, gaps in reached))
         yield Placement(
             shape=shape,
             cells=covered,
@@ -110,11 +111,9 @@ def _work_out_placements() -> Iterator[Placement]:
             notation=f"{shape} {names_of(covered)}",
             bit=1 << index,
             border=border,
-            overlapping=union(covering[cell] for cell in grid.set_bits(covered)),
             touching=touching,
-            same_shape=of_shape[shape],
-            touching_same_shape=touching & of_shape[shape],
-            filling_a_block=union(filling[block & covered] for block, filling in reached),
+            other_shapes=every ^ of_shape[shape],
+            compatible=filling_no_block & ~overlapping & ~(touching & of_shape[shape]),
             blocks=reached,
         )
 

@@ -1,8 +1,9 @@
 """What a frontend needs to draw the table."""
 
-import re
+from struct import Struct
 
 from rulekeeper.engine.grid import set_bits
+from rulekeeper.engine.wire import framer
 from rulekeeper.games.lits.board import PIECES_PER_SHAPE
 from rulekeeper.games.lits.layouts import PRESETS
 from rulekeeper.games.lits.notation import PIECE_MESSAGES, SHAPE_NUMBERS
@@ -10,33 +11,32 @@ from rulekeeper.games.lits.placements import PLACEMENTS, SHAPES, SIZE
 from rulekeeper.games.lits.rules import Position
 from rulekeeper.games.lits.v1 import lits_pb2
 
-_CELL_INDEXES = {piece: tuple(set_bits(piece.cells)) for piece in PLACEMENTS}
-_ROW = re.compile("." * SIZE)
+_MARKS = {piece: (ord(piece.shape.lower()), *set_bits(piece.cells)) for piece in PLACEMENTS}
+_split_into_rows = Struct(f"{SIZE}s" * SIZE).unpack
 
-# Encodings that are joined together parse as one message, which is the quickest way to build it.
-_PLACED = {
-    (piece, seat): lits_pb2.View(pieces=[message], placed_by=[seat]).SerializeToString()
+_ROW_START = lits_pb2.View(rows=["." * SIZE]).SerializeToString()[:-SIZE]
+_LAYOUT = framer(lits_pb2.View, "layout")
+_PIECES = {
+    piece: lits_pb2.View(pieces=[message]).SerializeToString()
     for piece, message in PIECE_MESSAGES.items()
-    for seat in (1, 2)
 }
-_LEFT = {
-    (shape, count): lits_pb2.View(supply=[{"shape": number, "count": count}]).SerializeToString()
-    for shape, number in SHAPE_NUMBERS.items()
-    for count in range(PIECES_PER_SHAPE + 1)
-}
+_tallies: dict[tuple[int, ...], bytes] = {}
 
 
-def view(position: Position) -> lits_pb2.View:
-    board = position.board
-    parts = [_PLACED[piece, position.placer_of(index)] for index, piece in enumerate(board.pieces)]
-    parts += [_LEFT[shape, board.left_of(shape)] for shape in SHAPES]
-    seen = lits_pb2.View.FromString(b"".join(parts))
-    seen.rows.extend(_rows(position))
-    seen.layout = position.layout.text
-    seen.x_seat = position.x_seat
-    seen.o_seat = 3 - position.x_seat
-    seen.can_swap = position.can_swap
-    return seen
+def encode_view(position: Position) -> bytes:
+    board, layout = position.board, position.layout.text.encode()
+    marks = bytearray(layout)
+    for piece in board.pieces:
+        mark, a, b, c, d = _MARKS[piece]
+        marks[a] = marks[b] = marks[c] = marks[d] = mark
+    return b"".join(
+        [
+            _ROW_START + _ROW_START.join(_split_into_rows(marks)),
+            _LAYOUT(layout),
+            *map(_PIECES.__getitem__, board.pieces),
+            _tally(position),
+        ]
+    )
 
 
 def components() -> lits_pb2.Components:
@@ -50,9 +50,19 @@ def components() -> lits_pb2.Components:
     )
 
 
-def _rows(position: Position) -> list[str]:
-    marks = list(position.layout.text)
-    for piece in position.board.pieces:
-        a, b, c, d = _CELL_INDEXES[piece]
-        marks[a] = marks[b] = marks[c] = marks[d] = piece.shape.lower()
-    return _ROW.findall("".join(marks))
+def _tally(position: Position) -> bytes:
+    """The fields that depend only on the swap and on how many of each shape are down."""
+    board = position.board
+    key = (position.swapped, *map(board.shapes.count, SHAPES))
+    if key not in _tallies:
+        _tallies[key] = lits_pb2.View(
+            placed_by=[position.placer_of(index) for index in range(len(board.pieces))],
+            supply=[
+                lits_pb2.Stock(shape=SHAPE_NUMBERS[shape], count=board.left_of(shape))
+                for shape in SHAPES
+            ],
+            x_seat=position.x_seat,
+            o_seat=3 - position.x_seat,
+            can_swap=position.can_swap,
+        ).SerializeToString()
+    return _tallies[key]

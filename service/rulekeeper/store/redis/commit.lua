@@ -1,37 +1,50 @@
--- Commits one transaction. Returns 1, or 0 if an expectation does not hold.
+-- Commits transactions, each whole or not at all. For each it returns 1, or 0 if an expectation
+-- does not hold, or Redis's error.
 --
--- ARGV[1] holds the steps, one after another. Each is its verb, its key's place in KEYS and
--- the lengths of a name and a value, followed by those two. Expectations come before writes,
--- so a failed one leaves everything as it was.
+-- Each argument is a transaction: the count of its keys, which follow those of the one before in
+-- KEYS, and then its steps. A step is its verb, its key's place and the lengths of a name and a
+-- value, followed by those two. Expectations come before writes, so a failed one changes nothing.
 local EXPECT, EXPECT_ABSENT, PUT, UNSET, DROP, DROP_IF_UNUSED, ADD, REMOVE, NOTIFY =
   1, 2, 3, 4, 5, 6, 7, 8, 9
+local call, decode, sub = redis.call, struct.unpack, string.sub
 
-local steps, at = ARGV[1], 1
-while at <= #steps do
-  local verb, place, name_length, value_length, name_at = struct.unpack('>BI4I4I4', steps, at)
-  local value_at = name_at + name_length
-  at = value_at + value_length
-  local key, name, value = KEYS[place], steps:sub(name_at, value_at - 1), steps:sub(value_at, at - 1)
+local function commit(steps, at, keys_before)
+  while at <= #steps do
+    local verb, place, name_length, value_length, name_at = decode('>BI4I4I4', steps, at)
+    local value_at = name_at + name_length
+    at = value_at + value_length
+    local key = KEYS[keys_before + place]
+    local name, value = sub(steps, name_at, value_at - 1), sub(steps, value_at, at - 1)
 
-  if verb == PUT then
-    redis.call('HSET', key, name, value)
-  elseif verb == EXPECT then
-    if redis.call('HGET', key, name) ~= value then return 0 end
-  elseif verb == EXPECT_ABSENT then
-    if redis.call('HEXISTS', key, name) == 1 then return 0 end
-  elseif verb == ADD then
-    redis.call('ZADD', key, 0, name)
-  elseif verb == REMOVE then
-    redis.call('ZREM', key, name)
-  elseif verb == NOTIFY then
-    -- A user who may not publish must still be able to commit: watchers also poll.
-    redis.pcall('PUBLISH', key, value)
-  elseif verb == UNSET then
-    redis.call('HDEL', key, name)
-  elseif verb == DROP then
-    redis.call('UNLINK', key)
-  elseif verb == DROP_IF_UNUSED then
-    if redis.call('EXISTS', KEYS[tonumber(name)]) == 0 then redis.call('UNLINK', key) end
+    if verb == PUT then
+      call('HSET', key, name, value)
+    elseif verb == EXPECT then
+      if call('HGET', key, name) ~= value then return 0 end
+    elseif verb == EXPECT_ABSENT then
+      if call('HEXISTS', key, name) == 1 then return 0 end
+    elseif verb == NOTIFY then
+      -- A user who may not publish must still be able to commit: watchers also poll.
+      redis.pcall('PUBLISH', key, value)
+    elseif verb == ADD then
+      call('ZADD', key, 0, name)
+    elseif verb == REMOVE then
+      call('ZREM', key, name)
+    elseif verb == UNSET then
+      call('HDEL', key, name)
+    elseif verb == DROP then
+      call('UNLINK', key)
+    elseif verb == DROP_IF_UNUSED then
+      if call('EXISTS', KEYS[keys_before + tonumber(name)]) == 0 then call('UNLINK', key) end
+    end
   end
+  return 1
 end
-return 1
+
+local outcomes, keys_before = {}, 0
+for number, transaction in ipairs(ARGV) do
+  local key_count, at = decode('>I4', transaction)
+  local ran, outcome = pcall(commit, transaction, at, keys_before)
+  outcomes[number] = (ran or type(outcome) == 'table') and outcome or redis.error_reply(outcome)
+  keys_before = keys_before + key_count
+end
+return outcomes

@@ -7,8 +7,10 @@ from typing import Any
 
 from rulekeeper.store.interface import StoreUnavailableError
 from rulekeeper.store.redis.clients import FAILURES, Client
+from rulekeeper.store.redis.script import Commit, command_for
 
 Command = Sequence[str | bytes | int]
+Errand = tuple[Command | Commit, asyncio.Future[Any]]
 
 PATIENCE_SECONDS = 2.0
 _LARGEST_BATCH = 256
@@ -17,17 +19,17 @@ _LARGEST_BATCH = 256
 class Conveyor:
     """One pipeline is in flight at a time, and the next fills up meanwhile.
 
-    That makes a command several times cheaper under load. It also means that only the
-    conveyor's own task touches a connection, so a cancelled caller can neither leak one
-    nor leave its reply for somebody else.
+    That makes a command several times cheaper under load, and a pipeline's commits share
+    one call of the script. It also means that only the conveyor's own task touches a
+    connection, so a cancelled caller can neither leak one nor leave its reply for another.
     """
 
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._waiting: list[tuple[Command, asyncio.Future[Any]]] = []
+        self._waiting: list[Errand] = []
         self._task: asyncio.Task[None] | None = None
 
-    def send(self, command: Command) -> asyncio.Future[Any]:
+    def send(self, command: Command | Commit) -> asyncio.Future[Any]:
         """Promise a command's reply. An error from Redis is StoreUnavailableError's cause."""
         reply = asyncio.get_running_loop().create_future()
         self._waiting.append((command, reply))
@@ -48,13 +50,11 @@ class Conveyor:
         finally:
             self._task = None
 
-    async def _carry(self, batch: Sequence[tuple[Command, asyncio.Future[Any]]]) -> None:
-        pipeline = self._client.redis.pipeline(transaction=False)
-        for command, _ in batch:
-            pipeline.execute_command(*command)
+    async def _carry(self, batch: list[Errand]) -> None:
+        batch.sort(key=lambda errand: not isinstance(errand[0], Commit))
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
-                results = await pipeline.execute(raise_on_error=False)
+                results = await self._execute([command for command, _ in batch])
         except Exception as error:
             # Those still waiting would meet the same fate, only later.
             batch = self._waiting[:]
@@ -73,6 +73,21 @@ class Conveyor:
             with suppress(TimeoutError):
                 async with asyncio.timeout(PATIENCE_SECONDS):
                     await self._client.rediscover(failures[-1])
+
+    async def _execute(self, commands: Sequence[Command | Commit]) -> list[Any]:
+        """Return a result for each command. The commits come first."""
+        commits = [command for command in commands if isinstance(command, Commit)]
+        pipeline = self._client.redis.pipeline(transaction=False)
+        if commits:
+            pipeline.execute_command(*command_for(commits))
+        for command in commands[len(commits) :]:
+            pipeline.execute_command(*command)
+        results: list[Any] = await pipeline.execute(raise_on_error=False)
+        if commits:
+            results[:1] = (
+                results[:1] * len(commits) if isinstance(results[0], Exception) else results[0]
+            )
+        return results
 
 
 def unavailable(cause: Exception) -> StoreUnavailableError:

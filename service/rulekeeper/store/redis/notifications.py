@@ -9,6 +9,7 @@ from rulekeeper.store.interface import Listener
 from rulekeeper.store.redis.clients import FAILURES, Client
 
 _PING_SECONDS = 5.0
+_SILENCE_SECONDS = 2 * _PING_SECONDS
 _RETRY_SECONDS = 0.5
 
 
@@ -76,12 +77,25 @@ class Notifications:
                 await pubsub.ping()
 
     async def _receive(self, pubsub: PubSub) -> None:
-        while True:
-            # Everything sent is answered, so silence means that the connection is dead.
-            async with asyncio.timeout(2 * _PING_SECONDS):
-                message = await pubsub.get_message(timeout=None)
-            if message and (listener := self._listeners.get(message["channel"])):
-                if message["type"] == "message":
-                    listener(message["data"])
-                elif message["type"] == "subscribe":
-                    listener(b"")
+        """Every commit is heard here, so this reads the connection itself and keeps one timer."""
+        connection, now = pubsub.connection, asyncio.get_running_loop().time
+        assert connection
+        renewed = now()
+        # Everything sent is answered, so silence means that the connection is dead.
+        async with asyncio.timeout(_SILENCE_SECONDS) as silence:
+            while True:
+                reply = await connection.read_response(push_request=True)
+                if now() > renewed + 1:
+                    renewed = now()
+                    silence.reschedule(renewed + _SILENCE_SECONDS)
+                match reply:
+                    case [b"message", channel, note]:
+                        self._tell(channel, note)
+                    case [b"subscribe", channel, _]:
+                        self._tell(channel, b"")
+                    case [b"unsubscribe", _, _]:
+                        await pubsub.handle_message(reply)
+
+    def _tell(self, channel: bytes, note: bytes) -> None:
+        if listener := self._listeners.get(channel):
+            listener(note)

@@ -2,9 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from hashlib import sha1
-from importlib import resources
-from struct import Struct
 from typing import Any
 
 from redis.exceptions import NoScriptError, ResponseError
@@ -20,16 +17,13 @@ from rulekeeper.store.interface import (
 )
 from rulekeeper.store.redis.address import RedisAddress, Topology
 from rulekeeper.store.redis.clients import FAILURES, Client
-from rulekeeper.store.redis.conveyor import PATIENCE_SECONDS, Conveyor, unavailable
+from rulekeeper.store.redis.conveyor import PATIENCE_SECONDS, Command, Conveyor, unavailable
 from rulekeeper.store.redis.notifications import Notifications
+from rulekeeper.store.redis.script import PREFIX, encode, name_of
 
-_SCRIPT = (resources.files(__package__) / "commit.lua").read_bytes()
-_SCRIPT_SHA = sha1(_SCRIPT, usedforsecurity=False).hexdigest().encode()
-_pack_step = Struct(">BIII").pack
 # SCAN names no key. As a script that declares one, it reaches the node that holds a shard.
 _SCAN = "return redis.call('SCAN', ARGV[1], 'MATCH', ARGV[2], 'TYPE', ARGV[3], 'COUNT', 1000)"
 _TYPES = {Shape.DOCUMENT: "hash", Shape.INDEX: "zset"}
-_PREFIX = "rulekeeper:"
 
 
 class RedisStore(Store):
@@ -43,59 +37,50 @@ class RedisStore(Store):
         self._conveyors = [Conveyor(self._client) if self._clustered else shared for _ in SHARDS]
 
     async def read(self, document: Key, *fields: str) -> Sequence[bytes | None]:
-        command = ("HMGET", _name(document), *fields)
+        command: Command = ("HMGET", name_of(document), *fields)
         values: list[bytes | None] = await self._conveyors[document.shard].send(command)
         return values
 
     async def read_all(self, document: Key) -> Mapping[str, bytes]:
-        fields = await self._conveyors[document.shard].send(("HGETALL", _name(document)))
+        fields = await self._conveyors[document.shard].send(("HGETALL", name_of(document)))
         return {field.decode(): value for field, value in fields.items()}
 
     async def members(
         self, index: Key, *, after: str = "", before: str = "", limit: int
     ) -> Sequence[str]:
         bounds = (f"({after}" if after else "-", f"({before}" if before else "+")
-        command = ("ZRANGEBYLEX", _name(index), *bounds, "LIMIT", 0, limit)
+        command = ("ZRANGEBYLEX", name_of(index), *bounds, "LIMIT", 0, limit)
         return [member.decode() for member in await self._conveyors[index.shard].send(command)]
 
     async def walk(self, shape: Shape) -> AsyncIterator[Key]:
         for shard in SHARDS if self._clustered else SHARDS[:1]:
-            pattern = f"{_PREFIX}{{{shard if self._clustered else '[0-9]*'}}}:*"
-            script = ("EVAL", _SCAN, 1, _name(Key(shard, "scan")))
+            pattern = f"{PREFIX}{{{shard if self._clustered else '[0-9]*'}}}:*"
+            script = ("EVAL", _SCAN, 1, name_of(Key(shard, "scan")))
             seen: set[bytes] = set()
             cursor = b"0"
             while True:
                 command = (*script, cursor, pattern, _TYPES[shape])
                 cursor, names = await self._conveyors[shard].send(command)
                 for name in set(names) - seen:
-                    yield Key.parse(name.decode().removeprefix(_PREFIX))
+                    yield Key.parse(name.decode().removeprefix(PREFIX))
                 seen.update(names)
                 if cursor == b"0":
                     break
 
     async def commit(self, transaction: Transaction) -> bool:
-        places: dict[Key, int] = {}
-        steps: list[bytes] = []
-        for verb, key, name, value, other in transaction.expectations + transaction.writes:
-            place = places.setdefault(key, len(places) + 1)
-            operand = (str(places.setdefault(other, len(places) + 1)) if other else name).encode()
-            steps += (_pack_step(verb, place, len(operand), len(value)), operand, value)
-        # redis-py checks each argument in Python, so the steps travel as one.
-        arguments = (b"%d" % len(places), *[_name(key).encode() for key in places], b"".join(steps))
-
-        conveyor = self._conveyors[transaction.shard]
+        commit, conveyor = encode(transaction), self._conveyors[transaction.shard]
         try:
-            return bool(await conveyor.send(("EVALSHA", _SCRIPT_SHA, *arguments)))
+            return bool(await conveyor.send(commit))
         except StoreUnavailableError as error:
             if not isinstance(error.__cause__, NoScriptError):
                 raise
-        return bool(await conveyor.send(("EVAL", _SCRIPT, *arguments)))
+        return bool(await conveyor.send(commit._replace(with_source=True)))
 
     def listen(self, key: Key, listener: Listener) -> None:
-        self._notifications.listen(_name(key).encode(), listener)
+        self._notifications.listen(name_of(key), listener)
 
     def stop_listening(self, key: Key) -> None:
-        self._notifications.stop_listening(_name(key).encode())
+        self._notifications.stop_listening(name_of(key))
 
     async def ping(self) -> None:
         shards = SHARDS if self._clustered else SHARDS[:1]
@@ -125,7 +110,3 @@ class RedisStore(Store):
             yield "Redis does not persist each move, so a restart loses games: set appendonly yes"
         if info.get("cluster_enabled") and not self._clustered:
             yield "Redis is a cluster, so its URL must start with redis+cluster://"
-
-
-def _name(key: Key) -> str:
-    return f"{_PREFIX}{key}"
