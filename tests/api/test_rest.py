@@ -5,6 +5,7 @@ from openapi_schema_validator import OAS31Validator
 from openapi_spec_validator import validate
 
 from tests.support.client import METHODS
+from tests.support.replicas import API_KEY
 from tests.support.site import open_site
 from tests.support.tables import LITS, MOVES, seated
 
@@ -153,6 +154,21 @@ async def test_only_listed_origins_may_call_from_a_browser(tmp_path):
         assert "access-control-allow-origin" not in forged.headers
         own_page = {"origin": str(site.http.base_url).rstrip("/")}
         assert (await site.http.post("/v1/tables", json=LITS, headers=own_page)).is_success
+
+
+@pytest.mark.parametrize("settings", [{}, {"allow_anonymous": True}, {"api_keys": API_KEY}])
+async def test_a_server_that_trusts_its_own_machine_answers_to_no_other_name(tmp_path, settings):
+    async with open_site(data_dir=tmp_path, **{"api_keys": ""} | settings) as site:
+        if "api_keys" not in settings:
+            del site.http.headers["authorization"]
+        for host in "localhost:8080", "games.LOCALHOST", "127.0.0.1", "[::1]:80":
+            assert (await site.http.get("/v1/tables", headers={"host": host})).is_success
+        for host in "other.example:8080", "localhost.other.example", "127.0.0.1.other.example":
+            rebound = await site.http.get("/v1/tables", headers={"host": host})
+            if settings:
+                assert rebound.is_success
+            else:
+                assert error_of(rebound) == (403, "PERMISSION_DENIED", "FOREIGN_HOST")
 
 
 async def test_the_openapi_document_is_valid_and_covers_every_method(http):

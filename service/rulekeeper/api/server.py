@@ -241,4 +241,5 @@ def _rest_app(
     }
     if settings.metrics_port is None:
         pages["/metrics"] = _metrics_page
-    return RestApp(gateway, routes, pages, Origins(settings.cors_origins))
+    only_local = not (settings.api_keys or settings.allow_anonymous)
+    return RestApp(gateway, routes, pages, Origins(settings.cors_origins, only_local=only_local))

@@ -1,11 +1,17 @@
 """Which web pages may call the API from a browser."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from rulekeeper.api import reasons
 from rulekeeper.api.rest.responses import Header
 
 ANY_ORIGIN = "*"
+
+_UNFORGEABLE_HOST = re.compile(
+    r"(([\w-]+\.)*localhost\.?|[0-9.]*|\[[0-9a-f:.]+\])(:[0-9]*)?", re.IGNORECASE
+)
+"""A name that nobody else's DNS can point at this machine."""
 
 PREFLIGHT_HEADERS: list[Header] = [
     (b"access-control-allow-methods", b"GET, POST, PUT, DELETE"),
@@ -15,7 +21,8 @@ PREFLIGHT_HEADERS: list[Header] = [
 
 
 class Origins:
-    def __init__(self, allowed: Iterable[str]) -> None:
+    def __init__(self, allowed: Iterable[str], *, only_local: bool = False) -> None:
+        self._only_local = only_local
         self._allowed = frozenset(allowed)
 
     def allows(self, origin: str) -> bool:
@@ -33,8 +40,11 @@ class Origins:
         """Stop any web page from driving a keyless server on its visitor's own machine.
 
         A browser sends a simple POST without asking first, and without a credential that
-        would come from a trusted backend.
+        would come from a trusted backend. A page can also rebind its own name to 127.0.0.1,
+        and so become the same origin.
         """
+        if self._only_local and not _UNFORGEABLE_HOST.fullmatch(headers.get("host", "")):
+            raise reasons.FOREIGN_HOST(host=headers["host"])
         origin = headers.get("origin", "")
         if not origin or "authorization" in headers or self.allows(origin):
             return
