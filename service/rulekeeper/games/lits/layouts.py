@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from rulekeeper.engine.randomness import Random
@@ -66,6 +67,7 @@ def choose_layout(option: str, random: Random) -> Layout:
     return read_layout(PRESETS.get(option, typed))
 
 
+@lru_cache(maxsize=1024)  # every later state of a game brings the same one back
 def read_layout(text: str) -> Layout:
     if not _LAYOUT.fullmatch(text):
         raise reasons.BAD_LAYOUT(
