@@ -13,7 +13,7 @@ from rulekeeper.conformance.pictures import pictures_of
 from rulekeeper.conformance.verdict import ConformanceError, expect, expect_same
 from rulekeeper.engine.envelope import open_state
 from rulekeeper.engine.match import Match
-from rulekeeper.engine.payloads import wrap
+from rulekeeper.engine.payloads import is_map, wrap
 from rulekeeper.engine.pictures import Occasion
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
@@ -98,15 +98,14 @@ def _fields_in(message: Message) -> Iterator[tuple[Message, Any]]:
     for field in message.DESCRIPTOR.fields:
         yield message, field
     for field, value in message.ListFields():
-        if field.message_type and not field.message_type.GetOptions().map_entry:
+        if field.message_type and not is_map(field):
             for child in value if field.is_repeated else [value]:
                 yield from _fields_in(child)
 
 
 def _damage(message: Message, field: Any, random: Random) -> None:
     value = getattr(message, field.name)
-    is_map = field.message_type and field.message_type.GetOptions().map_entry
-    if is_map or (field.message_type and not field.is_repeated) or not random.below(6):
+    if is_map(field) or (field.message_type and not field.is_repeated) or not random.below(6):
         message.ClearField(field.name)
     elif not field.is_repeated:
         setattr(message, field.name, _odd_value(field, value, random))

@@ -42,6 +42,11 @@ def unwrap(payload: AnyMessage, expected: type[MessageT]) -> MessageT | None:
         return None
 
 
+def is_map(field: Any) -> bool:
+    """Whether a field's descriptor is a map's, which otherwise looks like a repeated message."""
+    return bool(field.message_type and field.message_type.GetOptions().map_entry)
+
+
 @cache
 def _encoded_url(descriptor: Any) -> bytes:
     return AnyMessage(type_url=_HOST + descriptor.full_name).SerializeToString()

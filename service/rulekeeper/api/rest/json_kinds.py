@@ -9,7 +9,8 @@ from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor as Field
 
-from rulekeeper.api.rest.json_printing import is_map, is_well_known, payload_type
+from rulekeeper.api.rest.json_printing import is_well_known, payload_type
+from rulekeeper.engine.payloads import is_map
 
 _FRACTIONAL = (Field.TYPE_DOUBLE, Field.TYPE_FLOAT)
 

@@ -14,7 +14,7 @@ from google.protobuf.message import Message
 from rulekeeper.api import reasons
 from rulekeeper.api.rest.json_kinds import wrong_kinds
 from rulekeeper.api.rest.json_parsing import from_plain
-from rulekeeper.api.rest.json_printing import is_map
+from rulekeeper.engine.payloads import is_map
 
 _DEEPEST_NESTING = 32
 _UNKNOWN_FIELD = re.compile(r'Message type "([\w.]+)" has no field named "(.*?)" at ', re.DOTALL)

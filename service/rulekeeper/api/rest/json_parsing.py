@@ -11,7 +11,8 @@ from typing import Any
 from google.protobuf.descriptor import FieldDescriptor as Field
 from google.protobuf.message import Message
 
-from rulekeeper.api.rest.json_printing import is_map, is_well_known, payload_type
+from rulekeeper.api.rest.json_printing import is_well_known, payload_type
+from rulekeeper.engine.payloads import is_map
 
 Reader = Callable[[Any], Any]
 

@@ -14,6 +14,8 @@ from google.protobuf.descriptor import FieldDescriptor as Field
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
+from rulekeeper.engine.payloads import is_map
+
 Printer = Callable[[Any], Any]
 
 _AS_THEY_ARE = (Field.TYPE_STRING, Field.TYPE_BOOL, Field.TYPE_INT32, Field.TYPE_UINT32)
@@ -23,10 +25,6 @@ _by_the_library = partial(json_format.MessageToDict, always_print_fields_with_no
 def to_plain(message: Message) -> dict[str, Any]:
     plain: dict[str, Any] = _printer(message.DESCRIPTOR)(message)
     return plain
-
-
-def is_map(field: Any) -> bool:
-    return bool(field.message_type and field.message_type.GetOptions().map_entry)
 
 
 def is_well_known(kind: Any) -> bool:

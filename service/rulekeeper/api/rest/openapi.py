@@ -8,8 +8,8 @@ from google.protobuf.descriptor import FieldDescriptor as Field
 from google.protobuf.descriptor import FileDescriptor
 
 from rulekeeper.api.descriptors import comments_in
-from rulekeeper.api.rest.json_printing import is_map
 from rulekeeper.api.rest.routes import Route
+from rulekeeper.engine.payloads import is_map
 
 Json = dict[str, Any]
 
