@@ -121,9 +121,13 @@ class Frontend:
                 await self._exchange(table, [request], 3 if table.watched else 1)
                 latencies.append((time.perf_counter() - started) * 1000)
 
-        before = cpu_seconds(self._servers)
+        before = self.cpu_seconds()
         await each_of(tables, play_at)
-        return Run(cpu_seconds(self._servers) - before, latencies)
+        return Run(self.cpu_seconds() - before, latencies)
+
+    def cpu_seconds(self) -> float:
+        """What the server and its Redis have used so far."""
+        return sum(server.cpu_seconds() for server in self._servers)
 
     def close(self) -> None:
         self._stream.cancel()
@@ -198,7 +202,3 @@ async def play_on_peer(peer: Server, games: Sequence[Script]) -> Run:
     finally:
         players.kill()
         await players.wait()
-
-
-def cpu_seconds(servers: Iterable[Server]) -> float:
-    return sum(server.cpu_seconds() for server in servers)

@@ -17,7 +17,6 @@ from benchmarks.live_play import LiveTable, Script, Site, each_of, scripts, site
 
 ROUNDS = 5
 MOVES_A_ROUND = 2000
-FINISHED_TABLES = 500
 
 
 def _redis_bytes(site: Site) -> int:
@@ -25,16 +24,10 @@ def _redis_bytes(site: Site) -> int:
     return int(memory["used_memory"] - memory["mem_not_counted_for_evict"])
 
 
-async def _at_rest(games: Sequence[Script]) -> None:
+async def _at_rest() -> None:
     async with site_on_redis() as site:
         await asyncio.sleep(2)
         print(f"An idle server: {site.server.megabytes():.0f} MB")
-        before = _redis_bytes(site)
-        await site.frontend.play(await site.frontend.create(islice(cycle(games), FINISHED_TABLES)))
-        each = (_redis_bytes(site) - before) / FINISHED_TABLES
-        print(
-            f"A finished LITS table, with a request id on every move: {each / 1000:.1f} KB of Redis"
-        )
 
 
 def _print_row(what: str, costs: Sequence[float], site: Site) -> None:
@@ -73,7 +66,7 @@ async def _with_more_watchers(games: Sequence[Script], fewest: int) -> None:
 
 async def _measure(tables: int, watchers: int) -> None:
     games = scripts(100)
-    await _at_rest(games)
+    await _at_rest()
     await _with_more_tables(games, tables)
     await _with_more_watchers(games, watchers)
 

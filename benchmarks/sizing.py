@@ -1,97 +1,90 @@
-"""`make bench-sizing`: what live tables cost a replica and its Redis."""
+"""`make bench-sizing`: what each game costs when it is played by single calls, as in a browser."""
 
 import asyncio
 from collections.abc import Sequence
-from itertools import islice
 from typing import Any
 
-import grpc
 import uvloop
-from redis import Redis
 
 from benchmarks import workloads
-from benchmarks.servers import RULEKEEPER, Server, running, running_redis
+from benchmarks.live_play import METADATA, Site, each_of, site_on_redis
 from rulekeeper.engine.registry import Registry
 from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.v1.game_pb2 import Move
 from rulekeeper.v1.tables_pb2_grpc import TableServiceStub
 
-TABLES_AT_ONCE = 16
-MOVES_A_GAME = 1500
+MOVES_A_GAME = 3000
 IDLE_STREAMS = 2000
 IDLE_SECONDS = 10
-MIB = 1 << 20
 
 
-def _stored_bytes(redis: Redis) -> int:
-    keys: Any = redis.scan_iter(count=1000)
-    sizes: Any = [redis.memory_usage(key, samples=0) or 0 for key in keys]
+class Browsers:
+    def __init__(self, site: Site) -> None:
+        self._stub: Any = TableServiceStub(site.channel)  # type: ignore[no-untyped-call]
+
+    async def create(self, game: str, seed: int) -> str:
+        request = pb.CreateTableRequest(game=game, players=2, seed=seed)
+        return str((await self._stub.CreateTable(request, metadata=METADATA)).table.id)
+
+    def watch(self, table_id: str) -> list[Any]:
+        requests = [pb.WatchTableRequest(table_id=table_id, seat=seat) for seat in (1, 2)]
+        return [self._stub.WatchTable(request, metadata=METADATA) for request in requests]
+
+    async def play(self, game: str, seed: int, moves: Sequence[Move]) -> None:
+        async def read_to_the_end(stream: Any) -> None:
+            async for _ in stream:
+                pass
+
+        table_id = await self.create(game, seed)
+        async with asyncio.TaskGroup() as watchers:
+            for stream in self.watch(table_id):
+                watchers.create_task(read_to_the_end(stream))
+            for number, move in enumerate(moves):
+                request = pb.PlayMoveRequest(table_id=table_id, move=move, request_id=str(number))
+                await self._stub.PlayMove(request, metadata=METADATA)
+
+
+def _stored_bytes(site: Site) -> int:
+    keys: Any = site.redis.scan_iter(count=1000)
+    sizes: Any = [site.redis.memory_usage(key, samples=0) or 0 for key in keys]
     return int(sum(sizes))
 
 
-async def _play(stub: Any, game: str, seed: int, moves: Sequence[Move]) -> None:
-    """Play a whole game by unary calls, while two seats watch."""
-    table_id = (
-        await stub.CreateTable(pb.CreateTableRequest(game=game, players=2, seed=seed))
-    ).table.id
-
-    async def watch(seat: int) -> None:
-        async for _ in stub.WatchTable(pb.WatchTableRequest(table_id=table_id, seat=seat)):
-            pass
-
-    async with asyncio.TaskGroup() as watchers:
-        for seat in 1, 2:
-            watchers.create_task(watch(seat))
-        for number, move in enumerate(moves):
-            await stub.PlayMove(
-                pb.PlayMoveRequest(table_id=table_id, move=move, request_id=str(number))
-            )
-
-
-async def _measure_game(
-    stub: Any, server: Server, redis: Redis, registry: Registry, game: str
-) -> None:
+async def _measure_game(site: Site, registry: Registry, game: str) -> None:
     games: list[list[Move]] = []
     while (moves := sum(map(len, games))) < MOVES_A_GAME:
         games.append([move for _, move in workloads.playout(registry, game, 2, len(games))])
-    cpu, stored, pending = server.cpu_seconds(), _stored_bytes(redis), enumerate(games)
-    while batch := list(islice(pending, TABLES_AT_ONCE)):
-        await asyncio.gather(*(_play(stub, game, *each) for each in batch))
-    milliseconds = (server.cpu_seconds() - cpu) * 1000 / moves
-    kibibytes = (_stored_bytes(redis) - stored) / 1024 / len(games)
+    browsers, stored, cpu = Browsers(site), _stored_bytes(site), site.frontend.cpu_seconds()
+    await each_of(enumerate(games), lambda each: browsers.play(game, *each))
+    milliseconds = (site.frontend.cpu_seconds() - cpu) * 1000 / moves
+    kilobytes = (_stored_bytes(site) - stored) / 1000 / len(games)
     print(
         f"{game:10}{moves / len(games):4.0f} moves a game {milliseconds:5.1f} ms of CPU a move"
-        f" {kibibytes:5.0f} KiB of Redis a finished table"
+        f" {kilobytes:6.1f} KB of Redis a finished table"
     )
 
 
-async def _measure_streams(stub: Any, server: Server) -> None:
-    before, streams = server.process.memory_info().rss, []
-    for _ in range(IDLE_STREAMS // 2):
-        table_id = (await stub.CreateTable(pb.CreateTableRequest(game="lits"))).table.id
-        for seat in 1, 2:
-            streams.append(stub.WatchTable(pb.WatchTableRequest(table_id=table_id, seat=seat)))
-            await streams[-1].read()
-    kibibytes = (server.process.memory_info().rss - before) / 1024 / IDLE_STREAMS
-    cpu = server.cpu_seconds()
+async def _measure_streams(site: Site) -> None:
+    browsers, before, streams = Browsers(site), site.server.megabytes(), []
+    for seed in range(IDLE_STREAMS // 2):
+        for stream in browsers.watch(await browsers.create("lits", seed)):
+            streams.append(stream)
+            await stream.read()
+    kilobytes = (site.server.megabytes() - before) * 1000 / len(streams)
+    cpu = site.server.cpu_seconds()
     await asyncio.sleep(IDLE_SECONDS)
-    millicores = (server.cpu_seconds() - cpu) * 1000 / IDLE_SECONDS
-    print(f"{IDLE_STREAMS} quiet streams: {kibibytes:.0f} KiB each, {millicores:.0f} millicores")
+    millicores = (site.server.cpu_seconds() - cpu) * 1000 / IDLE_SECONDS
+    print(f"{len(streams)} quiet streams: {kilobytes:.0f} KB each, {millicores:.0f} millicores")
 
 
-async def _measure(server: Server, redis: Redis) -> None:
-    print(f"A replica at rest: {server.process.memory_info().rss / MIB:.0f} MiB")
+async def _measure() -> None:
     registry = Registry.installed()
-    async with grpc.aio.insecure_channel(server.grpc) as channel:
-        stub = TableServiceStub(channel)  # type: ignore[no-untyped-call]
+    async with site_on_redis() as site:
         for game in registry.games:
-            await _measure_game(stub, server, redis, registry, game.id)
-        await _measure_streams(stub, server)
+            await _measure_game(site, registry, game.id)
+    async with site_on_redis() as site:
+        await _measure_streams(site)
 
 
 if __name__ == "__main__":
-    with (
-        running_redis() as (store, redis),
-        running(RULEKEEPER, RULEKEEPER_REDIS_URL=store.http) as server,
-    ):
-        uvloop.run(_measure(server, redis))
+    uvloop.run(_measure())
