@@ -128,12 +128,15 @@ class Voice:
 
     def narrate(self, event: Event) -> None:
         """Fill in an event's text and the text of its terms."""
-        params: Mapping[str, str] = event.params
-        if event.terms:
-            for term in event.terms.values():
-                term.text = self.say(term.key)
-            params = {**params, **{name: term.text for name, term in event.terms.items()}}
-        event.text = self.say(event.key, params)
+        pattern, names, placeholders = _compile(self.look_up(event.key)[1])
+        values = map(event.params.get, names, placeholders)
+        if terms := event.terms:
+            texts = {}
+            for name in terms:
+                term = terms[name]
+                term.text = texts[name] = self.look_up(term.key)[1]
+            values = map(texts.get, names, values)
+        event.text = pattern % tuple(values)
 
     def encode(self, event: Event) -> bytes:
         """Encode an event as `narrate` would leave it, without changing it."""

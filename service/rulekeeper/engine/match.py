@@ -75,9 +75,9 @@ class Match:
     def require_turn(self, seat: int) -> int:
         """As `mover`, but refuse a seat that may not move now."""
         seat = self.mover(seat)
-        if self.over:
-            raise reasons.GAME_OVER()
         if seat not in self.to_move:
+            if self.over:
+                raise reasons.GAME_OVER()
             raise reasons.NOT_YOUR_TURN(seat=seat, to_move=listed(self.to_move))
         return seat
 
@@ -100,9 +100,9 @@ class Match:
             refusal.texts = self.texts
             raise
         after = Match(game, self.setup, position, turn.random)
-        if after.over:
+        if over := after.over:
             turn.events.append(announce(after.winners(forfeited), game.cooperative))
-        still_choosing = tuple(other for other in self.to_move if other != seat)
+        still_choosing = tuple([other for other in self.to_move if other != seat])
         return Played(
             after,
             seat,
@@ -110,7 +110,7 @@ class Match:
             turn.events,
             concealed=turn.concealed,
             reversible=not turn.revealed and after._draws == self._draws,
-            closed_decision=after.over or after.to_move != still_choosing,
+            closed_decision=over or after.to_move != still_choosing,
         )
 
     def winners(self, forfeited: Collection[int] = ()) -> Sequence[int]:
@@ -123,7 +123,8 @@ class Match:
         return sum(line.points for line in self.game.score(self.position, seat))
 
     def write_status(self, status: Status, voice: Voice) -> None:
-        turn = encode_turn(self.to_move, self.over, tuple(self.winners()))
+        over = self.over
+        turn = encode_turn(self.to_move, over, tuple(self.winners()) if over else ())
         status.MergeFromString(turn + self.encode_scores(voice.knowing(self.texts)))
 
     def write_scores(self, status: Status, voice: Voice) -> None:
@@ -131,13 +132,15 @@ class Match:
 
     def encode_scores(self, voice: Voice) -> bytes:
         """The scores of a Status, in a voice that knows the pack's texts."""
-        score, position, say = self.game.score, self.position, voice.say
-        return b"".join(
-            [
-                encode_score(seat, *[(*line, say(line.key)) for line in score(position, seat)])
-                for seat in self.seats
-            ]
-        )
+        encoded = b""
+        texts: dict[str, str] = {}
+        for seat in self.seats:
+            lines = self.game.score(self.position, seat)
+            for key, _ in lines:
+                if key not in texts:
+                    texts[key] = voice.look_up(key)[1]
+            encoded += encode_score(seat, tuple(lines), tuple(texts.items()))
+        return encoded
 
     def view(self, seat: int, voice: Voice) -> Message:
         if seat != SPECTATOR:

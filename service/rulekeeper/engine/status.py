@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from rulekeeper.engine.game import Points
 from rulekeeper.v1.game_pb2 import Status
 
 
@@ -11,10 +12,10 @@ def encode_turn(to_move: tuple[int, ...], over: bool, winners: tuple[int, ...]) 
 
 
 @lru_cache(maxsize=4096)
-def encode_score(seat: int, *lines: tuple[str, int, str]) -> bytes:
-    """Each line is a key, its points and its text."""
-    status = Status()
-    score = status.scores.add(seat=seat, total=sum(points for _, points, _ in lines))
-    for key, points, text in lines:
-        score.lines.add(key=key, points=points, text=text)
+def encode_score(seat: int, lines: tuple[Points, ...], texts: tuple[tuple[str, str], ...]) -> bytes:
+    """The texts are pairs of a line's key and its wording."""
+    status, text_of = Status(), dict(texts)
+    score = status.scores.add(seat=seat, total=sum(line.points for line in lines))
+    for key, points in lines:
+        score.lines.add(key=key, points=points, text=text_of[key])
     return status.SerializeToString()

@@ -22,7 +22,7 @@ _SNAPSHOT = pb.WatchTableResponse(snapshot=True).SerializeToString()
 class Showing:
     """One version in one voice, as encoded messages. What viewers share is worked out once."""
 
-    __slots__ = ("_entry", "_events", "_match", "_summary", "_views", "_voice", "_whole_move")
+    __slots__ = ("_entry", "_events", "_match", "_public_news", "_summary", "_views", "_voice")
 
     def __init__(self, table: Table, version: Version, voice: Voice, clock_time: int = 0) -> None:
         self._entry = entry = version.entry
@@ -34,7 +34,7 @@ class Showing:
         self._voice = voice
         self._summary = summary(table, version.moment, scores, clock_time)
         self._events = [(event.visible_to[:], voice.encode(event)) for event in entry.events[:]]
-        self._whole_move = entry.move.SerializeToString()
+        self._public_news = b""
         self._views: dict[int, bytes] = {}
 
     def table(self, seat: int) -> bytes:
@@ -51,25 +51,33 @@ class Showing:
         return [event for audience, event in self._events if not audience or seat in audience]
 
     def move(self, seat: int) -> bytes:
-        if self._entry.concealed and seat != self._entry.move.seat:
-            return Move(seat=self._entry.move.seat).SerializeToString()
-        return self._whole_move
+        move = self._entry.move
+        if self._entry.concealed and seat != move.seat:
+            move = Move(seat=move.seat)
+        return move.SerializeToString()
+
+    def update(self, seat: int, now: Moment) -> bytes:
+        """The WatchTableResponse that tells a seat of the version."""
+        return _TABLE(self.table(seat)) + (self._public_news or self._news(seat, now))
+
+    def _news(self, seat: int, now: Moment) -> bytes:
+        news = b"".join(map(_EVENT, self.events(seat, now)))
+        if move := self.move(seat):
+            news += _MOVE(move)
+        if not (self._entry.concealed or any(audience for audience, _ in self._events)):
+            self._public_news = news
+        return news
 
 
 def showing(table: Table, version: Version, voice: Voice) -> Showing:
-    if voice not in version.showings:
-        version.showings[voice] = Showing(table, version, voice)
-    shown: Showing = version.showings[voice]
+    shown: Showing | None = version.showings.get(voice)
+    if shown is None:
+        shown = version.showings[voice] = Showing(table, version, voice)
     return shown
 
 
 def update(table: Table, version: Version, seat: int, voice: Voice) -> bytes:
-    """The WatchTableResponse that tells a seat of a version."""
-    shown = showing(table, version, voice)
-    parts = [_TABLE(shown.table(seat)), *map(_EVENT, shown.events(seat, table.moment))]
-    if move := shown.move(seat):
-        parts.append(_MOVE(move))
-    return b"".join(parts)
+    return showing(table, version, voice).update(seat, table.moment)
 
 
 def snapshot(encoded_table: bytes) -> bytes:

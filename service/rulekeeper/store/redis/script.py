@@ -31,8 +31,10 @@ def encode(transaction: Transaction) -> Commit:
     """redis-py checks each argument in Python, so the steps travel as one."""
     places: dict[Key, int] = {}
     steps: list[bytes] = []
+    last_key, place = None, 0
     for verb, key, name, value, other in transaction.expectations + transaction.writes:
-        place = places.setdefault(key, len(places) + 1)
+        if key is not last_key:
+            last_key, place = key, places.setdefault(key, len(places) + 1)
         operand = (str(places.setdefault(other, len(places) + 1)) if other else name).encode()
         steps += (_pack_step(verb, place, len(operand), len(value)), operand, value)
     return Commit(list(map(name_of, places)), _pack_count(len(places)) + b"".join(steps))
