@@ -25,6 +25,7 @@ from rulekeeper.v1.tables_pb2 import PHASE_ENDED
 
 _MOST_ATTEMPTS = 100
 _MOST_REMEMBERED = 4096
+_REMEMBERED_MS = 60_000
 
 
 class Outcome(NamedTuple):
@@ -169,7 +170,10 @@ class Desk:
     def _remember(self, table: Table) -> None:
         if table.moment.phase != PHASE_ENDED:
             self._last_seen[table.id] = table
-            if len(self._last_seen) > _MOST_REMEMBERED:
+            # A table that has gone quiet may well have ended at another replica.
+            oldest = next(iter(self._last_seen.values())).moment
+            quiet = table.moment.update_time - oldest.update_time > _REMEMBERED_MS
+            if quiet or len(self._last_seen) > _MOST_REMEMBERED:
                 self._last_seen.popitem(last=False)
 
 
