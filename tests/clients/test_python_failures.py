@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from rulekeeper_client import RefusedError, RulekeeperError, UnavailableError, retrying
+from rulekeeper_client import AsyncClient, RefusedError, RulekeeperError, UnavailableError, retrying
 from rulekeeper_client import messages as m
 from rulekeeper_client.rpc import Rpc
 from tests.support.programs import free_port
@@ -19,6 +19,27 @@ from tests.support.tables import LITS, MOVES
 def relay(server):
     with Relay(server.grpc) as relay:
         yield relay
+
+
+async def test_a_failed_stream_takes_no_request_that_is_meant_for_the_next(relay):
+    queue = asyncio.Queue()
+
+    async def requests():
+        while True:
+            yield m.PlayTableRequest(instructions=[m.Instruction(tag=await queue.get())])
+
+    async with AsyncClient(relay.address) as client:
+        queue.put_nowait("first")
+        first = client.play_table(requests())
+        await anext(first)
+        relay.cut()
+        with pytest.raises(UnavailableError):
+            await anext(first)
+
+        queue.put_nowait("second")
+        await client.list_games()
+        assert queue.qsize() == 1
+        assert (await anext(client.play_table(requests()))).replies[0].tag == "second"
 
 
 async def test_a_move_whose_reply_is_lost_is_retried_and_lands_once(client, connect, relay):

@@ -69,8 +69,9 @@ class AsyncCalls(Connection):
         self, rpc: Rpc[ReplyT], requests: Iterable[Message[Any]] | AsyncIterable[Message[Any]]
     ) -> AsyncGenerator[ReplyT, None]:
         mistakes: list[Exception] = []
+        readers: list[asyncio.Task[Any]] = []
         start = self._line.channel.stream_stream(rpc.path)
-        stream = start(_encoded(requests, mistakes), metadata=self._metadata)
+        stream = start(_encoded(requests, mistakes, readers), metadata=self._metadata)
         try:
             async for data in stream:
                 yield rpc.reply.from_bytes(data)
@@ -84,6 +85,9 @@ class AsyncCalls(Connection):
                 raise
         finally:
             stream.cancel()
+            # After a failure gRPC goes on waiting, and would take a request meant for a new stream.
+            for reader in readers:
+                reader.cancel()
 
     def _was_closed(self) -> bool:
         """Whether a CancelledError came from closing the channel, and not from the caller."""
@@ -92,9 +96,12 @@ class AsyncCalls(Connection):
 
 
 async def _encoded(
-    requests: Iterable[Message[Any]] | AsyncIterable[Message[Any]], mistakes: list[Exception]
+    requests: Iterable[Message[Any]] | AsyncIterable[Message[Any]],
+    mistakes: list[Exception],
+    readers: list[asyncio.Task[Any]],
 ) -> AsyncIterator[bytes]:
-    """Notes the caller's own exception, which gRPC would hide behind a cancellation."""
+    """Notes the task that reads it, and the caller's own exception, which gRPC would hide."""
+    readers += filter(None, [asyncio.current_task()])
     try:
         if isinstance(requests, AsyncIterable):
             async for request in requests:
