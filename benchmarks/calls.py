@@ -6,12 +6,14 @@ server runs with its default logging.
 
 import argparse
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import cycle, islice
 from operator import truediv
 from statistics import median
+from typing import Any
 
 import grpc
 import uvloop
@@ -23,25 +25,25 @@ from benchmarks import empty_server, workloads
 from benchmarks.posting import poster
 from benchmarks.servers import EMPTY_SERVER, RULEKEEPER, Server, running
 from rulekeeper.engine.registry import Registry
-from rulekeeper.v1.rules_pb2 import BatchApplyMovesRequest
+from rulekeeper.v1.rules_pb2 import ApplyMovesRequest, BatchApplyMovesRequest
 
 CALLERS = 16
+BATCH = workloads.GAMES_AT_ONCE
 RULES = "/rulekeeper.v1.RulesService/"
 
 
 @dataclass
-class Row:
-    name: str
+class Work:
     server: Server
     send: Callable[[bytes], Awaitable[object]]
-    requests: Sequence[bytes]
-    calls_a_round: int = 1500
+    requests: Iterator[bytes]
+    calls_a_round: int = 1000
     units_a_call: int = 1
     microseconds: list[float] = field(default_factory=list)
 
     async def run(self, calls: int) -> float:
         """Return the server's CPU microseconds for each unit of work."""
-        pending = islice(cycle(self.requests), calls)
+        pending = islice(self.requests, calls)
 
         async def caller() -> None:
             for request in pending:
@@ -52,83 +54,90 @@ class Row:
         return (self.server.cpu_seconds() - before) * 1e6 / (calls * self.units_a_call)
 
 
-async def _rows(stack: AsyncExitStack) -> list[Row]:
-    empty = stack.enter_context(running(EMPTY_SERVER))
+def _over_grpc(
+    server: Server, channel: Any, method: str, requests: Sequence[Message], **sizes: Any
+) -> Work:
+    encoded = [request.SerializeToString() for request in requests]
+    return Work(server, channel.unary_unary(method), cycle(encoded), **sizes)
+
+
+async def _sections(stack: AsyncExitStack) -> dict[str, dict[str, Work]]:
+    """Each section starts with the LITS move that its other rows are compared with."""
     ours = stack.enter_context(running(RULEKEEPER))
     post = await stack.enter_async_context(poster(ours.http, "/v1/rules:applyMoves", CALLERS))
-    channels = {
-        server.grpc: await stack.enter_async_context(grpc.aio.insecure_channel(server.grpc))
-        for server in (empty, ours)
-    }
-
-    def over_grpc(
-        name: str, method: str, requests: Sequence[Message], server: Server = ours, **sizes: int
-    ) -> Row:
-        encoded = [request.SerializeToString() for request in requests]
-        return Row(name, server, channels[server.grpc].unary_unary(method), encoded, **sizes)  # type: ignore[arg-type]
+    channel = await stack.enter_async_context(grpc.aio.insecure_channel(ours.grpc))
+    over_grpc = partial(_over_grpc, ours, channel)
+    apply_moves = partial(over_grpc, RULES + "ApplyMoves")
 
     registry = Registry.installed()
-    lits = workloads.mid_game_moves(registry, "lits")
-    batch = BatchApplyMovesRequest(requests=lits[:64])
-    bodies = [json_format.MessageToJson(request, indent=None).encode() for request in lits]
+    lits = workloads.mid_games(registry, "lits")
+    tenpenny = {seats: workloads.mid_games(registry, "tenpenny", seats) for seats in (2, 4)}
+
+    def section(arrange: Callable[[Any], list[ApplyMovesRequest]]) -> dict[str, Work]:
+        bodies = [json_format.MessageToJson(each, indent=None).encode() for each in arrange(lits)]
+        moves = arrange(lits)
+        batches = [
+            BatchApplyMovesRequest(requests=moves[start : start + BATCH])
+            for start in range(0, len(moves) - BATCH + 1, BATCH)
+        ]
+        return {
+            "LITS mid-game ApplyMoves": apply_moves(arrange(lits)),
+            "The same over REST": Work(ours, post, cycle(bodies)),
+            f"The same in batches of {BATCH}, each": over_grpc(
+                RULES + "BatchApplyMoves", batches, calls_a_round=60, units_a_call=BATCH
+            ),
+            **{
+                f"Tenpenny mid-game move, {seats} players": apply_moves(arrange(games))
+                for seats, games in tenpenny.items()
+            },
+        }
+
+    builds = workloads.unseen([workloads.tenpenny_builds(registry)])
     late_park, listed = workloads.tenpenny_late_listing(registry)
-    return [
-        over_grpc(
-            "Empty grpc.aio call",
-            f"/{empty_server.SERVICE}/{empty_server.METHOD}",
-            [Empty()],
-            empty,
-        ),
-        over_grpc("LITS mid-game ApplyMoves", RULES + "ApplyMoves", lits),
-        Row("The same over REST", ours, post, bodies),
-        over_grpc(
-            f"The same in batches of {len(batch.requests)}, each",
-            RULES + "BatchApplyMoves",
-            [batch],
-            calls_a_round=75,
-            units_a_call=len(batch.requests),
-        ),
-        over_grpc(
-            "Tenpenny mid-game move, 2 players",
-            RULES + "ApplyMoves",
-            workloads.mid_game_moves(registry, "tenpenny"),
-        ),
-        over_grpc(
-            "Tenpenny mid-game move, 4 players",
-            RULES + "ApplyMoves",
-            workloads.mid_game_moves(registry, "tenpenny", 4),
-        ),
-        over_grpc(
-            "Tenpenny mid-game build, 4 players",
-            RULES + "ApplyMoves",
-            workloads.tenpenny_builds(registry),
-        ),
-        over_grpc(
-            f"Tenpenny late park, listing {listed:,} moves",
-            RULES + "ListLegalMoves",
-            [late_park],
-            calls_a_round=100,
-        ),
-    ]
+    return {
+        "States that the server has just returned": section(workloads.in_play),
+        "States that it has never seen": {
+            **section(workloads.unseen),
+            "Tenpenny mid-game build, 4 players": apply_moves(builds),
+            f"Tenpenny late park, listing {listed:,} moves": over_grpc(
+                RULES + "ListLegalMoves", workloads.unseen([[late_park]]), calls_a_round=60
+            ),
+        },
+    }
+
+
+def _print_row(name: str, work: Work, empty: Work, lits: Work) -> None:
+    costs = work.microseconds
+    spread = f"{min(costs):.0f}–{max(costs):.0f}"
+    rate = median(map(truediv, empty.microseconds, costs))
+    relative = median(map(truediv, costs, lits.microseconds))
+    print(f"{name:44}{median(costs):8.0f}{spread:>14}{rate:14.2f}{relative:13.2f}")
 
 
 async def _measure(rounds: int) -> None:
     async with AsyncExitStack() as stack:
-        rows = await _rows(stack)
-        for row in rows:
-            await row.run(row.calls_a_round // 5)
+        yardstick = stack.enter_context(running(EMPTY_SERVER))
+        channel = await stack.enter_async_context(grpc.aio.insecure_channel(yardstick.grpc))
+        method = f"/{empty_server.SERVICE}/{empty_server.METHOD}"
+        sections = {
+            title: {
+                "Empty grpc.aio call": _over_grpc(yardstick, channel, method, [Empty()]),
+                **rows,
+            }
+            for title, rows in (await _sections(stack)).items()
+        }
+        everything = [work for rows in sections.values() for work in rows.values()]
+        for work in everything:
+            await work.run(work.calls_a_round // 5)
         for _ in range(rounds):
-            for row in rows:
-                row.microseconds.append(await row.run(row.calls_a_round))
+            for work in everything:
+                work.microseconds.append(await work.run(work.calls_a_round))
 
-    empty, lits = (row.microseconds for row in rows[:2])
-    print(f"{'Work':44}{'CPU µs':>8}{'range':>14}{'rate / empty':>14}{'cost / LITS':>13}")
-    for row in rows:
-        cost = median(row.microseconds)
-        spread = f"{min(row.microseconds):.0f}–{max(row.microseconds):.0f}"
-        rate = median(map(truediv, empty, row.microseconds))
-        relative = median(map(truediv, row.microseconds, lits))
-        print(f"{row.name:44}{cost:8.0f}{spread:>14}{rate:14.2f}{relative:13.2f}")
+    for title, rows in sections.items():
+        print(f"{title:44}{'CPU µs':>8}{'range':>14}{'rate / empty':>14}{'cost / LITS':>13}")
+        empty, lits, *_ = rows.values()
+        for name, work in rows.items():
+            _print_row(f"  {name}", work, empty, lits)
 
 
 if __name__ == "__main__":

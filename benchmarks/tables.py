@@ -39,7 +39,7 @@ async def play_on_ours(site: Site, games: Sequence[Script]) -> Run:
 
 async def play_while_bots_search(site: Site, games: Sequence[Script]) -> Run:
     """Keep every bot worker busy meanwhile. Their CPU is not counted, but they compete for it."""
-    [asking, *_] = workloads.mid_game_moves(Registry.installed(), "lits")
+    asking = workloads.mid_games(Registry.installed(), "lits")[0][0]
     request = SuggestMoveRequest(state=asking.state, bot="search").SerializeToString()
     suggest: Any = site.channel.unary_unary("/rulekeeper.v1.RulesService/SuggestMove")
     await suggest(request, metadata=METADATA)

@@ -1,15 +1,26 @@
 """Requests from real games, for the benchmarks to send."""
 
+from collections.abc import Sequence
+from copy import deepcopy
+from itertools import chain, cycle, islice, zip_longest
+from secrets import token_hex
+from typing import TypeVar
+
 from rulekeeper.engine.bots import choose_move
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.opening import new_match
-from rulekeeper.engine.randomness import Random
+from rulekeeper.engine.randomness import KEY_BYTES, Random
+from rulekeeper.engine.recent_states import MOST_STATES
 from rulekeeper.engine.registry import Registry
 from rulekeeper.v1.game_pb2 import Move
 from rulekeeper.v1.rules_pb2 import ApplyMovesRequest, ListLegalMovesRequest
 
+RequestT = TypeVar("RequestT", ApplyMovesRequest, ListLegalMovesRequest)
+
 GAMES = 16
+GAMES_AT_ONCE = 64
 LARGEST_PAGE = 5000
+_MORE_THAN_A_SERVER_KEEPS = 2 * MOST_STATES
 
 
 def playout(registry: Registry, game: str, players: int, seed: int) -> list[tuple[Match, Move]]:
@@ -24,11 +35,40 @@ def playout(registry: Registry, game: str, players: int, seed: int) -> list[tupl
     return plies
 
 
-def mid_game_moves(registry: Registry, game: str, players: int = 0) -> list[ApplyMovesRequest]:
-    """The moves in the middle third of several games."""
+def mid_games(registry: Registry, game: str, players: int = 0) -> list[list[ApplyMovesRequest]]:
+    """The moves in the middle third of each of several games."""
     games = [playout(registry, game, players, seed) for seed in range(GAMES)]
-    middle = [ply for plies in games for ply in plies[len(plies) // 3 : 2 * len(plies) // 3]]
-    return [ApplyMovesRequest(state=match.state(), moves=[move]) for match, move in middle]
+    middles = [plies[len(plies) // 3 : 2 * len(plies) // 3] for plies in games]
+    return [
+        [ApplyMovesRequest(state=match.state(), moves=[move]) for match, move in plies]
+        for plies in middles
+    ]
+
+
+def in_play(games: Sequence[Sequence[ApplyMovesRequest]]) -> list[ApplyMovesRequest]:
+    """Many games side by side, each bringing back the state that its last move returned.
+
+    A server may know that state, but each game's first is new to it.
+    """
+    requests: list[ApplyMovesRequest] = []
+    while len(requests) < _MORE_THAN_A_SERVER_KEEPS:
+        copies = [_rekeyed(game) for game in islice(cycle(games), GAMES_AT_ONCE)]
+        requests += filter(None, chain.from_iterable(zip_longest(*copies)))
+    return requests
+
+
+def unseen(games: Sequence[Sequence[RequestT]]) -> list[RequestT]:
+    """The same moves, each from a state that the server does not know."""
+    requests = islice(cycle(chain.from_iterable(games)), _MORE_THAN_A_SERVER_KEEPS)
+    return [_rekeyed([request])[0] for request in requests]
+
+
+def _rekeyed(requests: Sequence[RequestT]) -> list[RequestT]:
+    """Copies whose states share a new random key, which changes no move's legality."""
+    key, copies = token_hex(KEY_BYTES), [deepcopy(request) for request in requests]
+    for request in copies:
+        request.state.random.key = key
+    return copies
 
 
 def tenpenny_builds(registry: Registry) -> list[ApplyMovesRequest]:

@@ -10,12 +10,12 @@ from rulekeeper.api.servicers.move_pages import write_move_page
 from rulekeeper.api.servicers.record_verdicts import verdict_on
 from rulekeeper.api.servicers.suggestions import suggestion
 from rulekeeper.engine.bots.pool import BotPool
-from rulekeeper.engine.envelope import open_state
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.moves import write_typed
 from rulekeeper.engine.opening import new_match
 from rulekeeper.engine.payloads import wrap
 from rulekeeper.engine.pictures import draw
+from rulekeeper.engine.recent_states import RecentStates
 from rulekeeper.engine.refusals import Kind, Refusal
 from rulekeeper.engine.registry import Registry
 from rulekeeper.tables.reasons import TOO_MANY
@@ -34,6 +34,7 @@ class RulesServicer(Servicer):
     def __init__(self, registry: Registry, bots: BotPool) -> None:
         self._bots = bots
         self._registry = registry
+        self._states = RecentStates(registry)
 
     @allow(Access.ANYONE)
     async def list_games(self, request: pb.ListGamesRequest, call: Call) -> pb.ListGamesResponse:
@@ -50,7 +51,7 @@ class RulesServicer(Servicer):
         )
         call.facts["game"] = match.game.id
         response = pb.NewGameResponse(events=events)
-        _write_outcome(response, match, call)
+        self._write_outcome(response, match, call)
         return response
 
     async def apply_moves(self, request: pb.ApplyMovesRequest, call: Call) -> pb.ApplyMovesResponse:
@@ -138,7 +139,7 @@ class RulesServicer(Servicer):
         )
 
     def _open(self, state: GameState, call: Call) -> Match:
-        match = open_state(self._registry, state)
+        match = self._states.open(state)
         call.facts["game"] = match.game.id
         return match
 
@@ -160,14 +161,13 @@ class RulesServicer(Servicer):
             response.moves.add(seat=played.seat, notation=played.notation)
             match = played.match
         metrics.count_stateless_moves(match.game.id, len(request.moves))
-        _write_outcome(response, match, call)
+        self._write_outcome(response, match, call)
 
-
-def _write_outcome(
-    response: pb.NewGameResponse | pb.ApplyMovesResponse, match: Match, call: Call
-) -> None:
-    match.write_state(response.state)
-    match.write_status(response.status, call.voice)
-    voice = call.voice.knowing(match.texts)
-    for event in response.events[:]:
-        voice.narrate(event)
+    def _write_outcome(
+        self, response: pb.NewGameResponse | pb.ApplyMovesResponse, match: Match, call: Call
+    ) -> None:
+        self._states.hand_out(match, response.state)
+        match.write_status(response.status, call.voice)
+        voice = call.voice.knowing(match.texts)
+        for event in response.events[:]:
+            voice.narrate(event)
