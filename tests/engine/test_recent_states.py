@@ -8,9 +8,7 @@ from tests.support.playing import installed, start
 
 
 def handed_out(recent, match):
-    state = GameState()
-    recent.hand_out(match, state)
-    return GameState.FromString(state.SerializeToString())
+    return GameState.FromString(recent.hand_out(match))
 
 
 def test_a_state_that_comes_back_is_not_read_again():

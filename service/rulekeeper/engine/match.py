@@ -9,12 +9,15 @@ from rulekeeper.engine import reasons
 from rulekeeper.engine.catalogue import Texts, Voice
 from rulekeeper.engine.game import SPECTATOR, Game, Setup
 from rulekeeper.engine.moves import read_move
-from rulekeeper.engine.payloads import encode_any, type_url
+from rulekeeper.engine.payloads import encode_any
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.status import encode_score, encode_turn
 from rulekeeper.engine.turn import Turn, make_event
+from rulekeeper.engine.wire import framer
 from rulekeeper.v1.game_pb2 import Event, GameState, Move, Status
+
+_DATA = framer(GameState, "data")
 
 
 class Played(NamedTuple):
@@ -35,7 +38,7 @@ class Played(NamedTuple):
 class Match:
     """A game's position together with its set-up and its random generator. Never changed."""
 
-    __slots__ = ("_draws", "_key", "game", "position", "setup", "to_move")
+    __slots__ = ("_draws", "_envelope", "_key", "game", "position", "setup", "to_move")
 
     def __init__(self, game: Game[Any, Any], setup: Setup, position: Any, random: Random) -> None:
         self.game = game
@@ -44,6 +47,8 @@ class Match:
         self.to_move = tuple(game.to_move(position))
         self._key = random.key
         self._draws = random.draws
+        self._envelope = b""
+        """Its state's encoding without the game's own data, once that is known."""
 
     @property
     def seats(self) -> range:
@@ -100,6 +105,9 @@ class Match:
             refusal.texts = self.texts
             raise
         after = Match(game, self.setup, position, turn.random)
+        drew = after._draws != self._draws
+        if not drew:
+            after._envelope = self._envelope
         if over := after.over:
             turn.events.append(announce(after.winners(forfeited), game.cooperative))
         still_choosing = tuple([other for other in self.to_move if other != seat])
@@ -109,7 +117,7 @@ class Match:
             game.notation.spell(action if turn.recorded is None else turn.recorded),
             turn.events,
             concealed=turn.concealed,
-            reversible=not turn.revealed and after._draws == self._draws,
+            reversible=not (turn.revealed or drew),
             closed_decision=over or after.to_move != still_choosing,
         )
 
@@ -123,9 +131,13 @@ class Match:
         return sum(line.points for line in self.game.score(self.position, seat))
 
     def write_status(self, status: Status, voice: Voice) -> None:
+        status.MergeFromString(self.encode_status(voice.knowing(self.texts)))
+
+    def encode_status(self, voice: Voice) -> bytes:
+        """A Status, in a voice that knows the pack's texts."""
         over = self.over
         turn = encode_turn(self.to_move, over, tuple(self.winners()) if over else ())
-        status.MergeFromString(turn + self.encode_scores(voice.knowing(self.texts)))
+        return turn + self.encode_scores(voice)
 
     def write_scores(self, status: Status, voice: Voice) -> None:
         status.MergeFromString(self.encode_scores(voice.knowing(self.texts)))
@@ -157,25 +169,25 @@ class Match:
         position = self.game.redeal(self.position, seat, random)
         return Match(self.game, self.setup, position, random.fork())
 
-    def write_state(self, state: GameState) -> None:
+    def encode_state(self) -> bytes:
         game = self.game
-        state.game = game.id
-        state.format_version = game.format_version
-        state.players = self.setup.players
-        if pack := self.setup.pack:
-            state.pack.id = pack.id
-            state.pack.digest = pack.digest
-        random = state.random
-        random.key = self._key.hex()
-        random.draws = self._draws
-        data = state.data
-        data.type_url = type_url(game.state_type)
-        data.value = game.encode_state(self.position)
+        if not self._envelope:
+            state = GameState(
+                game=game.id, format_version=game.format_version, players=self.setup.players
+            )
+            if pack := self.setup.pack:
+                state.pack.id = pack.id
+                state.pack.digest = pack.digest
+            state.random.key = self._key.hex()
+            state.random.draws = self._draws
+            self._envelope = state.SerializeToString()
+        return self._envelope + _DATA(encode_any(game.state_type, game.encode_state(self.position)))
+
+    def write_state(self, state: GameState) -> None:
+        state.ParseFromString(self.encode_state())
 
     def state(self) -> GameState:
-        state = GameState()
-        self.write_state(state)
-        return state
+        return GameState.FromString(self.encode_state())
 
     def _check_seat(self, seat: int) -> None:
         if not 1 <= seat <= self.setup.players:

@@ -14,13 +14,9 @@ _HOST = "type.googleapis.com/"
 _VALUE = framer(AnyMessage, "value")
 
 
-def type_url(message_type: type[Message]) -> str:
-    return _HOST + message_type.DESCRIPTOR.full_name
-
-
 def wrap(message: Message, into: AnyMessage) -> None:
     """Like `Any.Pack`, but equal messages always give equal bytes."""
-    into.type_url = type_url(type(message))
+    into.type_url = _HOST + message.DESCRIPTOR.full_name
     into.value = message.SerializeToString(deterministic=True)
 
 

@@ -29,9 +29,10 @@ class RecentStates:
             self._keep(encoded, match)
         return match
 
-    def hand_out(self, match: Match, state: GameState) -> None:
-        match.write_state(state)
-        self._keep(state.SerializeToString(), match)
+    def hand_out(self, match: Match) -> bytes:
+        encoded = match.encode_state()
+        self._keep(encoded, match)
+        return encoded
 
     def _keep(self, encoded: bytes, match: Match) -> None:
         if len(encoded) <= _LARGEST_STATE_BYTES:

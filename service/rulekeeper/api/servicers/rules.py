@@ -18,14 +18,19 @@ from rulekeeper.engine.pictures import draw
 from rulekeeper.engine.recent_states import RecentStates
 from rulekeeper.engine.refusals import Kind, Refusal
 from rulekeeper.engine.registry import Registry
+from rulekeeper.engine.wire import framer
 from rulekeeper.tables.reasons import TOO_MANY
 from rulekeeper.v1 import rules_pb2 as pb
-from rulekeeper.v1.game_pb2 import GameState
+from rulekeeper.v1.game_pb2 import GameState, Move
 
 MOST_MOVES_A_CALL = 1000
 MOST_REQUESTS_A_BATCH = 256
 
 _WORK_BETWEEN_PAUSES = 200
+_STATE = framer(pb.ApplyMovesResponse, "state")
+_STATUS = framer(pb.ApplyMovesResponse, "status")
+_EVENT = framer(pb.ApplyMovesResponse, "events")
+_MOVE = framer(pb.ApplyMovesResponse, "moves")
 
 
 class RulesServicer(Servicer):
@@ -51,13 +56,14 @@ class RulesServicer(Servicer):
         )
         call.facts["game"] = match.game.id
         response = pb.NewGameResponse(events=events)
-        self._write_outcome(response, match, call)
+        response.state.MergeFromString(self._states.hand_out(match))
+        match.write_status(response.status, call.voice)
+        for event in response.events:
+            call.voice.knowing(match.texts).narrate(event)
         return response
 
     async def apply_moves(self, request: pb.ApplyMovesRequest, call: Call) -> pb.ApplyMovesResponse:
-        response = pb.ApplyMovesResponse()
-        self._apply(request, response, call)
-        return response
+        return pb.ApplyMovesResponse.FromString(self._apply(request, call))
 
     async def batch_apply_moves(
         self, request: pb.BatchApplyMovesRequest, call: Call
@@ -69,7 +75,7 @@ class RulesServicer(Servicer):
         for each in request.requests:
             result = response.results.add()
             try:
-                self._apply(each, result.response, call)
+                result.response.MergeFromString(self._apply(each, call))
             except Refusal as refusal:
                 result.error.CopyFrom(status_of(refusal, call.voice))
             # A batch of whole games takes seconds, and health checks have to be answered.
@@ -143,13 +149,14 @@ class RulesServicer(Servicer):
         call.facts["game"] = match.game.id
         return match
 
-    def _apply(
-        self, request: pb.ApplyMovesRequest, response: pb.ApplyMovesResponse, call: Call
-    ) -> None:
-        if len(request.moves) > MOST_MOVES_A_CALL:
+    def _apply(self, request: pb.ApplyMovesRequest, call: Call) -> bytes:
+        """Return the encoded response."""
+        if len(moves := request.moves) > MOST_MOVES_A_CALL:
             raise TOO_MANY(field="moves", limit=MOST_MOVES_A_CALL)
         match = self._open(request.state, call)
-        for index, move in enumerate(request.moves[:]):
+        voice = call.voice.knowing(match.texts)
+        parts = []
+        for index, move in enumerate(moves[:]):
             try:
                 played = match.play(move)
             except Refusal as refusal:
@@ -157,17 +164,11 @@ class RulesServicer(Servicer):
                 raise
             for event in played.events:
                 event.move_index = index
-            response.events.extend(played.events)
-            response.moves.add(seat=played.seat, notation=played.notation)
+                parts.append(_EVENT(voice.encode(event)))
+            parts.append(
+                _MOVE(Move(seat=played.seat, notation=played.notation).SerializeToString())
+            )
             match = played.match
-        metrics.count_stateless_moves(match.game.id, len(request.moves))
-        self._write_outcome(response, match, call)
-
-    def _write_outcome(
-        self, response: pb.NewGameResponse | pb.ApplyMovesResponse, match: Match, call: Call
-    ) -> None:
-        self._states.hand_out(match, response.state)
-        match.write_status(response.status, call.voice)
-        voice = call.voice.knowing(match.texts)
-        for event in response.events[:]:
-            voice.narrate(event)
+        metrics.count_stateless_moves(match.game.id, len(moves))
+        parts += (_STATE(self._states.hand_out(match)), _STATUS(match.encode_status(voice)))
+        return b"".join(parts)
