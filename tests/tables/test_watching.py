@@ -2,10 +2,12 @@ import asyncio
 
 from rulekeeper.api.rest import responses
 from rulekeeper.store.redis.notifications import Notifications
+from rulekeeper.tables import presenting
 from rulekeeper.tables.callers import Backend
 from rulekeeper.tables.watching import Watcher
 from rulekeeper.v1.tables_pb2 import PlayTableRequest, WatchTableRequest
 from tests.support.client import Refused, refused, server_sent_events, unpack
+from tests.support.playing import installed
 from tests.support.programs import eventually
 from tests.support.site import open_site
 from tests.support.tables import MOVES, SlowScreen, keys_of, open_table, seated, versions_of
@@ -146,6 +148,18 @@ async def test_a_stalled_watcher_has_nothing_queued_and_misses_nothing(site):
         seen = [await screen.first(), *[await screen.next() for _ in MOVES[1:]]]
         following.cancel()
     assert [version.moment.version for _, _, version in seen] == list(range(2, LAST + 1))
+
+
+async def test_made_up_languages_do_not_pile_up_on_a_version(site):
+    table = await open_table(site.api)
+    with site.server.tables.feeds.join(table.id) as feed:
+        await feed.sync()
+        await table.play(MOVES[0])
+        [version] = await feed.versions_after(1)
+        for number in range(20):
+            voice = installed().catalogue.voice(f"en-x{number}")
+            assert presenting.update(feed.table, version, 0, voice)
+    assert len(version.showings) == 4
 
 
 async def test_server_sent_events_have_ids_heartbeats_and_errors(site, monkeypatch):

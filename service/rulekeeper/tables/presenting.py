@@ -12,6 +12,8 @@ from rulekeeper.tables.table import Table, Version
 from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.v1.game_pb2 import Move
 
+_MOST_VOICES_KEPT = 4  # a caller can make up any number
+
 _VIEW = framer(pb.Table, "view")
 _TABLE = framer(pb.WatchTableResponse, "table")
 _EVENT = framer(pb.WatchTableResponse, "events")
@@ -64,6 +66,7 @@ class Showing:
         news = b"".join(map(_EVENT, self.events(seat, now)))
         if move := self.move(seat):
             news += _MOVE(move)
+        # With nothing private in it, every viewer gets the same.
         if not (self._entry.concealed or any(audience for audience, _ in self._events)):
             self._public_news = news
         return news
@@ -72,7 +75,9 @@ class Showing:
 def showing(table: Table, version: Version, voice: Voice) -> Showing:
     shown: Showing | None = version.showings.get(voice)
     if shown is None:
-        shown = version.showings[voice] = Showing(table, version, voice)
+        shown = Showing(table, version, voice)
+        if len(version.showings) < _MOST_VOICES_KEPT:
+            version.showings[voice] = shown
     return shown
 
 
