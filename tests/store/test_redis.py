@@ -174,12 +174,14 @@ async def test_a_full_redis_can_be_emptied_while_writes_are_being_refused(own_re
     async with connected(own_redis.url) as store:
         await commit(store, ("put", DOCUMENT, "a", b"1"))
         own_redis.client.config_set("maxmemory", 1)
-        refused, dropped = await asyncio.gather(
+        before, dropped, after = await asyncio.gather(
             commit(store, ("put", OTHER, "a", b"2")),
             commit(store, ("drop", DOCUMENT)),
+            commit(store, ("put", OTHER, "b", b"3")),
             return_exceptions=True,
         )
-        assert (type(refused), dropped) == (StoreUnavailableError, True)
+        assert dropped is True
+        assert type(before) is type(after) is StoreUnavailableError
         assert own_redis.client.dbsize() == 0
 
 

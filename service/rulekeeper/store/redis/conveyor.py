@@ -51,7 +51,7 @@ class Conveyor:
             self._task = None
 
     async def _carry(self, batch: list[Errand]) -> None:
-        batch.sort(key=lambda errand: not isinstance(errand[0], Commit))
+        batch.sort(key=_place_in_line)
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
                 results = await self._execute([command for command, _ in batch])
@@ -83,11 +83,18 @@ class Conveyor:
         for command in commands[len(commits) :]:
             pipeline.execute_command(*command)
         results: list[Any] = await pipeline.execute(raise_on_error=False)
-        if commits:
-            results[:1] = (
-                results[:1] * len(commits) if isinstance(results[0], Exception) else results[0]
-            )
-        return results
+        if not commits:
+            return results
+        outcomes, *rest = results
+        if isinstance(outcomes, Exception):
+            outcomes = [outcomes] * len(commits)
+        return [*outcomes, *rest]
+
+
+def _place_in_line(errand: Errand) -> int:
+    """Once a script has written anything, Redis stops checking its memory. So removals wait."""
+    command = errand[0]
+    return command.frees if isinstance(command, Commit) else 2
 
 
 def unavailable(cause: Exception) -> StoreUnavailableError:

@@ -6,12 +6,13 @@ from importlib import resources
 from struct import Struct
 from typing import NamedTuple
 
-from rulekeeper.store.interface import Key, Transaction
+from rulekeeper.store.interface import Key, Transaction, Verb
 
 PREFIX = "rulekeeper:"
 
 _SOURCE = (resources.files(__package__) / "commit.lua").read_bytes()
 _SHA = sha1(_SOURCE, usedforsecurity=False).hexdigest().encode()
+_REMOVALS = {Verb.UNSET, Verb.DROP, Verb.DROP_IF_UNUSED, Verb.REMOVE}
 _pack_count = Struct(">I").pack
 _pack_step = Struct(">BIII").pack
 
@@ -19,6 +20,8 @@ _pack_step = Struct(">BIII").pack
 class Commit(NamedTuple):
     keys: list[bytes]
     steps: bytes
+    frees: bool
+    """Whether it starts by removing something, which even a full Redis allows."""
     with_source: bool = False
     """Whether Redis has lost the script, and must be sent it again."""
 
@@ -37,7 +40,8 @@ def encode(transaction: Transaction) -> Commit:
             last_key, place = key, places.setdefault(key, len(places) + 1)
         operand = (str(places.setdefault(other, len(places) + 1)) if other else name).encode()
         steps += (_pack_step(verb, place, len(operand), len(value)), operand, value)
-    return Commit(list(map(name_of, places)), _pack_count(len(places)) + b"".join(steps))
+    frees = bool(transaction.writes) and transaction.writes[0].verb in _REMOVALS
+    return Commit(list(map(name_of, places)), _pack_count(len(places)) + b"".join(steps), frees)
 
 
 def command_for(commits: Sequence[Commit]) -> list[str | bytes | int]:
