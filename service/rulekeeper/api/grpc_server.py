@@ -19,6 +19,8 @@ _STATUS_CODES = {code.value[0]: code for code in grpc.StatusCode}
 _OPTIONS = (
     # By default a second server would share the port in silence, and get half the calls.
     ("grpc.so_reuseport", 0),
+    # It would count every call for a service that we do not serve.
+    ("grpc.enable_channelz", 0),
     ("grpc.max_receive_message_length", LARGEST_REQUEST),
     # Between these two sizes gRPC refuses calls at random, so they are the same.
     ("grpc.max_metadata_size", LARGEST_HEADERS),

@@ -40,9 +40,7 @@ _REFUSALS = Tally(
 )
 _MOVES = Tally("rulekeeper_moves", "Moves played.", ["game", "mode"])
 _STORE_SECONDS = Timings(
-    "rulekeeper_store_duration_seconds",
-    "Time in store operations.",
-    ["operation"],
+    "rulekeeper_store_duration_seconds", "Time in store operations.", ["operation"]
 )
 _STORE_ERRORS = Tally("rulekeeper_store_errors", "Store operations that failed.", ["operation"])
 _LAG_SECONDS = Timings("rulekeeper_event_loop_lag_seconds", "How long work waits for its turn.")

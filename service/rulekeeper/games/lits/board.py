@@ -17,7 +17,7 @@ PIECES_PER_SHAPE = 5
 
 
 class Board(NamedTuple):
-    """The rules are kept as two sets: the placements that touch a piece, and those ruled out.
+    """The rules are kept as two sets: the placements that touch a piece, and those allowed.
 
     Listing and checking moves both read those sets, so they cannot disagree.
     """
@@ -27,7 +27,8 @@ class Board(NamedTuple):
     covered: CellSet = 0
     legal_placements: PlacementSet = EVERY_PLACEMENT
     touching: PlacementSet = 0
-    not_ruled_out: PlacementSet = EVERY_PLACEMENT
+    allowed: PlacementSet = EVERY_PLACEMENT
+    """Those that break no rule, unless it is the one about touching."""
 
     def left_of(self, shape: str) -> int:
         return PIECES_PER_SHAPE - self.shapes.count(shape)
