@@ -67,7 +67,7 @@ class PlayStream:
     async def _obey(self, requests: AsyncIterator[pb.PlayTableRequest]) -> None:
         async with asyncio.TaskGroup() as tasks:
             async for request in requests:
-                for instruction in request.instructions[:]:
+                for instruction in request.instructions:
                     # A caller that does not read its replies stops being read itself.
                     await self._room.acquire()
                     self._start(instruction, tasks)
