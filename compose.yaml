@@ -33,7 +33,7 @@ services:
     restart: unless-stopped
 
   redis:
-    image: docker.io/library/redis:8.2-alpine
+    image: redis:8.2-alpine
     command: [redis-server, --appendonly, "yes", --save, "", --maxmemory-policy, noeviction]
     user: redis
     volumes: ["redis:/data"]

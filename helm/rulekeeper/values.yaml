@@ -63,7 +63,8 @@ redis:
   # It is also left out when externalRedis has a URL.
   enabled: true
   image:
-    repository: docker.io/library/redis
+    # CRI-O may refuse a name without its registry. If so, put that in front.
+    repository: redis
     tag: 8.2-alpine
     digest: ""
     pullPolicy: IfNotPresent
