@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 from contextlib import contextmanager
 
 import pexpect
@@ -26,6 +27,8 @@ def terminal(folder, arguments):
         encoding="utf-8",
         timeout=PATIENCE_SECONDS,
         dimensions=(50, 120),
+        # A shell starts a background job with Ctrl-C ignored, and its children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as child:
         yield child
 
