@@ -14,7 +14,7 @@ from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily, M
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
-_SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
+SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 
 
 class Tally(Collector):
@@ -33,11 +33,11 @@ class Tally(Collector):
 
 class Timing:
     def __init__(self) -> None:
-        self.counts = [0] * (len(_SECONDS) + 1)
+        self.counts = [0] * (len(SECONDS) + 1)
         self.total = 0.0
 
     def observe(self, seconds: float) -> None:
-        self.counts[bisect_left(_SECONDS, seconds)] += 1
+        self.counts[bisect_left(SECONDS, seconds)] += 1
         self.total += seconds
 
 
@@ -45,11 +45,13 @@ class Timings(Collector):
     def __init__(self, name: str, meaning: str, labels: Sequence[str] = ()) -> None:
         self.series: defaultdict[tuple[str, ...], Timing] = defaultdict(Timing)
         """By the values of the labels."""
+        if not labels:
+            self.series[()] = Timing()
         self._name, self._meaning, self._labels = name, meaning, labels
         REGISTRY.register(self)
 
     def collect(self) -> Iterator[Metric]:
-        bounds = [*map(floatToGoString, _SECONDS), "+Inf"]
+        bounds = [*map(floatToGoString, SECONDS), "+Inf"]
         family = HistogramMetricFamily(self._name, self._meaning, labels=self._labels)
         for values, timing in self.series.items():
             buckets = list(zip(bounds, accumulate(timing.counts), strict=True))
