@@ -115,6 +115,21 @@ async def test_time_when_redis_was_down_is_not_charged(own_redis):
         assert await seconds_left(table) == [7, 10]
 
 
+async def test_a_read_shows_nobody_as_out_of_time_whom_an_outage_could_still_save(site):
+    table = await open_table(site.api, clock=CLOCK)
+    await site.pass_time(9.9)
+    site.clock.jump(0.2)
+    seat = (await table.now()).seats[0]
+    assert (seat.late, seat.clock_running, seat.time_left.ToMilliseconds()) == (False, True, 1)
+
+    site.clock.jump(600)
+    with refused("FAILED_PRECONDITION", "HAS_TIME_LEFT"):
+        await table.expel(seat=1)
+    await site.pass_time(1)
+    seat = (await table.now()).seats[0]
+    assert (seat.late, seat.clock_running, seat.time_left.ToMilliseconds()) == (True, False, 0)
+
+
 async def test_time_runs_on_while_any_replica_is_up(empty_redis):
     async with open_site(redis_url=empty_redis.url) as survivor:
         async with open_site(redis_url=empty_redis.url, clock=survivor.clock) as first:

@@ -17,6 +17,16 @@ def next_deadline(moment: Moment) -> int | None:
     return moment.service_ms + min(left) if left else None
 
 
+def read_ahead(moment: Moment, service_ms: int) -> None:
+    """Bring a copy's clocks up to a service time, but let none run out.
+
+    Only a commit does that. Until then, an outage could still give the seat its last moments back.
+    """
+    elapsed = max(0, service_ms - moment.service_ms)
+    for seat in running(moment):
+        moment.time_left_ms[seat - 1] = max(1, moment.time_left_ms[seat - 1] - elapsed)
+
+
 def wind_on(moment: Moment, service_ms: int) -> list[int]:
     """Charge the running clocks up to a service time, and return the seats that ran out."""
     # Another replica's wall clock may be a little ahead of this one's.

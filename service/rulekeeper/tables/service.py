@@ -105,5 +105,5 @@ class Tables:
         version = table.snapshot()
         if not clocks.running(table.moment):
             return version, table.moment.update_time
-        clocks.wind_on(version.moment, await self._service_time.now(shard_of(table.id)))
+        clocks.read_ahead(version.moment, await self._service_time.now(shard_of(table.id)))
         return version, self.now()
