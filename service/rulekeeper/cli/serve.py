@@ -55,7 +55,7 @@ async def _serve_until_signalled(settings: Settings, registry: Registry, as_json
         # What has been loaded by now lives for ever, so the collector need not look at it again.
         gc.freeze()
         # Calls leave few cycles, and each collection walks every open stream and cached table.
-        gc.set_threshold(50_000, 20, 100)
+        gc.set_threshold(50_000, 20)
         _announce(server, settings, registry, as_json)
         await signalled.wait()
         log.info("shutting down")
