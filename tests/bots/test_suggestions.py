@@ -71,6 +71,54 @@ async def test_a_token_gets_no_more_than_the_usual_effort_and_only_in_its_turn(e
         await table.seat(1).suggest_table_move()
 
 
+async def test_named_rivals_get_no_hint_with_any_token_but_their_backend_does(embedded_site):
+    table = await open_table(embedded_site.api, seats=seated("ann", "bob"))
+    assert not (await table.now()).allow_hints
+    ann = await embedded_site.player("ann")
+    for holder in (table.seat(1), table.at(ann.speaking("ja"))):
+        with refused("PERMISSION_DENIED", "HINTS_NOT_ALLOWED") as caught:
+            await holder.suggest_table_move(bot="random")
+    assert "ヒント" in caught.value.localized.message
+    assert (await table.suggest_table_move(bot="random")).move.seat == 1
+
+
+async def test_a_guest_among_named_rivals_gets_no_hint_even_after_one_resigns(embedded_site):
+    seats = [*seated("ann", "bob"), {"guest": True}]
+    table = await open_table(embedded_site.api, game="tenpenny", seats=seats)
+    await table.resign(seat=2)
+    with refused("PERMISSION_DENIED", "HINTS_NOT_ALLOWED"):
+        await table.seat(3).suggest_table_move(bot="random")
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"seats": seated("ann", "bob"), "allow_hints": True},
+        {"seats": seated("ann", "bob"), "game": "injawara"},
+        {"seats": [*seated("ann"), {"guest": True}]},
+        {"seats": [*seated("ann"), {"bot": "random"}]},
+    ],
+    ids=["allowed", "team", "guest", "bot"],
+)
+async def test_tokens_get_hints_where_they_are_allowed_or_wrong_nobody(embedded_site, fields):
+    table = await open_table(embedded_site.api, **fields)
+    for holder in (table.seat(1), table.at(await embedded_site.player("ann"))):
+        assert (await holder.suggest_table_move(bot="random")).move.seat == 1
+
+
+async def test_every_table_message_shows_that_hints_are_allowed(site):
+    ann, bob = await site.player("ann"), await site.player("bob")
+    table = await open_table(ann, seats=seated("ann"), allow_hints=True)
+    shown = [
+        *(await bob.list_tables(phase="PHASE_LOBBY")).tables,
+        (await table.at(bob).join_table()).table,
+        (await table.resign()).table,
+        (await table.export_table()).table,
+        *(update.table for update in await table.watch_table(after_version=0).rest()),
+    ]
+    assert [each.allow_hints for each in shown] == [True] * 7
+
+
 async def test_a_suggestion_does_not_show_the_deal_before_the_start(embedded_site):
     table = await open_table(embedded_site.api, game="tenpenny", seats=seated("ann"))
     with refused("FAILED_PRECONDITION", "NOT_STARTED"):

@@ -5,7 +5,7 @@ from rulekeeper.engine.reasons import MISSING_FIELD
 from rulekeeper.tables import reasons
 from rulekeeper.tables.callers import Backend, Caller, Guest, Player
 from rulekeeper.tables.limits import check_id
-from rulekeeper.tables.moments import check_seat, has_started
+from rulekeeper.tables.moments import check_seat, has_several_named_players, has_started
 from rulekeeper.tables.table import Table
 
 
@@ -87,6 +87,14 @@ def host_seat(table: Table, caller: Caller) -> int:
     if not player_id or player_id != roster.host_id:
         raise reasons.NOT_THE_HOST()
     return seat
+
+
+def require_hints_allowed(table: Table, caller: Caller) -> None:
+    """Nobody else sees a hint, so named rivals get none unless the table says that they may."""
+    if isinstance(caller, Backend) or table.record.allow_hints or table.record.cooperative:
+        return
+    if has_several_named_players(table.moment):
+        raise reasons.HINTS_NOT_ALLOWED()
 
 
 def require_backend(caller: Caller) -> None:

@@ -58,6 +58,7 @@ class Create(Command):
             seat_token_hashes=[b""] * match.setup.players,
             opening_events=events,
             cooperative=match.game.cooperative,
+            allow_hints=request.allow_hints,
         )
         record.moment.phase = PHASE_LOBBY
         record.moment.roster.player_ids[:] = [""] * match.setup.players

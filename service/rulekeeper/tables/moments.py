@@ -44,6 +44,11 @@ def people_playing(moment: Moment) -> list[int]:
     return [seat for seat in still_playing(moment) if seat not in moment.bots]
 
 
+def has_several_named_players(moment: Moment) -> bool:
+    """Bots and guests have no name. A player who has left a game in progress keeps theirs."""
+    return sum(map(bool, moment.roster.player_ids)) >= 2
+
+
 def open_seats(moment: Moment) -> list[int]:
     """The seats in a lobby that no named player, bot or guest has taken."""
     taken = {*moment.bots, *moment.guests}

@@ -48,6 +48,7 @@ def summary(table: Table, moment: Moment, scores: bytes = b"", clock_time: int =
 def _keep_heading(table: Table) -> bytes:
     record, state = table.record, table.moment.state
     out = pb.Table(id=record.id, game=state.game, options=record.options, labels=record.labels)
+    out.allow_hints = record.allow_hints
     _set_time(out.create_time, record.create_time)
     if record.HasField("minimum_reputation"):
         out.minimum_reputation.CopyFrom(record.minimum_reputation)

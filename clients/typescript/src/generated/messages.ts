@@ -766,6 +766,8 @@ export interface Table {
   clockTime?: string;
   /** What it asks of those who join. Absent if anyone may. */
   minimumReputation?: MinimumReputation;
+  /** Whether tokens may call SuggestTableMove even if two or more named players are rivals. */
+  allowHints: boolean;
 }
 
 /** One place at a table. */
@@ -863,6 +865,11 @@ export interface CreateTableRequest {
   requestId: string;
   /** What everyone but the host must meet, whether named in `seats` or joining later. */
   minimumReputation?: MinimumReputation;
+  /**
+   * Lets tokens call SuggestTableMove even if two or more named players are rivals.
+   * A team game, or one with fewer named players, has hints without it.
+   */
+  allowHints: boolean;
 }
 
 /** A new table and its credentials. */

@@ -335,7 +335,8 @@ export class Methods extends Calls {
   /**
    * Asks a bot what it would play in the caller's seat, knowing only what that
    * seat knows. A player may have one search at a time. Another, or one that
-   * finds too many waiting, is RESOURCE_EXHAUSTED.
+   * finds too many waiting, is RESOURCE_EXHAUSTED. Where two or more named players
+   * are rivals, a token is PERMISSION_DENIED unless the table has `allow_hints`.
    */
   suggestTableMove(
     request: Input<m.SuggestTableMoveRequest> & Pick<m.SuggestTableMoveRequest, "tableId">,

@@ -147,6 +147,7 @@ class TableServicer(Servicer):
         table = await self._read(request.table_id, call)
         seat = access.moving_seat(table, call.caller, request.seat)
         require_playing(table.moment)
+        access.require_hints_allowed(table, call.caller)
         seat = table.match.mover(seat)
         require_playing(table.moment, seat)
         asker = asker_at(table, seat, call.caller)
