@@ -117,9 +117,10 @@ def _follow(evidence: Evidence, sightings: list[Sighting], etags: list[str]) -> 
 
 
 def reputations_add_up(evidence: Evidence) -> Iterator[str]:
-    tables = [story.outcome.export.table for story in evidence.tables if story.outcome]
+    ended = [story.outcome.export.table for story in evidence.tables if story.outcome]
+    tables = [table for table in ended if len(_players_at(table)) >= 2]
     thumbs = Counter((given.target_id, given.thumb) for given in evidence.thumbs)
-    doubts = games_in_doubt(evidence)
+    doubts = [table for table in games_in_doubt(evidence) if len(_players_at(table)) >= 2]
     for profile in evidence.profiles:
         name = profile.player_id
         doubtful = [table for table in doubts if name in _players_at(table)]

@@ -56,11 +56,6 @@ async def test_a_person_plays_a_whole_game_against_a_bot(site):
     assert [(s.bot, s.player_id) for s in updates[-1].table.seats] == [("search", ""), ("", "ann")]
     assert "search" in await verified(table.at(site.api))
 
-    async def counted():
-        return (await ann.get_reputation(player_id="ann")).reputation.games
-
-    assert await eventually(counted, "the game to count") == 1
-
 
 @pytest.mark.parametrize("game", ["lits", "tenpenny", "injawara"])
 async def test_a_backends_table_of_bots_plays_itself_out(tmp_path, game):

@@ -1,9 +1,12 @@
 """What reaches a profile, and what a table may ask of one."""
 
+from asyncio import sleep
 from math import nan
 
 import pytest
 
+from rulekeeper.storage.v1.tables_pb2 import REPORT_DUE
+from rulekeeper.tables.reporting import _game_id
 from rulekeeper.v1.reputation_pb2 import Reputation
 from rulekeeper.v1.tables_pb2 import END_REASON_EXPIRED, PHASE_PLAYING
 from tests.reputation.games import (
@@ -17,9 +20,12 @@ from tests.reputation.games import (
     record,
     resigned,
     seated,
+    stored_fields,
     thumb,
 )
 from tests.support.client import refused
+from tests.support.tables import open_table
+from tests.tables.stored import stored_record
 
 NEWCOMER = (0, 100, 0)
 FINISHED_ONE = (1, 100, 0)
@@ -231,6 +237,54 @@ async def test_leaving_or_being_removed_before_the_start_costs_nothing(site):
 
     assert (await profile(site.api, "ann")).games == 1
     assert await record(site.api, "bob") == await record(site.api, "cat") == NEWCOMER
+
+
+@pytest.mark.parametrize("others", [[], [{"bot": "random"}], [{"guest": True}]], ids=str)
+async def test_a_table_with_one_named_player_neither_mends_a_profile_nor_harms_it(site, others):
+    await expelled(site, "ann", "bob")
+    await resigned(site.api, "ann", "bob")
+    seats = [{"player_id": "ann"}, *others]
+    fields = {"game": "lits" if others else "injawara", "seats": seats}
+
+    await (await open_table(site.api, **fields)).resign(seat=1)
+    timed = await open_table(site.api, **fields, clock={"bank": {"seconds": 1}})
+    idle = await open_table(site.api, **fields)
+    await site.pass_time(1)
+    await timed.expel(seat=1)
+    await site.pass_time(30 * DAY)
+    assert (await idle.now()).end_reason == END_REASON_EXPIRED
+    await site.pass_time(5)
+
+    assert await record(site.api, "ann") == (2, 50, 50)
+
+
+async def test_two_named_players_count_whoever_else_is_at_their_table(site):
+    seats = [{"player_id": "ann"}, {"player_id": "bob"}, {"guest": True}, {"bot": "random"}]
+    table = await open_table(site.api, game="injawara", seats=seats)
+    for seat in (1, 2, 3):
+        await table.resign(seat=seat)
+
+    assert await record(site.api, "ann") == await record(site.api, "bob") == FINISHED_ONE
+
+
+@pytest.mark.parametrize("counted", [False, True])
+async def test_a_report_that_was_filed_for_one_named_player_changes_no_total(site, counted):
+    table = await open_table(site.api, game="injawara", seats=[{"player_id": "ann"}])
+    await table.resign(seat=1)
+    tables = site.server.tables
+    if counted:
+        stored = await tables.archive.load(table.id)
+        await tables.sweeper.reporter.community.count_game(
+            _game_id(stored), "ann", [], finished=True, late=False, still_due=lambda: sleep(0, True)
+        )
+    async with stored_record(site, table.id) as stored:
+        stored.report = REPORT_DUE
+
+    await site.pass_time(5)
+
+    assert await record(site.api, "ann") == (FINISHED_ONE if counted else NEWCOMER)
+    assert await stored_fields(site, "ann") <= {"revision", "tally"}
+    assert not (await tables.archive.load(table.id)).record.report
 
 
 async def test_a_cancelled_table_counts_for_nobody(site):

@@ -8,17 +8,16 @@ from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.refusals import Param
 from rulekeeper.engine.turn import make_event
-from rulekeeper.storage.v1.tables_pb2 import REPORT_DUE, LogEntry, TableRecord
+from rulekeeper.storage.v1.tables_pb2 import REPORT_COUNTED, REPORT_DUE, LogEntry, TableRecord
 from rulekeeper.tables import clocks, reasons
 from rulekeeper.tables.callers import Caller
 from rulekeeper.tables.community import Community
 from rulekeeper.tables.limits import MOST_REMARKS
-from rulekeeper.tables.moments import forfeited, has_started, players_due
+from rulekeeper.tables.moments import counts_for_reputation, forfeited, players_due
 from rulekeeper.tables.table import Table, Version
 from rulekeeper.tables.tokens import hash_of, table_token
 from rulekeeper.v1.game_pb2 import Event
 from rulekeeper.v1.tables_pb2 import (
-    END_REASON_CANCELLED,
     END_REASON_COMPLETED,
     END_REASON_EXPIRED,
     PHASE_ENDED,
@@ -122,14 +121,16 @@ class Draft:
         self.moment.winners[:] = winners
         if reason == END_REASON_EXPIRED:
             self.record.absent[:] = players_due(self.moment)
-        named = any(self.moment.roster.player_ids)
-        if named and has_started(self.moment) and reason != END_REASON_CANCELLED:
+        if counts_for_reputation(self.moment):
             self.record.report = REPORT_DUE
         for field in ("to_move", "thinking", "undo", "undo_versions"):
             self.moment.ClearField(field)
 
     def seal(self) -> tuple[Table, Version | None]:
         """Finish the draft: the table after it, and its new version if it makes one."""
+        if self.record.report == REPORT_DUE and not counts_for_reputation(self.moment):
+            # 0.1.0 filed a report for one named player too. Skip the count, but clear any mark.
+            self.record.report = REPORT_COUNTED
         constants = self.before.constants
         version = None
         if self.makes_a_version:

@@ -8,7 +8,7 @@ import re
 from rulekeeper.engine.reasons import GAME_OVER, NO_SUCH_SEAT
 from rulekeeper.storage.v1.tables_pb2 import Moment, TableRecord
 from rulekeeper.tables import reasons
-from rulekeeper.v1.tables_pb2 import PHASE_ENDED, PHASE_LOBBY, PHASE_PLAYING
+from rulekeeper.v1.tables_pb2 import END_REASON_CANCELLED, PHASE_ENDED, PHASE_LOBBY, PHASE_PLAYING
 
 _ETAG = re.compile(r"([1-9][0-9]{0,8})-([0-9a-f]{16})")
 
@@ -47,6 +47,12 @@ def people_playing(moment: Moment) -> list[int]:
 def has_several_named_players(moment: Moment) -> bool:
     """Bots and guests have no name. A player who has left a game in progress keeps theirs."""
     return sum(map(bool, moment.roster.player_ids)) >= 2
+
+
+def counts_for_reputation(moment: Moment) -> bool:
+    """Whether a table that has ended goes into its players' profiles."""
+    played = has_started(moment) and moment.end_reason != END_REASON_CANCELLED
+    return played and has_several_named_players(moment)
 
 
 def open_seats(moment: Moment) -> list[int]:
