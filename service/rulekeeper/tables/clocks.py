@@ -3,6 +3,8 @@
 from rulekeeper.storage.v1.tables_pb2 import Moment
 from rulekeeper.tables.moments import players_due
 
+MIN_BANK_AFTER_GRANTED_UNDO_MS = 1000
+
 
 def running(moment: Moment) -> list[int]:
     """The seats whose time is running down."""
@@ -37,6 +39,28 @@ def wind_on(moment: Moment, service_ms: int) -> list[int]:
         moment.time_left_ms[seat - 1] = max(0, moment.time_left_ms[seat - 1] - elapsed)
         if not moment.time_left_ms[seat - 1]:
             ran_out.append(seat)
-            if seat not in moment.late:
-                moment.late.append(seat)
+            mark_late(moment, seat)
     return ran_out
+
+
+def mark_late(moment: Moment, seat: int) -> None:
+    if seat not in moment.late:
+        moment.late.append(seat)
+
+
+def earning_increment(before: Moment, mover: int, *, closed_decision: bool) -> list[int]:
+    """The seats that a move pays. One whose vote was not needed was charged, so it is paid too."""
+    return [seat for seat in players_due(before) if seat == mover or closed_decision]
+
+
+def restore(moment: Moment, earlier: Moment, seat: int) -> None:
+    """Put a seat's clock back as it was, along with whether it had ever run out."""
+    moment.time_left_ms[seat - 1] = earlier.time_left_ms[seat - 1]
+    if seat in moment.late and seat not in earlier.late:
+        moment.late.remove(seat)
+
+
+def deduct(moment: Moment, seat: int, ms: int, floor_ms: int) -> None:
+    """Take time from a seat, but not below the floor. The floor never adds time."""
+    left = moment.time_left_ms[seat - 1]
+    moment.time_left_ms[seat - 1] = max(left - ms, min(left, floor_ms))

@@ -8,7 +8,13 @@ from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.refusals import Param
 from rulekeeper.engine.turn import make_event
-from rulekeeper.storage.v1.tables_pb2 import REPORT_COUNTED, REPORT_DUE, LogEntry, TableRecord
+from rulekeeper.storage.v1.tables_pb2 import (
+    REPORT_COUNTED,
+    REPORT_DUE,
+    LogEntry,
+    Moment,
+    TableRecord,
+)
 from rulekeeper.tables import clocks, reasons
 from rulekeeper.tables.callers import Caller
 from rulekeeper.tables.community import Community
@@ -84,6 +90,14 @@ class Draft:
     def wind_clocks(self, service_ms: int) -> None:
         for seat in clocks.wind_on(self.moment, service_ms):
             self.tell("out_of_time", seat=seat)
+
+    def restore_clock(self, seat: int, earlier: Moment) -> None:
+        """Refund a seat's time since an earlier version, even if it has only now run out."""
+        clocks.restore(self.moment, earlier, seat)
+        ran_out = ("table.event.out_of_time", seat)
+        for event in self.entry.events[:]:
+            if (event.key, event.seat) == ran_out:
+                self.entry.events.remove(event)
 
     def issue_token(self, seat: int) -> None:
         self.salt = self.salt or os.urandom(16)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from rulekeeper.engine.moves import read_move
-from rulekeeper.tables import access, reasons
+from rulekeeper.tables import access, clocks, reasons
 from rulekeeper.tables.callers import Caller
 from rulekeeper.tables.command import Command
 from rulekeeper.tables.draft import Draft
-from rulekeeper.tables.moments import forfeited, players_due, read_etag, require_playing
+from rulekeeper.tables.moments import forfeited, read_etag, require_playing
 from rulekeeper.tables.table import Table
 from rulekeeper.v1.game_pb2 import Move
 from rulekeeper.v1.tables_pb2 import PHASE_ENDED
@@ -81,10 +81,8 @@ def play_move(draft: Draft, move: Move, seat: int) -> None:
         moment.undo_versions[seat] = moment.version
 
     if moment.time_left_ms:
-        # A seat whose vote turned out not to be needed has been charged, so it is paid too.
-        for paid in players_due(moment):
-            if paid == seat or played.closed_decision:
-                moment.time_left_ms[paid - 1] += draft.record.increment_ms
+        for paid in clocks.earning_increment(moment, seat, closed_decision=played.closed_decision):
+            moment.time_left_ms[paid - 1] += draft.record.increment_ms
     if played.closed_decision:
         draft.open_decision()
     elif seat in moment.thinking:

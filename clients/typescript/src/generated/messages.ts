@@ -782,7 +782,10 @@ export interface Seat {
   timeLeft?: `${number}s`;
   /** Whether `time_left` is running down. */
   clockRunning: boolean;
-  /** Whether its clock has run out at any point in this game. */
+  /**
+   * Whether its clock has run out at any point in this game, except during the
+   * wait for an undo that it granted.
+   */
   late: boolean;
   /** Whether it has asked for time to think about the present decision. */
   thinking: boolean;
@@ -799,7 +802,7 @@ export interface Seat {
 export interface ClockSettings {
   /** The time at the start: from 1 second to 365 days. */
   bank?: `${number}s`;
-  /** The time added after each of the seat's moves: up to 365 days. */
+  /** The time added after each of the seat's moves: up to 365 days. An undo takes it back. */
   increment?: `${number}s`;
 }
 

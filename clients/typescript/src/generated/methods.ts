@@ -412,7 +412,10 @@ export class Methods extends Calls {
     return this.call(routes.requestUndo, request, options);
   }
 
-  /** Consents to the open undo request, or declines it. */
+  /**
+   * Consents to the open undo request, or declines it. If the undo goes through,
+   * those who consented get back the time that they were charged since the request.
+   */
   answerUndo(
     request: Input<m.AnswerUndoRequest> & Pick<m.AnswerUndoRequest, "tableId">,
     options?: CallOptions,
