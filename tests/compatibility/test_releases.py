@@ -75,6 +75,21 @@ async def test_tables_keep_their_logs_tokens_request_ids_and_packs(reopened):
         await play_on(table)
 
 
+async def test_tables_between_rivals_give_tokens_no_hint_and_no_seeded_deal(reopened):
+    site, notes = reopened
+    ann = site.api.holding(notes["player_token"])
+    table = OpenTable(ann, notes["tables"]["tenpenny"]["id"], {})
+    with refused("PERMISSION_DENIED", "HINTS_NOT_ALLOWED"):
+        await table.suggest_table_move()
+    await table.resign()
+    export = await table.export_table()
+    assert (len(export.moves), export.HasField("state"), "key:" in export.record) == (
+        6,
+        False,
+        False,
+    )
+
+
 async def test_players_keep_their_tokens_reputations_and_translations(reopened):
     site, notes = reopened
     ann = site.api.holding(notes["player_token"])

@@ -164,7 +164,7 @@ async def test_a_game_moves_between_the_two_ways_in(site):
     further = await site.api.apply_moves(state=exported.state, moves=[{"notation": MOVES[5]}])
     resumed = await open_table(site.api, state=further.state)
     assert (await resumed.play(*MOVES[6:])).table.status.winners == [1]
-    assert (await resumed.seat(2).export_table()).initial_state == further.state
+    assert (await resumed.export_table()).initial_state == further.state
 
 
 async def test_a_cancelled_game_keeps_its_secrets_from_its_players(site):

@@ -10,7 +10,7 @@ from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.opening import Opening, new_match
 from rulekeeper.engine.registry import Registry
-from rulekeeper.storage.v1.tables_pb2 import TableRecord
+from rulekeeper.storage.v1.tables_pb2 import DEAL_SOURCE_BACKEND, DEAL_SOURCE_RANDOM, TableRecord
 from rulekeeper.tables import access, limits, reasons
 from rulekeeper.tables.callers import Caller, Player, identity
 from rulekeeper.tables.command import Command
@@ -45,7 +45,8 @@ class Create(Command):
         request = self.request
         _check_players(request, caller)
         limits.check_labels(request.labels)
-        if request.HasField("seed") or request.HasField("state"):
+        chooses_deal = request.HasField("seed") or request.HasField("state")
+        if chooses_deal:
             access.require_backend(caller)
         match, events, options = _deal(registry, request)
         if len(request.seats) > match.setup.players:
@@ -59,6 +60,7 @@ class Create(Command):
             opening_events=events,
             cooperative=match.game.cooperative,
             allow_hints=request.allow_hints,
+            deal_source=DEAL_SOURCE_BACKEND if chooses_deal else DEAL_SOURCE_RANDOM,
         )
         record.moment.phase = PHASE_LOBBY
         record.moment.roster.player_ids[:] = [""] * match.setup.players

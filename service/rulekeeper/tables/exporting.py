@@ -6,9 +6,11 @@ from typing import NamedTuple
 from rulekeeper.engine.records.headers import header_for
 from rulekeeper.engine.records.record import Forfeit, Record, Step, WrittenMove
 from rulekeeper.storage.v1.tables_pb2 import LogEntry
+from rulekeeper.store.interface import Store
 from rulekeeper.tables import access, reasons
 from rulekeeper.tables.archive import Archive
-from rulekeeper.tables.callers import Caller
+from rulekeeper.tables.callers import Backend, Caller
+from rulekeeper.tables.deals import was_dealt_at_random
 from rulekeeper.tables.moments import forfeited
 from rulekeeper.tables.table import Table
 from rulekeeper.v1.game_pb2 import GameState, Move
@@ -19,13 +21,15 @@ _VERSIONS_READ_AT_ONCE = 128
 
 
 class History(NamedTuple):
-    initial_state: GameState
+    initial_state: GameState | None
+    state: GameState | None
+    """Both are None for a caller who may not know the deal."""
     moves: list[Move]
     """Those that were not taken back."""
     record: Record
 
 
-async def history_of(archive: Archive, table: Table, caller: Caller) -> History:
+async def history_of(store: Store, archive: Archive, table: Table, caller: Caller) -> History:
     """A cancelled or expired game may yet go on from its state, so it keeps its secrets."""
     access.own_seat(table, caller)
     moment = table.moment
@@ -50,7 +54,10 @@ async def history_of(archive: Archive, table: Table, caller: Caller) -> History:
     if moment.end_reason in _RESULTS:
         scores = [table.match.total(seat) for seat in table.match.seats]
         record = replace(record, winners=list(moment.winners), scores=scores)
-    return History(first.moment.state, course.moves, record)
+    if isinstance(caller, Backend) or await was_dealt_at_random(store, table, first.moment):
+        return History(first.moment.state, moment.state, course.moves, record)
+    # Tables that are still being played may share a deal that the backend chose.
+    return History(None, None, course.moves, replace(record, seed=None, key=None, state=None))
 
 
 class _Course:

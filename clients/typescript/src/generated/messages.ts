@@ -846,7 +846,10 @@ export interface CreateTableRequest {
   game: string;
   /** How many play. 0 means as many as `seats` lists, or the fewest that the game allows. */
   players: number;
-  /** Fixes every random draw. Takes an API key. */
+  /**
+   * Fixes every random draw. Takes an API key. Players can find a guessable seed
+   * from what they see, so draw all 64 bits at random if the deal is to be secret.
+   */
   seed?: string | number | bigint;
   /** Choices made at set-up. RulesService.GetGame describes them. */
   options: { [key: string]: string };
@@ -1337,9 +1340,9 @@ export interface ExportTableRequest {
 
 /** A game in the form that RulesService and CreateTable take. */
 export interface ExportTableResponse {
-  /** The state now. */
+  /** The state now. Absent for a token, if the backend chose the seed or the state. */
   state: GameState;
-  /** The state before the first move. */
+  /** The state before the first move. Absent whenever `state` is. */
   initialState?: GameState;
   /** The moves that lead from `initial_state` to `state`. Those taken back are left out. */
   moves: Move[];
@@ -1347,7 +1350,8 @@ export interface ExportTableResponse {
   table: Table;
   /**
    * The game as text for people: a header, then one move a line. VerifyRecord,
-   * `rulekeeper replay` and `rulekeeper play --resume` read it.
+   * `rulekeeper replay` and `rulekeeper play --resume` read it. When `state` is
+   * absent it has no `key` or `state` line, without which a random deal cannot be replayed.
    */
   record: string;
 }

@@ -426,7 +426,8 @@ export class Methods extends Calls {
   /**
    * Returns the state, the moves that led to it, and the game as a text record.
    * They hold every secret, so until the game has been played to a result it
-   * takes an API key.
+   * takes an API key. Other tables may share a seed or a state that the backend
+   * chose, so then a token gets the moves, but neither state and not the record's deal.
    */
   exportTable(
     request: Input<m.ExportTableRequest> & Pick<m.ExportTableRequest, "tableId">,

@@ -208,9 +208,9 @@ class TableServicer(Servicer):
         self, request: pb.ExportTableRequest, call: Call
     ) -> pb.ExportTableResponse:
         table = await self._read(request.table_id, call)
-        history = await history_of(self._tables.archive, table, call.caller)
+        history = await history_of(self._tables.store, self._tables.archive, table, call.caller)
         response = pb.ExportTableResponse(
-            state=table.moment.state,
+            state=history.state,
             initial_state=history.initial_state,
             moves=history.moves,
             record=write_record(history.record),
