@@ -136,7 +136,7 @@ def test_every_rpc_is_walked():
 @pytest.mark.parametrize("kind", ["backend", "none", "nonsense", "forged", *sorted(ANY_CREDENTIAL)])
 async def test_a_credential_opens_exactly_its_own_doors(embedded_site, kind):
     for case, (admitted, fields) in ADMITTED.items():
-        table = await open_table(embedded_site.api, seats=seated("ann", "bob"))
+        table = await open_table(embedded_site.api, seats=seated("ann", "bob"), allow_hints=True)
         api = embedded_site.api.holding(await credential(embedded_site, kind, table))
         code = await code_of(api, case.partition(",")[0], fields, table.id)
 
