@@ -49,7 +49,7 @@ def _parameter(name: str, field: FieldInfo) -> inspect.Parameter:
         help=f"{field.description} Default: {field.default}."
         if field.default
         else field.description,
-        metavar=" " if is_switch else _METAVARS.get(name.rpartition("_")[2], kind),
+        metavar=_METAVARS.get(name.rpartition("_")[2], kind),
         show_default=False,
     )
     annotation = Annotated[bool | None, option] if is_switch else Annotated[str | None, option]

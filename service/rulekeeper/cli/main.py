@@ -3,9 +3,11 @@
 import sys
 from importlib import import_module
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup, TyperOption
+from typer.main import get_command
 
 _COMMANDS = {
     "serve": "serve",
@@ -41,6 +43,16 @@ def _app_for(first_argument: str) -> typer.Typer:
     return app
 
 
+def _hide_switch_types(command: Any) -> None:
+    """Typer's help shows <bool> beside a switch, as if it took a value."""
+    for parameter in command.get_params(typer.Context(command)):
+        if isinstance(parameter, TyperOption) and parameter.is_flag:
+            parameter.metavar = ""
+    if isinstance(command, TyperGroup):
+        for subcommand in command.commands.values():
+            _hide_switch_types(subcommand)
+
+
 def _print_version(asked: bool) -> None:
     if asked:
         typer.echo(f"rulekeeper {version('rulekeeper')}")
@@ -56,9 +68,10 @@ def _options(
 
 def main() -> None:
     """Run a command. A mistake in it is reported in one line, without a page of usage."""
-    app = _app_for("".join(sys.argv[1:2]))
+    command = get_command(_app_for("".join(sys.argv[1:2])))
+    _hide_switch_types(command)
     try:
-        sys.exit(app(standalone_mode=False))
+        sys.exit(command(standalone_mode=False))
     except typer.TyperException as error:
         if message := error.format_message():
             typer.echo(f"rulekeeper: {message}", err=True)
