@@ -67,10 +67,12 @@ async def test_nothing_that_a_player_or_a_plain_translator_reads_depends_on_secr
     await site.api.publish_translations()
 
     assert await everything() == before
-    assert await served(site.api, EXPLANATION) == "La réponse"
+    published = (await string(site.api, EXPLANATION)).translation
+    assert (published.text, published.live) == ("La réponse", True)
     for kind in ("question", "option", "explanation", "source"):
         assert f"{BUNDLED}.{kind}" not in str(before)
     assert await insider.get_catalogue(language="fr") == before[0]
+    assert await site.api.get_catalogue(language="fr") == before[0]
     assert await site.api.get_catalogue(language="fr", omit_secrets=True) == before[0]
 
     place = {"language": "fr", "key": EXPLANATION}

@@ -239,7 +239,7 @@ async def test_9_a_language_is_available_from_80_percent_published(site):
         return found.name, found.percent, found.available
 
     assert await japanese() == ("日本語", 100, True)
-    bundled = len((await site.api.get_catalogue(language="ja", omit_secrets=True)).texts)
+    bundled = len((await site.api.get_catalogue(language="ja")).texts)
     # One short of four fifths, whatever the number of bundled strings.
     keys = await register(site.api, **{f"s{n}": "Text" for n in range(bundled // 4 + 1)})
     assert await japanese() == ("日本語", 79, False)

@@ -80,9 +80,10 @@ class Edition:
         """How many strings are served in each set of languages. Players see it, so no secrets."""
         return Counter(frozenset(self.texts[source.key]) for source in self.sources(secrets=False))
 
-    def _copy(self, language: str, module: str, *, secrets: bool) -> Copy:
+    def _copy(self, language: str, module: str) -> Copy:
+        """Backends pass a catalogue on to players, so it holds no secrets, whoever asks."""
         voice = Voice(preferred_languages(language), self.texts, {})
-        texts = {s.key: voice.say(s.key) for s in self.sources(module, secrets=secrets)}
+        texts = {s.key: voice.say(s.key) for s in self.sources(module, secrets=False)}
         return Copy(texts, sha256(json.dumps(texts).encode()).hexdigest()[:32])
 
     def _laid_over(self, bundled: Texts) -> Texts:

@@ -47,8 +47,7 @@ class TranslationServicer(Servicer):
         self, request: pb.GetCatalogueRequest, call: Call
     ) -> pb.GetCatalogueResponse:
         language = limits.language_tag(request.language)
-        secrets = isinstance(call.caller, Backend) and not request.omit_secrets
-        texts, etag = self._live.edition.copy(language, request.module, secrets=secrets)
+        texts, etag = self._live.edition.copy(language, request.module)
         if etag == request.etag:
             return pb.GetCatalogueResponse(etag=etag, not_modified=True)
         return pb.GetCatalogueResponse(etag=etag, texts=texts)
