@@ -3,12 +3,14 @@
 import asyncio
 from http import HTTPStatus
 
+import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from rulekeeper.api.methods import LARGEST_HEADERS, SLOWEST_REQUEST_SECONDS
 
 _LAST_WORD_SECONDS = 2
 """Time for a refusal to get out. Closing on a peer that is still sending can destroy it."""
+_INVALID_REQUEST = "Invalid HTTP request received."
 
 
 class HttpConnection(HttpToolsProtocol):
@@ -16,6 +18,9 @@ class HttpConnection(HttpToolsProtocol):
 
     This takes one request at a time. If another comes before the reply, that reply closes the
     connection, which tells an HTTP/1.1 client to send the rest again.
+
+    uvicorn's own also drops the body of a request that offers an Upgrade. This declines the offer,
+    and serves the request as if it had made none.
     """
 
     _room = LARGEST_HEADERS
@@ -46,7 +51,7 @@ class HttpConnection(HttpToolsProtocol):
             piece, data = data[: self._room], data[self._room :]
             self._room -= len(piece)
             self._arriving = True
-            super().data_received(piece)
+            self._parse(piece)
         if self._arriving and not self._deaf and not self._timer:
             # The application refuses a slow body first, and gives a reason.
             seconds = SLOWEST_REQUEST_SECONDS + (_LAST_WORD_SECONDS if self._in_body else 0)
@@ -58,8 +63,13 @@ class HttpConnection(HttpToolsProtocol):
         if self._replying:
             self._close_after_reply()
 
+    def on_header(self, name: bytes, value: bytes) -> None:
+        # uvicorn would add a trailer to the headers, where no proxy has checked it.
+        if not self._in_body:
+            super().on_header(name, value)
+
     def on_headers_complete(self) -> None:
-        if not self._deaf:
+        if not self._deaf and not self.parser.should_upgrade():
             self._room, self._in_body = LARGEST_HEADERS, True
             self._stop_timer()
             super().on_headers_complete()
@@ -70,7 +80,7 @@ class HttpConnection(HttpToolsProtocol):
             super().on_body(body)
 
     def on_message_complete(self) -> None:
-        if not self._deaf:
+        if not self._deaf and not self.parser.should_upgrade():
             self._room, self._in_body, self._arriving = LARGEST_HEADERS, False, False
             self._stop_timer()
             super().on_message_complete()
@@ -81,6 +91,38 @@ class HttpConnection(HttpToolsProtocol):
     @property
     def _replying(self) -> bool:
         return self.cycle is not None and not self.cycle.response_complete
+
+    def _parse(self, data: bytes) -> None:
+        self._unset_keepalive_if_required()
+        try:
+            self.parser.feed_data(data)
+        except httptools.HttpParserUpgrade as upgrade:
+            if not self._deaf:
+                self._decline_upgrade(data[upgrade.args[0] :])
+        except httptools.HttpParserError:
+            # Garbage that follows a whole request must not cost that request its reply.
+            if self._replying and not self._in_body:
+                self._close_after_reply()
+            else:
+                self.logger.warning(_INVALID_REQUEST)
+                self.send_400_response(_INVALID_REQUEST)
+
+    def _decline_upgrade(self, after_headers: bytes) -> None:
+        """Parse the request again without its Upgrade header.
+
+        httptools cannot be told to decline: it skips the body, and would read it as a new request.
+        """
+        headers = [header for header in self.headers if header[0] != b"upgrade"]
+        if len(headers) == len(self.headers):  # httptools takes CONNECT for an upgrade too
+            self._refuse(HTTPStatus.BAD_REQUEST, "This server is not a proxy.")
+            return
+        version = self.parser.get_http_version().encode()
+        lines = [b"%s %s HTTP/%s" % (self.parser.get_method(), self.url, version)]
+        lines += [b"%s: %s" % header for header in headers]
+        self.parser = httptools.HttpRequestParser(self)
+        # As uvicorn sets it: what follows a request with `Connection: close` is ignored.
+        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
+        self._parse(b"\r\n".join([*lines, b"", after_headers]))
 
     def _give_up(self) -> None:
         self._refuse(
