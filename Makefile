@@ -34,7 +34,7 @@ test: setup tools ## Run the tests.
 
 test-integration: setup tools ## Run the heavy suites.
 	@scripts/install-tools etcd kube-apiserver=kubernetes-server kubectl=kubernetes-client \
-		bwrap=bubblewrap nsenter=util-linux prometheus npm=nodejs
+		bwrap=bubblewrap nsenter=util-linux prometheus npm=nodejs javac=openjdk=17
 	$(BIN)/pytest -m integration $(ARGS)
 
 lint: setup linters $(PIG_STUBS) ## Check style, types, imports and protos.

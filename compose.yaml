@@ -1,5 +1,5 @@
 # One server and a Redis, for this machine only: docker compose up --build
-# Every caller is trusted unless RULEKEEPER_API_KEYS is set, so set it before you open the ports.
+# Every direct caller is trusted unless RULEKEEPER_API_KEYS is set, so set it before you open the ports.
 name: rulekeeper
 
 services:
@@ -10,7 +10,9 @@ services:
     environment:
       RULEKEEPER_REDIS_URL: redis://redis:6379
       RULEKEEPER_API_KEYS: ${RULEKEEPER_API_KEYS:-}
-      RULEKEEPER_ALLOW_ANONYMOUS: "true"
+      RULEKEEPER_ALLOW_ANONYMOUS: ${RULEKEEPER_ALLOW_ANONYMOUS:-false}
+      # True only while every port below starts with 127.0.0.1.
+      RULEKEEPER_PUBLISHED_ON_LOOPBACK: "true"
     ports:
       - 127.0.0.1:50051:50051
       - 127.0.0.1:8080:8080

@@ -4,6 +4,7 @@ import pytest
 from openapi_schema_validator import OAS31Validator
 from openapi_spec_validator import validate
 
+from rulekeeper.api.settings import Settings
 from tests.support.client import METHODS
 from tests.support.replicas import API_KEY
 from tests.support.site import open_site
@@ -107,6 +108,27 @@ async def test_a_wrong_path_or_method_says_what_is_right(http):
     assert (error_of(response)[0], response.headers["allow"]) == (405, "POST")
 
 
+async def test_head_gives_the_headers_of_get_and_no_body(http):
+    for path, status in ("/v1/games/lits", 200), ("/v1/games/chess", 404):
+        got, head = await http.get(path), await http.head(path)
+        assert (head.status_code, head.content) == (status, b"")
+        assert head.headers["content-length"] == str(len(got.content))
+    assert (await http.head("/v1/games", headers={"authorization": ""})).status_code == 401
+    assert (await http.head(NEW_GAME)).headers["allow"] == "POST"
+    assert (await http.delete("/v1/tables")).headers["allow"] == "GET, HEAD, POST"
+
+
+async def test_a_put_with_no_body_erases_nothing(http):
+    path, catalogue = "/v1/frontends/shop/strings", "/v1/languages/en/catalogue"
+    await http.put(path, json={"strings": [{"name": "buy", "source": "Buy"}]})
+    for body in b"", b"\r\n":
+        response = await http.put(path, content=body)
+        assert error_of(response) == (400, "INVALID_ARGUMENT", "EMPTY_BODY")
+    assert (await http.get(catalogue)).json()["texts"]["frontend.shop.buy"] == "Buy"
+    await http.put(path, json={})
+    assert "frontend.shop.buy" not in (await http.get(catalogue)).json()["texts"]
+
+
 async def test_query_parameters_take_either_spelling_and_unknown_ones_are_refused(http):
     table = (await http.post("/v1/tables", json=LITS | {"labels": {"a.b": "c d"}})).json()["table"]
     path = f"/v1/tables/{table['id']}/legalMoves"
@@ -138,7 +160,7 @@ async def test_a_request_id_is_echoed_if_it_is_plain_and_replaced_if_not(http):
 
 async def test_only_listed_origins_may_call_from_a_browser(tmp_path):
     async with open_site(
-        data_dir=tmp_path, api_keys="", cors_origins="https://Games.example/"
+        data_dir=tmp_path, api_keys="", cors_origins="https://Games.example:443/"
     ) as site:
         del site.http.headers["authorization"]
         listed, foreign = {"origin": "https://games.example"}, {"origin": "https://other.example"}
@@ -154,6 +176,51 @@ async def test_only_listed_origins_may_call_from_a_browser(tmp_path):
         assert "access-control-allow-origin" not in forged.headers
         own_page = {"origin": str(site.http.base_url).rstrip("/")}
         assert (await site.http.post("/v1/tables", json=LITS, headers=own_page)).is_success
+
+
+@pytest.mark.parametrize(
+    ("written", "sent"),
+    [
+        ("*", "*"),
+        ("HTTPS://B.Example:443/", "https://b.example"),
+        ("http://b.example:80", "http://b.example"),
+        ("http://b.example:443", "http://b.example:443"),
+        ("http://b.example:", "http://b.example"),
+        ("http://localhost:03000", "http://localhost:3000"),
+        ("https://Bücher.example", "https://xn--bcher-kva.example"),
+        ("https://bu\u0308cher.example", "https://xn--bcher-kva.example"),
+        ("https://xn--fa-hia.example", "https://xn--fa-hia.example"),
+        ("http://127.0.0.1:80", "http://127.0.0.1"),
+        ("http://[0:0:0:0:0:0:0:1]:8080", "http://[::1]:8080"),
+        ("http://[::ffff:127.0.0.1]", "http://[::ffff:7f00:1]"),
+        ("capacitor://localhost", "capacitor://localhost"),
+    ],
+)
+def test_an_origin_is_spelled_as_a_browser_sends_it(written, sent):
+    assert Settings(cors_origins=written).cors_origins == [sent]
+
+
+@pytest.mark.parametrize(
+    ("written", "complaint"),
+    [
+        ("b.example", "scheme and host"),
+        ("https://b.example/play", "scheme and host"),
+        ("https://b.example?x", "scheme and host"),
+        ("https://b.example#x", "scheme and host"),
+        ("https://ann@b.example", "scheme and host"),
+        ("http://localhost:*", "scheme and host"),
+        ("wss://b.example", "scheme and host"),
+        ("file://b.example", "scheme and host"),
+        ("https://*.b.example", "wildcard"),
+        ("https://b.example:65536", "a port is from 1 to 65535"),
+        ("https://b%2eexample", "not a host name"),
+        ("https://faß.example", "xn--"),
+        ("http://127.1", "Expected 4 octets"),
+    ],
+)
+def test_an_origin_that_no_browser_sends_is_refused(written, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        Settings(cors_origins=written)
 
 
 @pytest.mark.parametrize("settings", [{}, {"allow_anonymous": True}, {"api_keys": API_KEY}])

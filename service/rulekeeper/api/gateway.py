@@ -15,7 +15,7 @@ from rulekeeper.api import metrics, reasons
 from rulekeeper.api.auth import Authenticator
 from rulekeeper.api.errors import as_refusal, code_name, status_of
 from rulekeeper.api.lull import Lull
-from rulekeeper.api.methods import Call, Method, Outlet
+from rulekeeper.api.methods import Call, Method, Outlet, OutletClosedError
 from rulekeeper.api.quotas import MOST_UNREAD_BYTES, Quotas
 from rulekeeper.api.tracing import trace_of
 from rulekeeper.engine.catalogue import Catalogue
@@ -34,13 +34,14 @@ _LOGGED_FIELDS = (("table_id", "table_id"), ("request_id", "change_request_id"))
 class Exchange:
     """One call as a transport sees it."""
 
-    __slots__ = ("caller", "facts", "headers", "request_id", "started", "transport")
+    __slots__ = ("caller", "facts", "headers", "http_version", "request_id", "started", "transport")
 
     caller: Caller
     """Set once the call is admitted."""
 
-    def __init__(self, headers: Mapping[str, str], transport: str) -> None:
+    def __init__(self, headers: Mapping[str, str], transport: str, http_version: str) -> None:
         self.headers = headers
+        self.http_version = http_version
         given = headers.get(REQUEST_ID_HEADER, "")
         self.request_id = given if _REQUEST_ID.fullmatch(given) else random.randbytes(8).hex()
         self.transport = transport
@@ -142,7 +143,7 @@ class Gateway:
         if self.lull.holding:
             await self.lull.sit_out()
         headers = exchange.headers
-        caller = await self._authenticator.admit(headers.get("authorization", ""), method.access)
+        caller = await self._authenticator.admit(headers, exchange.http_version, method.access)
         if number := self._authenticator.key_number(caller):
             exchange.facts["api_key_number"] = number
         self._quotas.spend_call(caller)
@@ -161,6 +162,8 @@ class Gateway:
             async with lifetime:
                 self._streams.add(lifetime)
                 await method.handler(request, call, outlet)
+        except OutletClosedError:
+            pass
         except TimeoutError:
             if not lifetime.expired():
                 raise

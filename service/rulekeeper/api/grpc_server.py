@@ -102,7 +102,7 @@ async def _decode_each(method: Method, stream: AsyncIterator[bytes]) -> AsyncIte
 
 def _exchange(context: Context) -> Exchange:
     headers: Any = dict(context.invocation_metadata() or ())
-    exchange = Exchange(headers, "grpc")
+    exchange = Exchange(headers, "grpc", "2")
     context.set_trailing_metadata(((REQUEST_ID_HEADER, exchange.request_id),))
     return exchange
 

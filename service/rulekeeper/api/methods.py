@@ -52,6 +52,10 @@ class Call:
     """Goes into the call's log line, so it never holds a secret."""
 
 
+class OutletClosedError(Exception):
+    """Raised by an outlet whose caller wants no messages. The stream then ends with OK."""
+
+
 class Outlet(Protocol):
     """Where a streaming handler writes."""
 

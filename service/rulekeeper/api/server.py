@@ -118,9 +118,8 @@ async def serving(
         )
         keys = [key.get_secret_value() for key in settings.api_keys]
         age = settings.max_connection_age.total_seconds() or None
-        gateway = Gateway(
-            Authenticator(keys, tables), quotas, translations.live.catalogue, now, age
-        )
+        authenticator = Authenticator(keys, tables, only_local=settings.only_local)
+        gateway = Gateway(authenticator, quotas, translations.live.catalogue, now, age)
 
         stateless: list[Servicer] = [RulesServicer(registry, bots)]
         stored: list[Servicer] = [
@@ -241,5 +240,5 @@ def _rest_app(
     }
     if settings.metrics_port is None:
         pages["/metrics"] = _metrics_page
-    only_local = not (settings.api_keys or settings.allow_anonymous)
-    return RestApp(gateway, routes, pages, Origins(settings.cors_origins, only_local=only_local))
+    origins = Origins(settings.cors_origins, only_local=settings.only_local)
+    return RestApp(gateway, routes, pages, origins)

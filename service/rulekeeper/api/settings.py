@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, SecretStr, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from rulekeeper.api.origin_syntax import canonical_origin
 from rulekeeper.engine.budget import MOST_EFFORT, USUAL_EFFORT
 from rulekeeper.engine.text_files import evident_encoding, lines_of
 
@@ -16,7 +17,6 @@ ENVIRONMENT_ONLY: dict[str, Any] = {"environment_only": True}
 """Marks a secret, which has no flag because any user of the machine can read a command line."""
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
-_ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s]+")
 
 
 def _duration(value: Any) -> Any:
@@ -86,6 +86,11 @@ class Settings(BaseSettings):
     allow_anonymous: bool = Field(
         False, description="With no API key, listen beyond loopback and trust every caller."
     )
+    published_on_loopback: bool = Field(
+        False,
+        description="For a keyless container whose ports are published only on loopback:"
+        " listen beyond loopback, but still refuse proxies and other host names.",
+    )
     cors_origins: Annotated[list[str], NoDecode, BeforeValidator(_words)] = Field(
         [], description="The web origins that may call from a browser, with commas between, or *."
     )
@@ -110,6 +115,11 @@ class Settings(BaseSettings):
         "auto", description="json, text, or auto: text on a terminal and JSON elsewhere."
     )
 
+    @property
+    def only_local(self) -> bool:
+        """Whether callers are trusted only because they are on the server's own machine."""
+        return not (self.api_keys or self.allow_anonymous)
+
     @field_validator("log_level", "log_format", mode="before")
     @classmethod
     def _in_lower_case(cls, value: Any) -> Any:
@@ -132,10 +142,7 @@ class Settings(BaseSettings):
     @field_validator("cors_origins")
     @classmethod
     def _as_browsers_send_them(cls, origins: list[str]) -> list[str]:
-        origins = [origin.lower().rstrip("/") for origin in origins]
-        if not all(map(_ORIGIN.fullmatch, origins)):
-            raise ValueError("an origin is a scheme and a host, such as https://games.example")
-        return origins
+        return [origin if origin == "*" else canonical_origin(origin) for origin in origins]
 
     @model_validator(mode="after")
     def _check_tls(self) -> Self:
@@ -149,7 +156,7 @@ class Settings(BaseSettings):
             self.api_keys = [*self.api_keys, *map(SecretStr, _read_keys(self.api_keys_file))]
         if not all(re.fullmatch(r"[!-~]+", key.get_secret_value()) for key in self.api_keys):
             raise ValueError("an API key must be printable ASCII, with no spaces")
-        if not (self.api_keys or self.allow_anonymous or _is_loopback(self.host)):
+        if self.only_local and not (self.published_on_loopback or _is_loopback(self.host)):
             raise ValueError(
                 f"with no API key, anyone who can reach {self.host} would be trusted:"
                 " set RULEKEEPER_API_KEYS, or pass --allow-anonymous"

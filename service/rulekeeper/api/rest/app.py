@@ -22,6 +22,7 @@ _STANDARD_HEADERS: list[Header] = [
     (b"cache-control", b"no-store"),
     (b"x-content-type-options", b"nosniff"),
 ]
+_CLOSE: Header = (b"connection", b"close")
 
 
 class Page(NamedTuple):
@@ -50,10 +51,14 @@ class RestApp:
 
     async def __call__(self, scope: Mapping[str, Any], receive: Receive, send: Send) -> None:
         headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
-        exchange = Exchange(headers, "rest")
+        exchange = Exchange(headers, "rest", scope["http_version"])
         cors = self._origins.headers_for(headers.get("origin", ""))
         request_id = (REQUEST_ID_HEADER.encode(), exchange.request_id.encode())
         responder = Responder(send, [*_STANDARD_HEADERS, request_id, *cors])
+        if "expect" in headers:
+            # A client that is answered before "100 Continue" may send its body or its next
+            # request, and the two cannot be told apart. This goes once the body has been read.
+            responder.headers.append(_CLOSE)
 
         verb = scope["method"]
         if verb == "OPTIONS" and cors:
@@ -77,16 +82,18 @@ class RestApp:
                 scope["method"], scope["raw_path"].decode("latin-1")
             )
             name = route.method.name
-            body = await _read_body(receive, exchange.headers) if route.has_body else b""
+            body = await _body_for(route, receive, exchange.headers)
         except Refusal as refusal:
             if refusal.reason is reasons.WRONG_HTTP_METHOD:
                 responder.headers.append((b"allow", refusal.params["allowed"].encode()))
             raise self._gateway.failure(name, exchange, refusal) from None
         if body is None:
             return
+        if _CLOSE in responder.headers:
+            responder.headers.remove(_CLOSE)
 
         method = route.method
-        decode = partial(read_request, method.request_type, body, scope["query_string"], variables)
+        decode = partial(_decode, route, body, scope["query_string"], variables)
         if not method.descriptor.server_streaming:
             response: Any = await self._gateway.unary(method, exchange, decode)
             if route.is_conditional:
@@ -98,7 +105,7 @@ class RestApp:
             return
 
         resuming = partial(_resuming, decode, exchange.headers.get("last-event-id", ""))
-        outlet = EventOutlet(responder, method.response_type)
+        outlet = EventOutlet(responder, method.response_type, scope["method"] == "HEAD")
         stream = asyncio.create_task(self._gateway.stream(method, exchange, resuming, outlet))
         await _stream_until_disconnected(stream, receive, responder)
 
@@ -113,11 +120,19 @@ async def _show(page: Page, headers: Mapping[str, str], responder: Responder) ->
     await responder.reply(page.status, page.content_type, page.body)
 
 
+async def _body_for(route: Route, receive: Receive, headers: Mapping[str, str]) -> bytes | None:
+    """Wait for the whole request, even if its route ignores a body. None means it never came."""
+    if route.has_body:
+        encoding = headers.get("content-encoding", "")
+        if encoding.lower() not in ("", "identity"):
+            raise reasons.COMPRESSED_REQUEST(encoding=encoding)
+        return await _read_body(receive, headers)
+    declares_body = "transfer-encoding" in headers or int(headers.get("content-length", 0))
+    return None if declares_body and await _read_body(receive, headers) is None else b""
+
+
 async def _read_body(receive: Receive, headers: Mapping[str, str]) -> bytes | None:
     """Return None if the caller went away first."""
-    encoding = headers.get("content-encoding", "")
-    if encoding.lower() not in ("", "identity"):
-        raise reasons.COMPRESSED_REQUEST(encoding=encoding)
     too_large = int(headers.get("content-length", 0)) > LARGEST_REQUEST
     body = bytearray()
     try:
@@ -133,6 +148,13 @@ async def _read_body(receive: Receive, headers: Mapping[str, str]) -> bytes | No
     except TimeoutError:
         raise reasons.REQUEST_TOO_SLOW(seconds=SLOWEST_REQUEST_SECONDS) from None
     raise reasons.REQUEST_TOO_LARGE(limit=LARGEST_REQUEST)
+
+
+def _decode(route: Route, body: bytes, query: bytes, variables: Mapping[str, str]) -> Message:
+    # A PUT replaces what is stored, so one whose body was left out by mistake would erase it.
+    if route.verb == "PUT" and not (body.strip() or query):
+        raise reasons.EMPTY_BODY()
+    return read_request(route.method.request_type, body, query, variables)
 
 
 def _resuming(decode: Callable[[], Message], last_event_id: str) -> Message:

@@ -147,7 +147,7 @@ def _operation(route: Route, schemas: "_Schemas") -> Json:
         operation["responses"]["304"] = {"description": "The caller's copy is still right."}
     if route.has_body:
         content = {"application/json": {"schema": schemas.reference(method.input_type)}}
-        operation["requestBody"] = {"content": content}
+        operation["requestBody"] = {"content": content, "required": route.verb == "PUT"}
     return operation
 
 

@@ -26,7 +26,7 @@ class Origins:
         self._allowed = frozenset(allowed)
 
     def allows(self, origin: str) -> bool:
-        return origin in self._allowed or ANY_ORIGIN in self._allowed
+        return origin.lower() in self._allowed or ANY_ORIGIN in self._allowed
 
     def headers_for(self, origin: str) -> list[Header]:
         if not origin or not self.allows(origin):

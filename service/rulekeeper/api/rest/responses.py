@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from google.protobuf.message import Message
 from google.rpc import code_pb2, status_pb2
 
+from rulekeeper.api.methods import OutletClosedError
 from rulekeeper.api.rest.json_messages import to_json
 from rulekeeper.api.rest.json_printing import to_plain
 
@@ -104,9 +105,12 @@ class EventOutlet(NamedTuple):
 
     responder: Responder
     message_type: type[Message]
+    headers_only: bool
 
     async def open(self) -> None:
         await self.responder.open_stream()
+        if self.headers_only:
+            raise OutletClosedError
 
     async def send(self, message: bytes, resume_from: str = "") -> None:
         data = to_json(to_plain(self.message_type.FromString(message)))

@@ -50,6 +50,8 @@ class Router:
         by_template: dict[str, dict[str, Route]] = {}
         for route in routes:
             by_template.setdefault(route.template, {})[route.verb] = route
+            if route.verb == "GET":
+                by_template[route.template]["HEAD"] = route
         self._fixed = {path: verbs for path, verbs in by_template.items() if "{" not in path}
         # An id may hold a colon, so a template that ends in ":verb" has to be tried first.
         self._patterns = [
