@@ -59,7 +59,7 @@ def test_forwarded_reflection_is_refused(server, version):
     assert Refused.from_error(caught.value).reason == "FORWARDED_CALL"
 
 
-async def test_a_request_as_nginx_forwards_it_by_default_is_refused(server):
+async def test_a_request_as_an_older_nginx_forwards_it_by_default_is_refused(server):
     answer = await answer_to(server, b"GET /v1/tables HTTP/1.0\r\nHost: 127.0.0.1:8080\r\n\r\n")
     assert answer.startswith(b"HTTP/1.1 403")
     assert b'"metadata":{"evidence":"HTTP/1.0"}' in answer

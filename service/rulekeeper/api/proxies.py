@@ -20,5 +20,5 @@ def proxy_evidence(header_names: Iterable[str], http_version: str) -> str | None
     for name in header_names:
         if _PROXY_HEADER.fullmatch(name.replace("_", "-")):
             return name
-    # A bare `proxy_pass` in nginx adds no header, but speaks HTTP/1.0, as few clients still do.
+    # By default an older nginx adds no header, but speaks HTTP/1.0, as few clients still do.
     return "HTTP/1.0" if http_version == "1.0" else None
