@@ -36,7 +36,7 @@ services:
 
   redis:
     image: redis:8.2-alpine
-    command: [redis-server, --appendonly, "yes", --save, "", --maxmemory-policy, noeviction]
+    command: [redis-server, --appendonly, "yes", --appendfsync, always, --save, ""]
     user: redis
     volumes: ["redis:/data"]
     healthcheck:

@@ -9,10 +9,10 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from soak.checks import CHECKS, games_in_doubt, memory_by_thirds, undos
+from soak.checks import CHECKS, longest_mild_pause, memory_by_thirds, undos
 from soak.deployment import deployed
 from soak.evidence import Evidence
-from soak.redises import REDISES
+from soak.redises import TOPOLOGIES
 from soak.run import soak
 
 _LONGEST_SECONDS = 3600
@@ -22,7 +22,7 @@ _BREACHES_SHOWN = 5
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m soak", description=__doc__)
     parser.add_argument("--seconds", type=int, default=100, help="how long the faults go on")
-    parser.add_argument("--redis", choices=REDISES, default="sentinel")
+    parser.add_argument("--redis", choices=TOPOLOGIES, default="sentinel")
     parser.add_argument(
         "--plant-fault", action="store_true", help="lose moves on purpose: the run must then fail"
     )
@@ -61,13 +61,13 @@ def _summarise(evidence: Evidence, struck: Counter[str]) -> None:
 Faults    {_tally(struck)}
 Tables    {len(tables)} kept: {_tally(Counter(table.game for table in tables))}; \
 {len(evidence.tables) - len(tables)} lost
-Endings   {_tally(Counter(table.end_reason.name.lower() for table in tables))}; \
-{len(games_in_doubt(evidence))} that a profile may miscount
+Endings   {_tally(Counter(table.end_reason.name.lower() for table in tables))}
 Moves     {logged} logged, bots' included; \
 {len(acknowledged)} acknowledged, of which {len(set(acknowledged) - kept)} lost
 Undos     {sum(len(undos(outcome)) for outcome in outcomes)}, which took {logged - standing} back
 Watchers  {len(sightings)} updates, of which {sum(s.is_snapshot for s in sightings)} snapshots
 {ways}
+Pause     {longest_mild_pause(evidence):.1f} s at most, in a planned failover or without a replica
 Memory    {middle:.1f} MB in the middle third, {last:.1f} MB in the last; \
 by tenths {" ".join(f"{each:.0f}" for each in course)}
 """)

@@ -6,22 +6,22 @@ from itertools import pairwise
 from statistics import median
 
 from rulekeeper_client import messages as m
-from soak.evidence import Evidence, Outcome, Sighting, Span, TableStory
+from soak.evidence import Evidence, Outcome, Sighting, TableStory
 
 MOST_GROWTH = 0.05
-_REPORTING_SECONDS = 2
+MAX_PAUSE_SECONDS = 10
 
 
 def moves_are_logged_once(evidence: Evidence) -> Iterator[str]:
     for story in evidence.tables:
         if story.outcome:
-            yield from _compare_moves(evidence, story, story.outcome)
-            yield from _compare_undos(evidence, story, story.outcome)
-        elif not evidence.may_be_lost(story.created):
+            yield from _compare_moves(story, story.outcome)
+            yield from _compare_undos(story, story.outcome)
+        else:
             yield f"{story.id} is gone"
 
 
-def _compare_moves(evidence: Evidence, story: TableStory, outcome: Outcome) -> Iterator[str]:
+def _compare_moves(story: TableStory, outcome: Outcome) -> Iterator[str]:
     entries = [entry for entry in outcome.log if entry.move]
     moves = {entry.table.etag: entry.move for entry in entries}
     # A spectator's log conceals secret moves. The export has them, unless they were taken back.
@@ -29,8 +29,7 @@ def _compare_moves(evidence: Evidence, story: TableStory, outcome: Outcome) -> I
         moves[entry.table.etag] = move
     for ack in story.acknowledgements:
         if not (logged := moves.get(ack.etag)):
-            if not evidence.may_be_lost(ack.stored):
-                yield f"{story.id} lost the acknowledged move {ack.notation!r}"
+            yield f"{story.id} lost the acknowledged move {ack.notation!r}"
         elif logged.seat != ack.seat or logged.notation not in (ack.notation, ""):
             yield f"{story.id} logged {logged} for {(ack.seat, ack.notation)}"
 
@@ -42,10 +41,10 @@ def _compare_moves(evidence: Evidence, story: TableStory, outcome: Outcome) -> I
             yield f"{story.id} version {entry.table.version} was acknowledged {count} times"
 
 
-def _compare_undos(evidence: Evidence, story: TableStory, outcome: Outcome) -> Iterator[str]:
+def _compare_undos(story: TableStory, outcome: Outcome) -> Iterator[str]:
     kept = {entry.table.etag for entry in outcome.log}
     for step in story.undo_steps:
-        if step.etag not in kept and not evidence.may_be_lost(step.stored):
+        if step.etag not in kept:
             yield f"{story.id} lost an acknowledged step of an undo"
     asked = {step.etag for step in story.undo_steps}
     for table in undos(outcome):
@@ -102,7 +101,7 @@ def _follow(evidence: Evidence, sightings: list[Sighting], etags: list[str]) -> 
     version, holds_lost_version = 0, False
     for seen in sightings:
         is_lost = seen.etag not in kept
-        if is_lost and not evidence.may_be_lost(seen.stored):
+        if is_lost and not evidence.is_in_failover(seen.stored):
             yield f"saw a version {seen.version} that is not in the log"
         if seen.is_snapshot:
             if not holds_lost_version:
@@ -120,10 +119,8 @@ def reputations_add_up(evidence: Evidence) -> Iterator[str]:
     ended = [story.outcome.export.table for story in evidence.tables if story.outcome]
     tables = [table for table in ended if len(_players_at(table)) >= 2]
     thumbs = Counter((given.target_id, given.thumb) for given in evidence.thumbs)
-    doubts = [table for table in games_in_doubt(evidence) if len(_players_at(table)) >= 2]
     for profile in evidence.profiles:
         name = profile.player_id
-        doubtful = [table for table in doubts if name in _players_at(table)]
         games = [
             (table, seat) for table in tables for seat in table.seats if seat.player_id == name
         ]
@@ -143,26 +140,27 @@ def reputations_add_up(evidence: Evidence) -> Iterator[str]:
             "thumbs down": (profile.thumbs_down, thumbs[name, m.Thumb.DOWN]),
         }
         for figure, (shown, due) in figures.items():
-            leeway = len(doubtful)
-            if figure == "people played with":
-                leeway = sum(len(table.seats) - 1 for table in doubtful)
-            if abs(shown - due) > leeway:
+            if shown != due:
                 yield f"{name} has {shown} {figure}, and should have {due}"
-
-
-def games_in_doubt(evidence: Evidence) -> list[m.Table]:
-    """Those that were on their way to their players' profiles when one shard failed over."""
-    return [
-        story.outcome.export.table
-        for story in evidence.tables
-        if evidence.is_sharded
-        and story.outcome
-        and any(evidence.may_be_lost(Span(end, end + _REPORTING_SECONDS)) for end in story.endings)
-    ]
 
 
 def _players_at(table: m.Table) -> set[str]:
     return {seat.player_id for seat in table.seats} - {""}
+
+
+def mild_faults_only_pause_play(evidence: Evidence) -> Iterator[str]:
+    if (seconds := longest_mild_pause(evidence)) > MAX_PAUSE_SECONDS:
+        yield f"a move waited {seconds:.1f} s"
+
+
+def longest_mild_pause(evidence: Evidence) -> float:
+    """The longest wait of a move that was sent during a planned failover or without a replica."""
+    waits = [
+        pause.end - pause.start
+        for pause in evidence.pauses
+        if any(fault.start <= pause.start <= fault.end for fault in evidence.mild_faults)
+    ]
+    return max(waits, default=0)
 
 
 def memory_is_flat(evidence: Evidence) -> Iterator[str]:
@@ -188,6 +186,7 @@ CHECKS: dict[str, Callable[[Evidence], Iterator[str]]] = {
     "Every log replays to its table's state": logs_replay,
     "Every watcher saw every version in order": watchers_saw_every_version,
     "Reputations add up": reputations_add_up,
+    "A planned failover or a lost replica paused play briefly": mild_faults_only_pause_play,
     "Memory is flat": memory_is_flat,
     "No error was logged or returned": nothing_went_wrong,
 }

@@ -51,7 +51,9 @@ class Crowd:
                 await self.see_through(await self._open(game))
 
     async def see_through(self, story: TableStory) -> None:
-        """Play and watch a table to its end. Call it again, in case a failover undid the end."""
+        """Play and watch a table to its end. Call it again, in case a failover undid an end
+        that a reader saw before it was acknowledged.
+        """
         with self._noting_errors(story):
             async with asyncio.timeout(None) as patience, asyncio.TaskGroup() as group:
                 watchers = [group.create_task(self._watch(story, way)) for way in self._ways]
@@ -65,9 +67,8 @@ class Crowd:
         host, *others = random.sample(PLAYERS, random.choice(_SEAT_COUNTS[game]))
         seats = [m.SeatAssignment(player_id=host), *map(_assignment, others)]
         clock = _SHORT_CLOCK if random.random() < _CLOCK_SHARE else None
-        sent = time.time()
         table = (await self._client.create_table(game=game, seats=seats, clock=clock)).table
-        story = TableStory(table.id, Span(sent, time.time()))
+        story = TableStory(table.id)
         self._evidence.tables.append(story)
         return story
 
@@ -111,11 +112,8 @@ class Crowd:
         advice = await self._client.suggest_table_move(table.id, seat=seat, bot="greedy")
         move = m.Move(seat=seat, notation=advice.move.notation)
         way = random.choice(random.choice(list(self._ways.values())))
-        sent = time.time()
         etag = await way.play(table.id, move, table.etag)
-        story.acknowledgements.append(
-            Acknowledgement(etag, seat, move.notation, Span(sent, time.time()))
-        )
+        story.acknowledgements.append(Acknowledgement(etag, seat, move.notation))
 
     async def _give_a_thumb(self, table: m.Table) -> None:
         names = [seat.player_id for seat in table.seats if seat.player_id]
@@ -141,14 +139,12 @@ class Crowd:
                 made = table.update_time.timestamp() if table.update_time else 0
                 stored = Span(made, time.time())
                 sightings.append(Sighting(table.version, table.etag, update.snapshot, stored))
-                if table.phase == m.Phase.ENDED:
-                    story.endings.add(made)
                 if (table.id, table.viewer_seat) != (story.id, seat):
                     self._evidence.errors.append(f"{story.id}: {way} sent another watcher's view")
 
     @contextmanager
     def _noting_errors(self, story: TableStory | None) -> Iterator[None]:
-        """A missing table is left to the checks, which know whether a failover may have lost it."""
+        """A missing table is left to the checks, which report it once."""
         place = story.id if story else "a new table"
         try:
             yield
@@ -162,9 +158,7 @@ class Crowd:
 async def _note_undo_step(
     story: TableStory, seat: int, call: Awaitable[m.RequestUndoResponse | m.AnswerUndoResponse]
 ) -> None:
-    sent = time.time()
-    etag = (await call).table.etag
-    story.undo_steps.append(Acknowledgement(etag, seat, "", Span(sent, time.time())))
+    story.undo_steps.append(Acknowledgement((await call).table.etag, seat, ""))
 
 
 def _assignment(player_id: str) -> m.SeatAssignment:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from soak.redises import REDISES
+from soak.redises import REDIS_REPLICAS, TOPOLOGIES, FailingRedis
 from tests.support.relay import Relay
 from tests.support.replicas import API_KEY, Replica
 
@@ -30,8 +30,7 @@ def deployed(folder: Path, redis: str) -> Iterator["Deployment"]:
 class Deployment:
     def __init__(self, folder: Path, redis: str, stack: ExitStack) -> None:
         self._folder, self._stack = folder, stack
-        kind = REDISES[redis]
-        self.redis = kind(stack.enter_context(kind.topology(folder)))
+        self.redis = FailingRedis(stack.enter_context(TOPOLOGIES[redis](folder, REDIS_REPLICAS)))
         launched = [self._launch() for _ in range(_REPLICAS)]
         self._replicas = [stack.enter_context(replica) for replica in launched]
         self._grpc_balancers = [stack.enter_context(Relay()) for _ in range(_GRPC_BALANCERS)]

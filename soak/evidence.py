@@ -24,8 +24,6 @@ class Acknowledgement:
     seat: int
     notation: str
     """Empty for a request or an answer about an undo."""
-    stored: Span
-    """From sending the change to hearing back."""
 
 
 @dataclass(frozen=True)
@@ -50,14 +48,11 @@ class Outcome:
 @dataclass
 class TableStory:
     id: str
-    created: Span
     acknowledgements: list[Acknowledgement] = field(default_factory=list)
     """Those of moves."""
     undo_steps: list[Acknowledgement] = field(default_factory=list)
     watchers: dict[str, list[Sighting]] = field(default_factory=dict)
     """What each watcher saw, by the name of its way of watching."""
-    endings: set[float] = field(default_factory=set)
-    """When it ended, as watchers saw. A failover can make it end more than once."""
     outcome: Outcome | None = None
     """None if the table is gone."""
 
@@ -66,9 +61,11 @@ class TableStory:
 class Evidence:
     tables: list[TableStory] = field(default_factory=list)
     failovers: list[Span] = field(default_factory=list)
-    """Each runs from when Redis's replica last had everything to the primary's death."""
-    is_sharded: bool = False
-    """Whether a failover can lose a change to a table and keep one to a profile, or the reverse."""
+    """While each lasts, a reader may see a change that is never acknowledged."""
+    mild_faults: list[Span] = field(default_factory=list)
+    """The planned failovers and the losses of a Redis replica, which may only pause play."""
+    pauses: list[Span] = field(default_factory=list)
+    """How long each move waited that was told UNAVAILABLE."""
     traffic: dict[str, Counter[str]] = field(default_factory=dict)
     """The moves, retries, updates and resumptions of each way of playing."""
     profiles: list[m.Reputation] = field(default_factory=list)
@@ -78,5 +75,5 @@ class Evidence:
     errors: list[str] = field(default_factory=list)
     """Errors in the replicas' logs, and answers that no client should have had."""
 
-    def may_be_lost(self, stored: Span) -> bool:
-        return any(stored.overlaps(failover) for failover in self.failovers)
+    def is_in_failover(self, span: Span) -> bool:
+        return any(span.overlaps(failover) for failover in self.failovers)

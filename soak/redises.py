@@ -1,143 +1,120 @@
-"""Redis behind Sentinel or as a Cluster, and the ways to break one primary and its replica.
+"""Redis behind Sentinel or as a Cluster, and the ways to break one primary and its replicas.
 
 Each fault blocks until what it broke is running again.
 """
 
+import random
 import shutil
 import time
-from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from soak.checks import MAX_PAUSE_SECONDS
 from soak.evidence import Span
 from tests.support.programs import wait_for
-from tests.support.redis_topologies import RedisCluster, SentinelGroup
+from tests.support.redis_topologies import RedisCluster, SentinelGroup, follows
+
+TOPOLOGIES = {"sentinel": SentinelGroup, "cluster": RedisCluster}
+REDIS_REPLICAS = 2
+"""With two, one goes on acknowledging an old primary while the other is promoted."""
 
 _LAG_SECONDS = 0.5
 _HASTY_MS, _PATIENT_MS = 1500, 60_000
 
 
-class FailingRedis(ABC):
-    topology: Any
-    """The class that starts the servers."""
+class FailingRedis:
+    """In a Cluster, the other two primaries stay up."""
 
     def __init__(self, servers: Any) -> None:
         self.url: str = servers.url
         self.failovers: list[Span] = []
+        self.mild_faults: list[Span] = []
         self._servers = servers
-        self._primary, self._standby = servers.primary, servers.replica
-        # A failover that a busy machine set off would lose changes at a time that nobody noted.
-        self._set_patience(_PATIENT_MS)
-        for server in (self._primary, self._standby):
+        # Only the faults here should set off a failover, and not a busy machine.
+        servers.set_patience(_PATIENT_MS)
+        for server in (servers.primary, *servers.replicas):
             # The setting under which a restart is promised to lose nothing.
             server.client.config_set("appendfsync", "always")
             server.client.config_rewrite()
 
     def cut_redis_connections(self) -> None:
         for kind in ("normal", "pubsub"):
-            self._primary.client.client_kill_filter(_type=kind, skipme=True)
+            self._servers.primary.client.client_kill_filter(_type=kind, skipme=True)
 
     def restart_redis(self) -> None:
-        self._primary.kill()
+        self._servers.primary.kill()
         time.sleep(1)
-        self._start(self._primary)
+        self._servers.primary.start()
+        self._wait_until_healed()
 
     def restart_redis_from_a_stale_disk(self) -> None:
-        """The planted fault: it loses acknowledged changes, and no failover excuses that."""
-        files, copy = self._primary.folder / "appendonlydir", self._primary.folder / "stale"
-        with self._primary.frozen():
+        """The planted fault, which loses acknowledged changes."""
+        primary = self._servers.primary
+        files, copy = primary.folder / "appendonlydir", primary.folder / "stale"
+        with primary.frozen():
             shutil.copytree(files, copy)
         time.sleep(2)
-        self._primary.kill()
+        primary.kill()
         shutil.rmtree(files)
         copy.rename(files)
-        self._start(self._primary)
+        primary.start()
+        self._wait_until_healed()
 
-    def fail_redis_over(self) -> None:
-        """Kill the primary while its replica lags, so that the failover really loses changes."""
-        old, new = self._primary, self._standby
-        wait_for(lambda: _replication(new).get("master_link_status") == "up", "replication")
-        complete_at = time.time()
-        written = _replication(old)["master_repl_offset"]
-        wait_for(lambda: _replication(new)["slave_repl_offset"] >= written, "sync")
-        with new.frozen():
-            old.client.client_kill_filter(_type="replica")
-            time.sleep(_LAG_SECONDS)
-            old.kill()
-        self.failovers.append(Span(complete_at, time.time()))
+    def crash_redis_while_its_replicas_lag(self) -> None:
+        """The failover loses whatever the primary took while replication was cut."""
+        old = self._servers.primary
+        with _timed(self.failovers):
+            with ExitStack() as frozen:
+                for replica in self._servers.replicas:
+                    frozen.enter_context(replica.frozen())
+                old.client.client_kill_filter(_type="replica")
+                time.sleep(_LAG_SECONDS)
+                old.kill()
+            self._servers.set_patience(_HASTY_MS)
+            self._wait_for_successor()
+        self._servers.set_patience(_PATIENT_MS)
+        self._start_as_replica(old)
 
-        self._primary, self._standby = new, old
-        self._set_patience(_HASTY_MS)
-        wait_for(self._all_know_the_primary, "the failover")
-        self._set_patience(_PATIENT_MS)
-        self._bring_back_as_standby(old)
+    def fail_redis_over_as_planned(self) -> None:
+        with _timed(self.failovers), _timed(self.mild_faults):
+            self._servers.start_planned_failover()
+            self._wait_for_successor()
+            self._wait_until_healed()
 
-    def _start(self, server: Any) -> None:
+    def lose_a_redis_replica(self) -> None:
+        """It stays away for longer than play may pause."""
+        replica = random.choice(self._servers.replicas)
+        with _timed(self.mild_faults):
+            replica.kill()
+            time.sleep(MAX_PAUSE_SECONDS + 1)
+        self._start_as_replica(replica)
+
+    def _wait_for_successor(self) -> None:
+        servers, old = self._servers, self._servers.primary
+
+        def successor() -> Any:
+            named = servers.agreed_primary()
+            return named if named is not old else None
+
+        servers.primary = wait_for(successor, "the failover")
+        servers.replicas = [old if each is servers.primary else each for each in servers.replicas]
+
+    def _start_as_replica(self, server: Any) -> None:
+        if isinstance(self._servers, SentinelGroup):
+            with (server.folder / "redis.conf").open("a") as config:
+                config.write(f"replicaof 127.0.0.1 {self._servers.primary.port}\n")
         server.start()
+        self._wait_until_healed()
 
-    @abstractmethod
-    def _set_patience(self, milliseconds: int) -> None:
-        """Set how long a primary may be silent before it is replaced."""
-
-    @abstractmethod
-    def _all_know_the_primary(self) -> bool: ...
-
-    @abstractmethod
-    def _bring_back_as_standby(self, server: Any) -> None: ...
+    def _wait_until_healed(self) -> None:
+        primary, replicas = self._servers.primary, self._servers.replicas
+        wait_for(lambda: all(follows(replica, primary) for replica in replicas), "replication")
+        wait_for(lambda: self._servers.agreed_primary() is primary, "agreement on the primary")
 
 
-class FailingSentinelGroup(FailingRedis):
-    topology = SentinelGroup
-
-    def _set_patience(self, milliseconds: int) -> None:
-        for sentinel in self._servers.sentinels:
-            sentinel.client.sentinel_set("games", "down-after-milliseconds", milliseconds)
-
-    def _all_know_the_primary(self) -> bool:
-        views = [each.client.sentinel_masters()["games"] for each in self._servers.sentinels]
-        return all(view["port"] == self._primary.port for view in views)
-
-    def _bring_back_as_standby(self, server: Any) -> None:
-        with (server.folder / "redis.conf").open("a") as config:
-            config.write(f"replicaof 127.0.0.1 {self._primary.port}\n")
-        server.start()
-
-
-class FailingCluster(FailingRedis):
-    """The other two primaries stay up."""
-
-    topology = RedisCluster
-
-    def _set_patience(self, milliseconds: int) -> None:
-        for node in self._running_nodes():
-            node.client.config_set("cluster-node-timeout", milliseconds)
-            # Or a replica that has lagged for long, by a hasty measure, would not stand.
-            node.client.config_set("cluster-replica-validity-factor", 0)
-
-    def _all_know_the_primary(self) -> bool:
-        return _replication(self._primary)["role"] == "master" and self._is_whole()
-
-    def _bring_back_as_standby(self, server: Any) -> None:
-        self._start(server)
-        wait_for(lambda: _replication(server)["role"] == "slave", "the old primary to step down")
-
-    def _start(self, server: Any) -> None:
-        server.start()
-        wait_for(self._is_whole, "the cluster to heal")
-
-    def _is_whole(self) -> bool:
-        reports = [node.client.execute_command("CLUSTER", "INFO") for node in self._running_nodes()]
-        return all(b"cluster_state:ok" in report for report in reports)
-
-    def _running_nodes(self) -> list[Any]:
-        nodes = [*self._servers.primaries, self._servers.replica]
-        return [node for node in nodes if node.process.poll() is None]
-
-
-REDISES: dict[str, type[FailingRedis]] = {
-    "sentinel": FailingSentinelGroup,
-    "cluster": FailingCluster,
-}
-
-
-def _replication(server: Any) -> Any:
-    return server.client.info("replication")
+@contextmanager
+def _timed(spans: list[Span]) -> Iterator[None]:
+    start = time.time()
+    yield
+    spans.append(Span(start, time.time()))

@@ -14,7 +14,6 @@ from soak.audit import read_outcome, read_reputations
 from soak.crowd import Crowd
 from soak.deployment import Deployment
 from soak.evidence import Evidence
-from soak.redises import FailingCluster
 from soak.ways import Rest, SharedStream, SingleCalls, Way
 from tests.support.replicas import API_KEY
 
@@ -30,8 +29,7 @@ async def soak(
 ) -> tuple[Evidence, Counter[str]]:
     """Return the evidence, and how often each fault struck. Raise TimeoutError if play hangs."""
     evidence = Evidence(
-        failovers=deployment.redis.failovers,
-        is_sharded=isinstance(deployment.redis, FailingCluster),
+        failovers=deployment.redis.failovers, mild_faults=deployment.redis.mild_faults
     )
     async with AsyncExitStack() as stack, asyncio.timeout(1.5 * seconds + _WINDING_UP_SECONDS):
         clients = [
@@ -58,6 +56,7 @@ async def soak(
         await read_reputations(clients[0], evidence)
     for name, each in ways.items():
         evidence.traffic[name] = sum((way.tally for way in each), Counter())
+        evidence.pauses += [pause for way in each for pause in way.pauses]
     evidence.errors += deployment.errors()
     return evidence, struck
 
@@ -87,7 +86,9 @@ def _round_of_faults(deployment: Deployment) -> list[Callable[[], None]]:
         deployment.kill_a_replica,
         deployment.redis.restart_redis,
         deployment.redis.cut_redis_connections,
-        deployment.redis.fail_redis_over,
+        deployment.redis.crash_redis_while_its_replicas_lag,
+        deployment.redis.fail_redis_over_as_planned,
+        deployment.redis.lose_a_redis_replica,
     ]
 
 

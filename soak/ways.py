@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
@@ -15,6 +16,7 @@ from google.protobuf.json_format import ParseDict
 from rulekeeper.v1 import tables_pb2
 from rulekeeper_client import AsyncClient, RefusedError, RulekeeperError, UnavailableError
 from rulekeeper_client import messages as m
+from soak.evidence import Span
 
 Updates = AsyncGenerator[m.WatchTableResponse, None]
 
@@ -29,18 +31,24 @@ class Way(ABC):
 
     def __init__(self) -> None:
         self.tally: Counter[str] = Counter()
+        self.pauses: list[Span] = []
+        """For each move that had to be retried, from its first try to its acknowledgement."""
 
     async def play(self, table_id: str, move: m.Move, etag: str) -> str:
         """Return the etag of the version that the move made."""
         request = m.PlayMoveRequest(table_id=table_id, move=move, etag=etag, request_id=uuid4().hex)
+        sent, was_retried = time.time(), False
         while True:
             try:
                 made = await self._play(request)
             except UnavailableError:
                 self.tally["retries"] += 1
+                was_retried = True
                 await asyncio.sleep(_PAUSE_SECONDS)
             else:
                 self.tally["moves"] += 1
+                if was_retried:
+                    self.pauses.append(Span(sent, time.time()))
                 return made
 
     async def watch(self, table_id: str, seat: int, etag: str) -> Updates:

@@ -75,7 +75,7 @@ redis:
   # `always` puts a move on disk before it is acknowledged. `everysec` is quicker, and can lose
   # the last second or two if the node dies.
   appendfsync: always
-  # Writes are refused beyond this. Keep it to half the memory limit, as a rewrite forks.
+  # New tables are refused from 80% of this. Keep it to half the memory limit, as a rewrite forks.
   maxmemory: 512mb
   # Kubernetes does not let an upgrade change these. To grow the volume, edit its claim.
   persistence:

@@ -38,7 +38,7 @@ async def restore_with(file, settings, before_commit):
 async def cut_off(file, settings):
     def fail(transaction):
         if transaction.shard == TABLE.shard:
-            raise StoreUnavailableError
+            raise StoreUnavailableError("down")
 
     with pytest.raises(StoreUnavailableError):
         await restore_with(file, settings, fail)

@@ -8,7 +8,7 @@ import pytest
 from rulekeeper.api.settings import Settings
 from tests.games.injawara.packs import HEADINGS, read_teachers_pack, rows_of_questions
 from tests.support.client import refused
-from tests.support.programs import program, wait_for
+from tests.support.programs import program
 from tests.support.replicas import RULEKEEPER, Replica, environment
 from tests.support.spreadsheets import as_csv
 from tests.support.tables import MOVES, open_table
@@ -109,16 +109,6 @@ async def test_each_call_is_one_json_line_with_no_secret_in_it(redis_server):
     assert any(entry.get("reason") == "OVERLAP" for entry in redis_server.log)
     for secret in (redis_server.key, *table.tokens.values(), key, MOVES[0]):
         assert secret not in redis_server.output
-
-
-def test_it_warns_of_a_redis_that_can_lose_games(tmp_path, own_redis):
-    own_redis.client.config_set("maxmemory-policy", "allkeys-lru", "appendonly", "no")
-    with Replica(tmp_path, redis_url=own_redis.url) as replica:
-        warnings = wait_for(lambda: [e for e in replica.log if e["level"] == "warning"], "warnings")
-    assert [e["event"].split()[:4] for e in warnings] == [
-        ["Redis", "does", "not", "persist"],
-        ["Redis", "may", "evict", "live"],
-    ]
 
 
 def test_it_shows_how_it_read_a_spreadsheet_that_is_not_unicode(tmp_path):

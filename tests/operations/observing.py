@@ -1,6 +1,8 @@
 """Looks at a replica as Kubernetes and Prometheus do."""
 
+import grpc
 import httpx
+from grpc_health.v1 import health_pb2, health_pb2_grpc
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.programs import PATIENCE_SECONDS
@@ -13,6 +15,13 @@ def get(url, *, verify=False, **options):
 def web_client(base_url, **options):
     options = {"verify": False, "trust_env": False, "timeout": PATIENCE_SECONDS, **options}
     return httpx.AsyncClient(base_url=base_url, **options)
+
+
+def serves(replica, service):
+    with grpc.insecure_channel(replica.grpc) as channel:
+        request = health_pb2.HealthCheckRequest(service=service and f"rulekeeper.v1.{service}")
+        reply = health_pb2_grpc.HealthStub(channel).Check(request)
+    return reply.status == reply.SERVING
 
 
 def logged(replica, event, **fields):

@@ -1,17 +1,9 @@
-import grpc
-from grpc_health.v1 import health_pb2, health_pb2_grpc
+import json
 
-from tests.operations.observing import Scrape, get
+from tests.operations.observing import Scrape, get, serves
 from tests.support.client import refused
 from tests.support.programs import wait_for
 from tests.support.replicas import Replica
-
-
-def serves(replica, service):
-    with grpc.insecure_channel(replica.grpc) as channel:
-        request = health_pb2.HealthCheckRequest(service=service and f"rulekeeper.v1.{service}")
-        reply = health_pb2_grpc.HealthStub(channel).Check(request)
-    return reply.status == reply.SERVING
 
 
 async def assert_only_tables_are_down(replica):
@@ -41,3 +33,9 @@ async def test_a_replica_starts_stays_ready_and_exits_cleanly_without_redis(tmp_
             await assert_only_tables_are_down(replica)
             replica.process.terminate()
             assert replica.process.wait(60) == 0
+
+
+def test_health_lists_every_service(server):
+    statuses = json.loads(server.grpcurl("grpc.health.v1.Health/List"))["statuses"]
+    assert {"", "rulekeeper.v1.RulesService", "rulekeeper.v1.TableService"} < set(statuses)
+    assert {each["status"] for each in statuses.values()} == {"SERVING"}

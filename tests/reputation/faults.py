@@ -7,8 +7,12 @@ from itertools import count
 from rulekeeper.store.interface import StoreUnavailableError
 
 
+def _first_key_written(transaction):
+    return transaction.writes[0].key.name if transaction.writes else ""
+
+
 def _is_community_or_table(transaction):
-    return transaction.writes[0].key.name.startswith(("reputation:", "table:"))
+    return _first_key_written(transaction).startswith(("reputation:", "table:"))
 
 
 @contextmanager
@@ -19,7 +23,7 @@ def dying_after(store, commits):
     async def failing(transaction):
         if _is_community_or_table(transaction) and next(numbers) > commits:
             lost.append(transaction)
-            raise StoreUnavailableError
+            raise StoreUnavailableError("the replica has died")
         return await commit(transaction)
 
     store.commit = failing
@@ -46,4 +50,4 @@ class Stall:
 
 
 def writes_to(player):
-    return lambda transaction: transaction.writes[0].key.name == f"reputation:player:{player}"
+    return lambda transaction: _first_key_written(transaction) == f"reputation:player:{player}"

@@ -26,16 +26,16 @@ async def play_one_game(server):
     async with AsyncClient(server.grpc, token=API_KEY) as client, AsyncExitStack() as stack:
         seats = [m.SeatAssignment(player_id=name) for name in PLAYERS[:2]]
         table = (await client.create_table(game="lits", seats=seats)).table
-        story = TableStory(table.id, AFTER)
+        story = TableStory(table.id)
         evidence.tables.append(story)
         ways = await open_ways([client], server.http, stack)
         for [way] in [*ways.values(), ways["REST"]]:
             move = (await client.suggest_table_move(table.id, bot="random")).move
             etag = await way.play(table.id, move, "")
-            story.acknowledgements.append(Acknowledgement(etag, move.seat, move.notation, AFTER))
+            story.acknowledgements.append(Acknowledgement(etag, move.seat, move.notation))
         await client.request_undo(table.id, seat=move.seat)
         undone = (await client.answer_undo(table.id, seat=3 - move.seat, consent=True)).table
-        story.undo_steps.append(Acknowledgement(undone.etag, 3 - move.seat, "", AFTER))
+        story.undo_steps.append(Acknowledgement(undone.etag, 3 - move.seat, ""))
         await Crowd([client], ways, evidence, resignation_share=0, undo_share=0).see_through(story)
         story.outcome = await read_outcome(client, table.id)
         await read_reputations(client, evidence)
@@ -67,17 +67,13 @@ def test_a_sound_run_passes(evidence, story):
     assert breaches(evidence) == ""
 
 
-def test_a_move_may_be_lost_only_in_a_failover(evidence, story):
-    story.acknowledgements.append(replace(story.acknowledgements[2], etag="lost", stored=DURING))
-    assert breaches(evidence) == ""
-    story.acknowledgements[-1] = replace(story.acknowledgements[-1], stored=AFTER)
+def test_a_lost_move_is_caught(evidence, story):
+    story.acknowledgements.append(replace(story.acknowledgements[2], etag="lost"))
     assert "lost the acknowledged move" in breaches(evidence)
 
 
-def test_a_table_may_be_lost_only_in_a_failover(evidence):
-    evidence.tables.append(TableStory("early", DURING))
-    assert breaches(evidence) == ""
-    evidence.tables.append(TableStory("late", AFTER))
+def test_a_lost_table_is_caught(evidence):
+    evidence.tables.append(TableStory("late"))
     assert breaches(evidence) == "late is gone"
 
 
@@ -106,10 +102,8 @@ def test_an_undo_that_nobody_asked_for_is_caught(evidence, story):
     assert "version 7 took moves back unasked" in breaches(evidence)
 
 
-def test_an_undo_may_be_lost_only_in_a_failover(evidence, story):
-    story.undo_steps.append(Acknowledgement("lost", 1, "", DURING))
-    assert breaches(evidence) == ""
-    story.undo_steps.append(Acknowledgement("lost", 1, "", AFTER))
+def test_a_lost_undo_is_caught(evidence, story):
+    story.undo_steps.append(Acknowledgement("lost", 1, ""))
     assert "lost an acknowledged step of an undo" in breaches(evidence)
 
 
@@ -170,23 +164,11 @@ def test_a_miscounted_profile_is_caught(evidence, field, value, breach):
     assert f"{PLAYERS[0]} has {breach}" in breaches(evidence)
 
 
-@pytest.mark.parametrize(
-    ("is_sharded", "ended", "games", "is_excused"),
-    [
-        (True, DURING, 2, True),
-        (True, DURING, 3, False),
-        (True, AFTER, 2, False),
-        (False, DURING, 2, False),
-    ],
-)
-def test_only_a_cluster_may_miscount_and_only_a_game_that_ended_in_a_failover(
-    evidence, story, is_sharded, ended, games, is_excused
-):
-    evidence.is_sharded, story.endings = is_sharded, {ended.start}
-    profile = evidence.profiles[0].to_pb()
-    profile.games = games
-    evidence.profiles[0] = m.Reputation.from_pb(profile)
-    assert (breaches(evidence) == "") == is_excused
+def test_a_long_pause_is_caught_only_in_a_mild_fault(evidence):
+    evidence.mild_faults, evidence.pauses = [DURING], [Span(10, 20), Span(12, 40)]
+    assert breaches(evidence) == ""
+    evidence.pauses.append(Span(10.5, 21))
+    assert breaches(evidence) == "a move waited 10.5 s"
 
 
 def test_a_leak_is_caught(evidence):

@@ -1,17 +1,17 @@
 """What every store has to do. The integration suite runs it on Sentinel and Cluster too."""
 
 import asyncio
+import time
 
 import pytest
 
-from rulekeeper.store.interface import Key, StoreConfigError, Transaction
-from rulekeeper.store.redis.address import RedisAddress
+from rulekeeper.store.interface import StoreConfigError, StoreStatus, Transaction
 from rulekeeper.store.redis.store import RedisStore
+from rulekeeper.store.redis.url import RedisUrl
 from rulekeeper.store.sqlite import SqliteStore
 from tests.support.programs import eventually
 from tests.support.redis_topologies import RedisCluster, SentinelGroup
-
-DOCUMENT, OTHER, INDEX = Key(3, "document"), Key(3, "{odd} 名前\n"), Key(3, "index")
+from tests.support.stores import DOCUMENT, INDEX, OTHER, commit
 
 
 @pytest.fixture(scope="module")
@@ -40,17 +40,10 @@ def url(request):
 
 @pytest.fixture
 async def store(url, tmp_path):
-    store = RedisStore(RedisAddress.parse(url)) if url else SqliteStore(tmp_path)
+    store = RedisStore(RedisUrl.parse(url)) if url else SqliteStore(tmp_path)
     await commit(store, *(("drop", key) for key in (DOCUMENT, OTHER, INDEX)))
     yield store
     await store.close()
-
-
-async def commit(store, *steps):
-    transaction = Transaction(3)
-    for verb, *arguments in steps:
-        getattr(transaction, verb)(*arguments)
-    return await store.commit(transaction)
 
 
 async def test_any_bytes_come_back_as_they_went_in(store):
@@ -80,6 +73,18 @@ async def test_writes_all_happen_or_none_do(store, field, expected, holds):
     assert committed is holds
     assert await store.read(OTHER, "x") == [b"new" if holds else None]
     assert await store.members(INDEX, limit=9) == ["member"] * holds
+
+
+async def test_only_the_value_that_a_field_holds_is_confirmed(store):
+    await commit(store, ("put", DOCUMENT, "a", b"1"))
+    confirmed = [await store.confirm(DOCUMENT, "a", value) for value in (b"1", b"2", None)]
+    assert confirmed == [True, False, False]
+
+
+async def test_a_sound_store_reports_no_trouble_has_room_and_tells_the_time(store):
+    assert (await store.status())._replace(fullness=0) == StoreStatus()
+    assert await store.has_room(3)
+    assert store.now() == pytest.approx(time.time() * 1000, abs=60_000)
 
 
 async def test_of_racing_transactions_exactly_one_commits(store):

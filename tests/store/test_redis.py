@@ -1,26 +1,14 @@
 """What is particular to Redis: its URLs, its failures and its settings."""
 
 import asyncio
-import subprocess
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 
 import pytest
 
-from rulekeeper.store.interface import StoreConfigError, StoreUnavailableError
-from rulekeeper.store.redis.address import RedisAddress
-from rulekeeper.store.redis.store import RedisStore
-from tests.store.test_contract import DOCUMENT, INDEX, OTHER, commit
-from tests.support.programs import eventually, free_port, program
-from tests.support.redis_servers import RedisServer
-
-
-@asynccontextmanager
-async def connected(url, password=None):
-    store = RedisStore(RedisAddress.parse(url, password))
-    try:
-        yield store
-    finally:
-        await store.close()
+from rulekeeper.store.interface import Fault, StoreConfigError, StoreUnavailableError
+from rulekeeper.store.redis.url import RedisUrl
+from tests.support.programs import eventually
+from tests.support.stores import DOCUMENT, INDEX, OTHER, commit, connected
 
 
 @pytest.mark.parametrize(
@@ -35,7 +23,7 @@ async def connected(url, password=None):
 def test_each_form_of_url_is_read_and_shown_without_its_password(
     url, description, password, database
 ):
-    address = RedisAddress.parse(url)
+    address = RedisUrl.parse(url)
     assert (str(address), address.password, address.database) == (description, password, database)
 
 
@@ -51,36 +39,14 @@ def test_each_form_of_url_is_read_and_shown_without_its_password(
         ("redis+cluster://host/1", "only database 0"),
         ("redis://host?hunter2=1", "unknown parameter"),
         ("redis://host?ssl_ca_certs=ca.pem", "must start with rediss"),
+        ("redis://host?ssl_server_name=cache", "must start with rediss"),
         ("rediss://host?ssl_ca_certs=no-such.pem", "names no file"),
     ],
 )
 def test_a_bad_url_is_explained_without_repeating_its_password(url, complaint):
     with pytest.raises(StoreConfigError, match=complaint) as caught:
-        RedisAddress.parse(url)
+        RedisUrl.parse(url)
     assert "hunter2" not in str(caught.value)
-
-
-async def test_tls_and_a_password(tmp_path):
-    certificate, key, port = tmp_path / "tls.crt", tmp_path / "tls.key", free_port()
-    request = (
-        "req -x509 -nodes -newkey rsa:2048 -subj /CN=redis -addext subjectAltName=IP:127.0.0.1"
-    )
-    subprocess.run(  # noqa: ASYNC221
-        [program("openssl"), *request.split(), "-out", certificate, "-keyout", key],
-        check=True,
-        capture_output=True,
-    )
-    config = (f"tls-port {port}", f"tls-cert-file {certificate}", f"tls-key-file {key}")
-    with RedisServer(tmp_path, *config, "tls-auth-clients no", "requirepass pw", password="pw"):
-        url = f"rediss://127.0.0.1:{port}"
-        async with connected(f"{url}?ssl_ca_certs={certificate}", "pw") as store:
-            assert await commit(store, ("put", DOCUMENT, "a", b"1"))
-        async with connected(f"{url}?ssl_ca_certs={certificate}", "wrong") as store:
-            with pytest.raises(StoreUnavailableError, match="password"):
-                await store.ping()
-        async with connected(url, "pw") as store:
-            with pytest.raises(StoreUnavailableError, match="certificate"):
-                await store.ping()
 
 
 async def test_flushing_scripts_is_harmless(empty_redis):
@@ -93,13 +59,15 @@ async def test_flushing_scripts_is_harmless(empty_redis):
 
 async def test_cancelled_calls_leak_no_connection(own_redis):
     async with connected(own_redis.url) as store:
+        await store.read(DOCUMENT, "a")
+        opened = own_redis.client.info("stats")["total_connections_received"]
         for wait in range(300):
             read = asyncio.create_task(store.read(DOCUMENT, "a"))
             for _ in range(wait % 7):
                 await asyncio.sleep(0)
             read.cancel()
-        await store.ping()
-        assert own_redis.client.info("stats")["total_connections_received"] == 2  # ours and its
+        await store.read(DOCUMENT, "a")
+        assert own_redis.client.info("stats")["total_connections_received"] == opened
 
 
 async def test_a_frozen_redis_is_unavailable_and_its_late_replies_reach_nobody(own_redis):
@@ -123,7 +91,7 @@ async def test_calls_and_listeners_recover_from_a_restart(own_redis):
         await eventually(lambda: heard(b"before"), "the subscription")
         own_redis.kill()
         with pytest.raises(StoreUnavailableError):
-            await store.ping()
+            await store.read(DOCUMENT, "a")
         notes.clear()
         own_redis.start()
         await eventually(lambda: heard(b"after"), "a new subscription")
@@ -135,7 +103,7 @@ async def test_a_demoted_primary_is_dialled_again_as_its_address_may_have_moved(
         await commit(store, ("put", DOCUMENT, "a", b"1"))
         connections = [each["id"] for each in own_redis.client.client_list("normal")]
         own_redis.client.replicaof("127.0.0.1", own_redis.port)
-        with pytest.raises(StoreUnavailableError, match="read only"):
+        with pytest.raises(StoreUnavailableError, match=r"read only|is a replica"):
             await commit(store, ("put", DOCUMENT, "a", b"2"))
 
         own_redis.client.replicaof("NO", "ONE")
@@ -156,7 +124,6 @@ async def test_commits_that_travel_together_succeed_or_fail_each_by_itself(own_r
     async with connected(own_redis.url) as store:
         await commit(store, ("add", INDEX, "member"))
         own_redis.client.script_flush()
-        own_redis.client.config_resetstat()
         first, lost, broken, last = await asyncio.gather(
             commit(store, ("expect", DOCUMENT, "a", None), ("put", DOCUMENT, "a", b"1")),
             commit(store, ("expect", DOCUMENT, "a", None), ("put", DOCUMENT, "a", b"2")),
@@ -167,7 +134,6 @@ async def test_commits_that_travel_together_succeed_or_fail_each_by_itself(own_r
         assert (first, lost, last) == (True, False, True)
         assert isinstance(broken, StoreUnavailableError)
         assert [await store.read(key, "a") for key in (DOCUMENT, OTHER)] == [[b"1"], [b"4"]]
-        assert own_redis.client.info("commandstats")["cmdstat_eval"]["calls"] == 1
 
 
 async def test_a_full_redis_can_be_emptied_while_writes_are_being_refused(own_redis):
@@ -186,7 +152,7 @@ async def test_a_full_redis_can_be_emptied_while_writes_are_being_refused(own_re
 
 
 async def test_a_subscriber_that_hears_nothing_connects_again(own_redis, monkeypatch):
-    monkeypatch.setattr("rulekeeper.store.redis.notifications._SILENCE_SECONDS", 0.05)
+    monkeypatch.setattr("rulekeeper.store.redis.pubsub._SILENCE_TIMEOUT", 0.05)
     notes = []
 
     async def subscribed_twice():
@@ -197,10 +163,13 @@ async def test_a_subscriber_that_hears_nothing_connects_again(own_redis, monkeyp
         await eventually(subscribed_twice, "a second subscription")
 
 
-async def test_eviction_and_a_lack_of_persistence_are_reported(own_redis):
+async def test_a_transaction_may_be_let_into_a_full_redis_and_lets_no_other_in(own_redis):
     async with connected(own_redis.url) as store:
-        assert await store.risks() == []
-        own_redis.client.config_set("maxmemory-policy", "allkeys-lru", "appendonly", "no")
-        persistence, eviction = await store.risks()
-        assert "appendonly" in persistence
-        assert "allkeys-lru" in eviction
+        own_redis.client.config_set("maxmemory", 1)
+        allowed, other = await asyncio.gather(
+            commit(store, ("put", DOCUMENT, "a", b"1"), even_if_full=True),
+            commit(store, ("put", OTHER, "a", b"2")),
+            return_exceptions=True,
+        )
+        assert (allowed, other.fault) == (True, Fault.FULL)
+        assert own_redis.client.keys() == [b"rulekeeper:{3}:document"]

@@ -3,15 +3,15 @@
 import pytest
 
 from rulekeeper.store.interface import SHARDS, Key, Shape, StoreUnavailableError, Transaction
-from rulekeeper.store.redis.address import RedisAddress
 from rulekeeper.store.redis.store import RedisStore
+from rulekeeper.store.redis.url import RedisUrl
 from rulekeeper.store.sqlite import SqliteStore
 
 
 @pytest.fixture
 async def store(store_settings):
     if url := store_settings.get("redis_url"):
-        store = RedisStore(RedisAddress.parse(url))
+        store = RedisStore(RedisUrl.parse(url))
     else:
         store = SqliteStore(store_settings["data_dir"])
     yield store
@@ -55,7 +55,7 @@ async def test_a_walk_yields_every_key_of_a_shape_once(store):
 async def test_a_walk_passes_over_other_programs_keys(empty_redis):
     for name in ("sessions", "rulekeeper:notes", "other:{1}:document"):
         empty_redis.client.hset(name, "field", "value")
-    store = RedisStore(RedisAddress.parse(empty_redis.url))
+    store = RedisStore(RedisUrl.parse(empty_redis.url))
 
     assert await keys_of(store, Shape.DOCUMENT) == []
     await store.close()

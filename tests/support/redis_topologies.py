@@ -2,6 +2,8 @@
 
 from contextlib import ExitStack
 
+import redis
+
 from tests.support.programs import free_port, wait_for
 from tests.support.redis_servers import RedisServer
 
@@ -10,8 +12,12 @@ _LOGIN = (f"requirepass {PASSWORD}", f"masterauth {PASSWORD}", "repl-diskless-sy
 
 
 class _Topology:
-    def __init__(self, folder):
+    """`primary` has `replicas`. With a `certificate`, every server speaks only TLS."""
+
+    def __init__(self, folder, replicas=1, certificate=None):
         self._folder = folder
+        self._replica_count = replicas
+        self._certificate = certificate
 
     def __enter__(self):
         with ExitStack() as self._servers:
@@ -22,22 +28,45 @@ class _Topology:
     def __exit__(self, *_):
         self._servers.close()
 
-    def _server(self, name, *config, **options):
-        return self._servers.enter_context(RedisServer(self._folder / name, *config, **options))
+    @property
+    def replica(self):
+        return self.replicas[0]
+
+    def _server(self, name, *config, password=PASSWORD, **options):
+        server = RedisServer(
+            self._folder / name,
+            *config,
+            password=password,
+            certificate=self._certificate,
+            **options,
+        )
+        return self._servers.enter_context(server)
 
 
-def _is_in_sync(replica):
-    return replica.client.info("replication").get("master_link_status") == "up"
+def follows(replica, primary):
+    """Whether a replica has loaded a primary's data, and is receiving its writes."""
+    state = replica.client.info("replication")
+    return (state.get("master_port"), state.get("master_link_status")) == (primary.port, "up")
 
 
-class SentinelGroup(_Topology):
-    """A primary, its replica, and three sentinels with a password of their own."""
+class ReplicatedRedis(_Topology):
+    """A primary and its replicas, with nothing to fail them over."""
 
     def _start(self):
-        self.primary = self._server("primary", *_LOGIN, password=PASSWORD)
+        self.primary = self._server("primary", *_LOGIN)
         following = f"replicaof 127.0.0.1 {self.primary.port}"
-        self.replica = self._server("replica", *_LOGIN, following, password=PASSWORD)
-        wait_for(lambda: _is_in_sync(self.replica), "replication")
+        self.replicas = [
+            self._server(f"replica-{n}", *_LOGIN, following) for n in range(self._replica_count)
+        ]
+        wait_for(lambda: all(follows(each, self.primary) for each in self.replicas), "replication")
+        self.url = f"redis://:{PASSWORD}@127.0.0.1:{self.primary.port}"
+
+
+class SentinelGroup(ReplicatedRedis):
+    """The same under three sentinels, which have a password of their own."""
+
+    def _start(self):
+        super()._start()
         config = (
             "requirepass sentinel-secret",
             f"sentinel monitor games 127.0.0.1 {self.primary.port} 2",
@@ -53,22 +82,42 @@ class SentinelGroup(_Topology):
         hosts = ",".join(f"127.0.0.1:{sentinel.port}" for sentinel in self.sentinels)
         self.url = f"redis+sentinel://:{PASSWORD}@{hosts}/games?sentinel_password=sentinel-secret"
 
+    def start_planned_failover(self):
+        def accepted():
+            try:
+                return self.sentinels[-1].client.execute_command("SENTINEL", "FAILOVER", "games")
+            except redis.ResponseError:  # it has yet to hear from a replica
+                return False
+
+        wait_for(accepted, "a failover to start")
+
+    def set_patience(self, milliseconds):
+        """Set how long a primary may be silent before it is replaced."""
+        for sentinel in self.sentinels:
+            sentinel.client.sentinel_set("games", "down-after-milliseconds", milliseconds)
+
+    def agreed_primary(self):
+        """The server that every sentinel names, if they all name one."""
+        ports = {each.client.sentinel_masters()["games"]["port"] for each in self.sentinels}
+        return next((each for each in (self.primary, *self.replicas) if {each.port} == ports), None)
+
     def _agreed(self):
         states = [sentinel.client.sentinel_masters()["games"] for sentinel in self.sentinels]
-        return all(s["num-other-sentinels"] == 2 and s["num-slaves"] == 1 for s in states)
+        wanted = (2, len(self.replicas))
+        return all((each["num-other-sentinels"], each["num-slaves"]) == wanted for each in states)
 
 
 class RedisCluster(_Topology):
-    """Three primaries. The first has a replica."""
+    """Three primaries. Only the first has replicas."""
 
     def _start(self):
-        bus_ports = [free_port() for _ in range(4)]
+        bus_ports = [free_port() for _ in range(3 + self._replica_count)]
         config = (*_LOGIN, "cluster-enabled yes", "cluster-node-timeout 1500")
-        nodes = [
-            self._server(f"node-{n}", *config, f"cluster-port {port}", password=PASSWORD)
+        self.nodes = nodes = [
+            self._server(f"node-{n}", *config, f"cluster-port {port}")
             for n, port in enumerate(bus_ports)
         ]
-        *self.primaries, self.replica = nodes
+        self.primaries, self.replicas = nodes[:3], nodes[3:]
         self.primary = self.primaries[0]
         for number, node in enumerate(self.primaries):
             slots = range(16384 * number // 3, 16384 * (number + 1) // 3)
@@ -76,12 +125,38 @@ class RedisCluster(_Topology):
         for node in nodes[1:]:
             node.client.execute_command("CLUSTER", "MEET", "127.0.0.1", nodes[0].port, bus_ports[0])
 
-        def all_say(question, answer):
-            return all(answer in node.client.execute_command("CLUSTER", question) for node in nodes)
-
-        wait_for(lambda: all_say("INFO", b"cluster_state:ok"), "the cluster to form")
+        wait_for(self.is_whole, "the cluster to form")
         primary_id = self.primary.client.execute_command("CLUSTER", "MYID")
-        self.replica.client.execute_command("CLUSTER", "REPLICATE", primary_id)
-        wait_for(lambda: _is_in_sync(self.replica) and all_say("NODES", b"slave"), "replication")
+        for replica in self.replicas:
+            replica.client.execute_command("CLUSTER", "REPLICATE", primary_id)
+        wait_for(lambda: all(follows(each, self.primary) for each in self.replicas), "replication")
+        wait_for(
+            lambda: all(each.count(b"slave") == len(self.replicas) for each in self._ask("NODES")),
+            "every node to know the replicas",
+        )
         hosts = ",".join(f"127.0.0.1:{node.port}" for node in self.primaries)
         self.url = f"redis+cluster://:{PASSWORD}@{hosts}"
+
+    def start_planned_failover(self, *how):
+        self.replica.client.execute_command("CLUSTER", "FAILOVER", *how)
+
+    def set_patience(self, milliseconds):
+        for node in self._running():
+            node.client.config_set("cluster-node-timeout", milliseconds)
+            # Or a replica that has lagged for long, by a hasty measure, would not stand.
+            node.client.config_set("cluster-replica-validity-factor", 0)
+
+    def agreed_primary(self):
+        """The one of `primary` and `replicas` that leads the others, once the cluster is whole."""
+        group = [each for each in self._running() if each in (self.primary, *self.replicas)]
+        leaders = [each for each in group if each.client.info("replication")["role"] == "master"]
+        return leaders[0] if len(leaders) == 1 and self.is_whole() else None
+
+    def is_whole(self):
+        return all(b"cluster_state:ok" in report for report in self._ask("INFO"))
+
+    def _running(self):
+        return [node for node in self.nodes if node.process.poll() is None]
+
+    def _ask(self, question):
+        return [node.client.execute_command("CLUSTER", question) for node in self._running()]

@@ -138,6 +138,16 @@ async def test_time_runs_on_while_any_replica_is_up(empty_redis):
         assert (await table.at(survivor.api).now()).version == 2
 
 
+@pytest.mark.parametrize("step", [60, -60])
+async def test_a_step_of_the_stores_clock_as_in_a_failover_costs_and_gives_nothing(site, step):
+    table = await open_table(site.api, clock=CLOCK)
+    await site.pass_time(3)
+    site.clock.jump(step)
+    assert await seconds_left(table) == [7, 10]
+    await site.pass_time(3)
+    assert await seconds_left(table) == [4, 10]
+
+
 async def test_an_idle_table_ends_as_expired_and_then_goes(site):
     table = await open_table(site.api)
     await site.pass_time(29 * DAY)

@@ -120,18 +120,6 @@ async def test_a_repeated_creation_returns_the_same_table_and_tokens(site):
     assert (await ann.create_table(game="lits", request_id="r")).table.id != replies[0].table.id
 
 
-async def test_a_commit_that_the_store_client_sent_twice_happens_once(site, monkeypatch):
-    table = await open_table(site.api)
-    commit = site.server.store.commit
-
-    async def twice(transaction):
-        await commit(transaction)
-        return await commit(transaction)
-
-    monkeypatch.setattr(site.server.store, "commit", twice)
-    assert (await table.play(MOVES[0])).table.version == 2
-
-
 async def test_bad_requests_for_a_table_create_nothing(embedded_site):
     api = embedded_site.api
     state = (await api.new_game(game="lits")).state

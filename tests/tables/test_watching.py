@@ -1,7 +1,7 @@
 import asyncio
 
 from rulekeeper.api.rest import responses
-from rulekeeper.store.redis.notifications import Notifications
+from rulekeeper.store.redis.pubsub import Subscriber
 from rulekeeper.tables import presenting
 from rulekeeper.tables.callers import Backend
 from rulekeeper.tables.watching import Watcher
@@ -97,7 +97,7 @@ async def test_a_player_watching_the_lobby_gets_their_seat_or_is_shown_out(site)
 async def test_with_every_notification_dropped_watchers_still_get_every_version(
     empty_redis, monkeypatch
 ):
-    monkeypatch.setattr(Notifications, "listen", lambda *_: None)
+    monkeypatch.setattr(Subscriber, "listen", lambda *_: None)
     async with (
         open_site(redis_url=empty_redis.url) as one,
         open_site(redis_url=empty_redis.url) as other,

@@ -106,7 +106,7 @@ async def test_a_validation_whose_outcome_is_unknown_counts_once(site, monkeypat
     async def cut_off(transaction):
         if landed:
             await commit(transaction)
-        raise StoreUnavailableError
+        raise StoreUnavailableError("down")
 
     await submit(site.api)
     monkeypatch.setattr(store, "commit", cut_off)

@@ -14,14 +14,14 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: No replica can reach the store, so tables are unavailable.
+          summary: No replica can write to the store, so tables are unavailable. The server's log says why.
 
       - alert: RulekeeperStoreErrors
         expr: sum by (namespace, job) (rate(rulekeeper_store_errors_total{job="rulekeeper"}[2m])) > 0
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: Store operations keep failing. Redis may be full, or cut off from a replica.
+          summary: Store operations keep failing. A replica of the server may be cut off from Redis.
 
       - alert: RulekeeperStoreUnsafe
         expr: max by (namespace, job) (rulekeeper_store_risks{job="rulekeeper"}) > 0
@@ -29,6 +29,27 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Redis is set up so that it can lose games. The server's log says how.
+
+      - alert: RulekeeperStoreFilling
+        expr: max by (namespace, job) (rulekeeper_store_fullness_ratio{job="rulekeeper"}) > 0.7
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The store is over 70% full. From 80% it refuses new tables.
+
+      - alert: RulekeeperStoreReplicaLeftOut
+        expr: max by (namespace, job) (rulekeeper_store_replicas_left_out{job="rulekeeper"}) > 0
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: Changes go on without a replica of Redis. Promoting it now would lose them.
+
+      - alert: RulekeeperStoreNotificationsDown
+        expr: min by (namespace, job) (rulekeeper_store_notifications_up{job="rulekeeper"}) == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Redis refuses notifications, so watchers hear of moves late. Check its ACL.
 
       - alert: RulekeeperStoreSlow
         expr: |

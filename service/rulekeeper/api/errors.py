@@ -6,7 +6,7 @@ from google.rpc import code_pb2, error_details_pb2, status_pb2
 from rulekeeper.api import metrics, reasons
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.refusals import Kind, Refusal
-from rulekeeper.store.interface import StoreUnavailableError
+from rulekeeper.store.interface import Fault, StoreUnavailableError
 from rulekeeper.v1 import game_pb2
 
 log = structlog.get_logger()
@@ -35,7 +35,10 @@ def as_refusal(error: Exception, request_id: str) -> Refusal:
     if isinstance(error, Refusal):
         return error
     if isinstance(error, StoreUnavailableError):
-        return reasons.STORE_UNAVAILABLE()
+        if error.fault is Fault.UNSAFE:
+            return reasons.STORE_UNSAFE(cause=str(error))
+        refused = error.fault in (Fault.READ_ONLY, Fault.FULL)
+        return reasons.STORE_READ_ONLY() if refused else reasons.STORE_UNAVAILABLE()
     log.error("unexpected failure", request_id=request_id, exc_info=error)
     return reasons.INTERNAL(request_id=request_id)
 

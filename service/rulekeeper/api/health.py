@@ -10,7 +10,7 @@ from grpc_health.v1 import health, health_pb2
 
 from rulekeeper.api import metrics
 from rulekeeper.api.rest.app import Page
-from rulekeeper.store.interface import Store, StoreUnavailableError
+from rulekeeper.store.interface import Fault, Store, StoreConfigError, StoreStatus
 
 log = structlog.get_logger()
 
@@ -18,17 +18,30 @@ SERVICE = health_pb2.DESCRIPTOR.services_by_name["Health"]
 
 _SERVING = health_pb2.HealthCheckResponse.SERVING
 _NOT_SERVING = health_pb2.HealthCheckResponse.NOT_SERVING
-_PING_SECONDS = 1.0
+_CHECK_SECONDS = 0.5
 _LAST_WORD_SECONDS = 0.1
 _TEXT = b"text/plain"
+_FAULTS = {
+    Fault.UNREACHABLE: "cannot reach the store",
+    Fault.UNREPLICATED: "the store cannot replicate changes",
+    Fault.READ_ONLY: "the store refuses changes",
+    Fault.FULL: "the store is full",
+    Fault.UNSAFE: "the store could lose games",
+}
+_NO_NOTIFICATIONS = "the store refuses notifications"
+_ALLOW_DATA_LOSS = "For throwaway use, pass --allow-data-loss"
 
 
 class _Servicer(health.aio.HealthServicer):  # type: ignore[misc]
-    """The standard servicer, whose watches would otherwise use up the whole shutdown grace."""
+    """The standard servicer lacks List, and its watches would use up the whole shutdown grace."""
 
     def __init__(self) -> None:
         super().__init__()
         self._watches: set[asyncio.Timeout] = set()
+
+    async def List(self, request: Any, context: Any) -> Any:  # noqa: N802
+        statuses = {name: {"status": status} for name, status in self._server_status.items()}
+        return health_pb2.HealthListResponse(statuses=statuses)
 
     async def Watch(self, request: Any, context: Any) -> None:  # noqa: N802
         try:
@@ -39,6 +52,10 @@ class _Servicer(health.aio.HealthServicer):  # type: ignore[misc]
             context.set_code(grpc.StatusCode.UNAVAILABLE)
         finally:
             self._watches.discard(lifetime)
+
+    async def set_if_changed(self, service: str, status: int) -> None:
+        if self._server_status.get(service) != status:
+            await self.set(service, status)
 
     def end_watches(self) -> None:
         for lifetime in self._watches:
@@ -56,17 +73,20 @@ class Health:
         self._store = store
         self._stateless = stateless
         self._stored = stored
-        self._store_is_up: bool | None = None
+        self._status = StoreStatus()
         self._ready = True
 
     async def start(self) -> None:
+        """Raise StoreConfigError if the store is set up to lose games."""
+        if (error := (await self._store.status()).error) and error.fault is Fault.UNSAFE:
+            raise StoreConfigError(f"{self._store.description}: {error}. {_ALLOW_DATA_LOSS}")
         for service in self._stateless:
             await self.servicer.set(service, _SERVING)
         await self._check_store()
 
     async def keep_checking(self) -> None:
         while True:
-            await asyncio.sleep(_PING_SECONDS)
+            await asyncio.sleep(_CHECK_SECONDS)
             await self._check_store()
 
     async def go_unready(self) -> None:
@@ -79,32 +99,43 @@ class Health:
     def readiness(self) -> Page:
         if not self._ready:
             return Page(503, _TEXT, b"shutting down\n")
-        return Page(200, _TEXT, b"ok\n" if self._store_is_up else b"ok, but the store is down\n")
+        if fault := _fault_of(self._status):
+            trouble = "the store is down" if fault is Fault.UNREACHABLE else _FAULTS[fault]
+        else:
+            trouble = self._status.notification_error and _NO_NOTIFICATIONS
+        return Page(200, _TEXT, f"ok, but {trouble}\n".encode() if trouble else b"ok\n")
 
     async def _check_store(self) -> None:
-        store = self._store.description
-        try:
-            await self._store.ping()
-            risks = () if self._store_is_up else await self._store.risks()
-        except StoreUnavailableError as error:
-            if self._store_is_up is not False:
-                log.warning(
-                    "cannot reach the store; tables are unavailable while we keep trying",
-                    store=store,
-                    cause=str(error),
-                )
-                await self._set_store(up=False)
-            return
-        for risk in risks:
-            log.warning(risk, store=store)
-        if self._store_is_up is False:
-            log.info("the store is reachable", store=store)
-        if not self._store_is_up:
-            metrics.STORE_RISKS.set(len(risks))
-            await self._set_store(up=True)
-
-    async def _set_store(self, *, up: bool) -> None:
-        self._store_is_up = up
-        metrics.STORE_UP.set(up)
+        before, self._status = self._status, await self._store.status()
+        _log_changes(before, self._status, self._store.description)
+        metrics.show_store_status(self._status)
+        serving = _NOT_SERVING if self._status.error else _SERVING
         for service in self._stored:
-            await self.servicer.set(service, _SERVING if up else _NOT_SERVING)
+            await self.servicer.set_if_changed(service, serving)
+
+
+def _fault_of(status: StoreStatus) -> Fault | None:
+    return status.error.fault if status.error else None
+
+
+def _log_changes(before: StoreStatus, after: StoreStatus, description: str) -> None:
+    """Each trouble is logged once when it begins, however many calls meet it."""
+    store_log = log.bind(store=description)
+    if (fault := _fault_of(after)) is not _fault_of(before):
+        if fault is None:
+            store_log.info("the store takes changes again")
+        else:
+            cause = f"{after.error}. {_ALLOW_DATA_LOSS}" if fault is Fault.UNSAFE else after.error
+            message = f"{_FAULTS[fault]}; tables are unavailable while we keep trying"
+            store_log.warning(message, cause=str(cause))
+    for risk in after.risks:
+        if risk not in before.risks:
+            store_log.warning(risk)
+    if after.notification_error and not before.notification_error:
+        message = f"{_NO_NOTIFICATIONS}, so watchers may hear of a move two seconds late"
+        store_log.warning(message, cause=after.notification_error)
+    if after.replicas_left_out > before.replicas_left_out:
+        message = "going on without a replica of the store, which must not be promoted"
+        store_log.warning(message, replicas_left_out=after.replicas_left_out)
+    elif before.replicas_left_out and not after.replicas_left_out:
+        store_log.info("no replica of the store is left out any more")

@@ -22,13 +22,13 @@ from prometheus_client import (
 from rulekeeper.api import reasons
 from rulekeeper.api.tallies import Tally, Timings
 from rulekeeper.engine.refusals import Reason
-from rulekeeper.store.interface import Store, StoreUnavailableError
+from rulekeeper.store.interface import Fault, Store, StoreStatus, StoreUnavailableError
 from rulekeeper.tables.archive import Change
 
 CONTENT_TYPE = CONTENT_TYPE_PLAIN_0_0_4.encode()
 
 _LAG_SAMPLE_SECONDS = 0.25
-_UNTIMED_OPERATIONS = {"ping", "risks", "close"}
+_UNTIMED_OPERATIONS = {"has_room", "status", "close"}
 
 _BUILD = Info("rulekeeper_build", "The version that is running.")
 _CALLS = Tally(
@@ -45,8 +45,16 @@ _STORE_SECONDS = Timings(
 _STORE_ERRORS = Tally("rulekeeper_store_errors", "Store operations that failed.", ["operation"])
 _LAG_SECONDS = Timings("rulekeeper_event_loop_lag_seconds", "How long work waits for its turn.")
 OPEN_STREAMS = Gauge("rulekeeper_open_streams", "Streams that are open.", ["method", "transport"])
-STORE_UP = Gauge("rulekeeper_store_up", "1 if the store answered its last check.")
-STORE_RISKS = Gauge("rulekeeper_store_risks", "Settings under which the store could lose data.")
+_STORE_UP = Gauge("rulekeeper_store_up", "1 if the store took a write at its last check.")
+_STORE_FAULT = Gauge("rulekeeper_store_fault", "1 for the reason why it did not.", ["fault"])
+_STORE_RISKS = Gauge("rulekeeper_store_risks", "Ways in which the store could lose data.")
+_STORE_FULLNESS = Gauge("rulekeeper_store_fullness_ratio", "The share of the store that is in use.")
+_STORE_LEFT_OUT = Gauge(
+    "rulekeeper_store_replicas_left_out", "Replicas of the store that changes do not wait for."
+)
+_STORE_NOTIFIES = Gauge(
+    "rulekeeper_store_notifications_up", "0 if the store refuses notifications."
+)
 
 
 def start(games: Iterable[str]) -> None:
@@ -81,6 +89,16 @@ def count_stateless_moves(game: str, moves: int) -> None:
 def count_table_move(change: Change) -> None:
     if change.version and change.version.entry.HasField("move"):
         _MOVES.counts[change.after.match.game.id, "table"] += 1
+
+
+def show_store_status(status: StoreStatus) -> None:
+    _STORE_UP.set(status.error is None)
+    for fault in Fault:
+        _STORE_FAULT.labels(fault).set(status.error is not None and status.error.fault is fault)
+    _STORE_RISKS.set(len(status.risks))
+    _STORE_FULLNESS.set(status.fullness)
+    _STORE_LEFT_OUT.set(status.replicas_left_out)
+    _STORE_NOTIFIES.set(not status.notification_error)
 
 
 def time_operations(store: Store) -> None:

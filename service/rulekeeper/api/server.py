@@ -37,12 +37,11 @@ from rulekeeper.engine.bots.pool import BotPool
 from rulekeeper.engine.registry import Registry
 from rulekeeper.reputation.service import Reputations
 from rulekeeper.store.interface import Store, StoreUnavailableError
-from rulekeeper.store.redis.address import RedisAddress
 from rulekeeper.store.redis.store import RedisStore
+from rulekeeper.store.redis.url import RedisUrl
 from rulekeeper.store.sqlite import SqliteStore
 from rulekeeper.store.timeline import WallClock
 from rulekeeper.tables.service import Tables
-from rulekeeper.tables.timekeeping import wall_clock
 from rulekeeper.translation.service import Translations
 
 _RETIRING_AGE = 0.8
@@ -66,19 +65,20 @@ def open_store(settings: Settings, *, snapshot: bool = False) -> Store:
     if settings.redis_url is None:
         return SqliteStore(settings.data_dir, snapshot=snapshot)
     password = settings.redis_password.get_secret_value() if settings.redis_password else None
-    return RedisStore(RedisAddress.parse(settings.redis_url.get_secret_value(), password))
+    url = RedisUrl.parse(settings.redis_url.get_secret_value(), password)
+    return RedisStore(url, allow_data_loss=settings.allow_data_loss)
 
 
 @asynccontextmanager
 async def serving(
     settings: Settings,
     registry: Registry,
-    now: WallClock = wall_clock,
+    now: WallClock | None = None,
     hurry: asyncio.Event | None = None,
 ) -> AsyncIterator[Serving]:
     """Serve for the length of the block. Then go unready, end streams, and finish the calls.
 
-    Setting `hurry` cuts the drain delay short.
+    Time comes from the store, unless `now` is given. Setting `hurry` cuts the drain delay short.
     """
     async with AsyncExitStack() as stack:
         host = settings.host.strip("[]")
@@ -98,6 +98,7 @@ async def serving(
 
         store = open_store(settings)
         stack.push_async_callback(store.close)
+        now = now or store.now
         with suppress(StoreUnavailableError):
             await require_whole(store)
         reputations = Reputations(store, registry.catalogue)
@@ -129,7 +130,8 @@ async def serving(
         ]
         methods = _with_reflection([*stateless, *stored])
         probes = health.Health(store, _names(stateless), _names(stored))
-        await asyncio.gather(probes.start(), translations.start())
+        await probes.start()
+        await translations.start()
 
         retiring_age = age and age * _RETIRING_AGE
         rpc = grpc_server(gateway, methods, retiring_age)

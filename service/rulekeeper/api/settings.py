@@ -66,6 +66,9 @@ class Settings(BaseSettings):
     redis_password: SecretStr | None = Field(
         None, description="For a Redis URL that has none.", json_schema_extra=ENVIRONMENT_ONLY
     )
+    allow_data_loss: bool = Field(
+        False, description="For throwaway use: accept a Redis that would lose or evict games."
+    )
     data_dir: Path = Field(
         Path("rulekeeper-data"), description="The embedded store's folder. Unused with Redis."
     )

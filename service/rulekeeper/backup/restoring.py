@@ -19,6 +19,7 @@ from rulekeeper.backup.entries import (
 from rulekeeper.backup.files import Reader
 from rulekeeper.store.interface import (
     SHARDS,
+    Fault,
     Step,
     Store,
     StoreConfigError,
@@ -57,7 +58,8 @@ class Restore:
             self._digest.add(entry)
 
     async def into(self, store: Store, *, replace: bool) -> Restored:
-        await store.ping()
+        if (error := (await store.status()).error) and error.fault is not Fault.FULL:
+            raise error
         unfinished = await store.read_all(RESTORING)
         signature = str(self._digest).encode()
         # Tables that an earlier attempt left half written must go, whatever this one brings.

@@ -35,7 +35,8 @@ async def opened_store(
     """A flag outranks the other store's variable, since a move involves both stores."""
     if redis_url is not None and data_dir is not None:
         fail("give --redis-url or --data-dir, not both", exit_code=2)
-    flags: dict[str, object] = {"allow_anonymous": True}  # nothing is served
+    # Nothing is served, and a restore leaves its file as a second copy.
+    flags: dict[str, object] = {"allow_anonymous": True, "allow_data_loss": True}
     if redis_url is not None:
         flags |= {"redis_url": redis_url}
     if data_dir is not None:

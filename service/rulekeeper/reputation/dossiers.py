@@ -37,10 +37,11 @@ class Dossier:
         }
         self._fields = fields
 
-    def saving(self) -> Transaction:
+    def saving(self, *, even_if_full: bool) -> Transaction:
         """The transaction that stores the copy, with its totals following its ties."""
         key = _document(self.player_id)
-        transaction = self._if_unchanged()
+        transaction = self.if_unchanged()
+        transaction.even_if_full = even_if_full
         for other, old in _ties_in(self._fields).items():
             new = self.ties[other]
             if new == old:
@@ -65,12 +66,12 @@ class Dossier:
         return transaction
 
     def shredding(self) -> Transaction:
-        transaction = self._if_unchanged()
+        transaction = self.if_unchanged()
         transaction.drop(_document(self.player_id))
         transaction.drop(_rated(self.player_id))
         return transaction
 
-    def _if_unchanged(self) -> Transaction:
+    def if_unchanged(self) -> Transaction:
         key = _document(self.player_id)
         transaction = Transaction(key.shard)
         transaction.expect(key, _REVISION, self._fields.get(_REVISION))
@@ -106,8 +107,14 @@ class Dossiers:
         turn = self._turns.setdefault(player_id, asyncio.Lock())
         try:
             async with asyncio.timeout(_LONGEST_WAIT_SECONDS), turn:
-                while await change(dossier := await self.read(player_id, others, game_id)):
-                    if await self._store.commit(dossier.saving()):
+                while True:
+                    dossier = await self.read(player_id, others, game_id)
+                    # With nothing to store, this still confirms what was read.
+                    transaction = dossier.if_unchanged()
+                    if await change(dossier):
+                        # A table cannot be deleted until its game has been counted.
+                        transaction = dossier.saving(even_if_full=bool(game_id))
+                    if await self._store.commit(transaction):
                         return
         except TimeoutError:
             raise reasons.PROFILE_BUSY() from None

@@ -8,16 +8,50 @@ Cluster too.
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from enum import Enum, IntEnum, auto
+from enum import Enum, IntEnum, StrEnum, auto
 from typing import NamedTuple
 from zlib import crc32
 
 SHARDS = range(16)
 """Stored keys depend on this count, so it can never change."""
 
+MAX_FULLNESS = 0.8
+"""The share of a store beyond which it has no room for new tables."""
+
+
+class Fault(StrEnum):
+    """Why a store is not taking changes."""
+
+    UNREACHABLE = auto()
+    UNREPLICATED = auto()
+    """A replica that could be promoted is not acknowledging writes."""
+    READ_ONLY = auto()
+    FULL = auto()
+    UNSAFE = auto()
+    """It would take them, but its settings would let it lose them."""
+
 
 class StoreUnavailableError(Exception):
-    """The store did not answer. A transaction may or may not have been committed."""
+    """The store did not do what was asked. A transaction may or may not have been committed."""
+
+    def __init__(self, cause: str, fault: Fault = Fault.UNREACHABLE) -> None:
+        super().__init__(cause)
+        self.fault = fault
+
+
+class StoreStatus(NamedTuple):
+    """What the latest check of a store found. The texts are for its operator."""
+
+    error: StoreUnavailableError | None = None
+    """Why it is not taking changes."""
+    fullness: float = 0.0
+    """The share of its memory or disk that is in use. 0 if there is no limit."""
+    risks: tuple[str, ...] = ()
+    """The ways in which it could lose data, though it takes changes."""
+    replicas_left_out: int = 0
+    """How many of its replicas a commit does not wait for."""
+    notification_error: str = ""
+    """Why it refuses to carry notifications."""
 
 
 class StoreConfigError(Exception):
@@ -71,8 +105,10 @@ class Step(NamedTuple):
 class Transaction:
     """Writes that all happen, in order, if every expectation holds beforehand. Else none do."""
 
-    def __init__(self, shard: int) -> None:
+    def __init__(self, shard: int, *, even_if_full: bool = False) -> None:
         self.shard = shard
+        self.even_if_full = even_if_full
+        """Set on the small writes that have to come before a deletion."""
         self.expectations: list[Step] = []
         self.writes: list[Step] = []
 
@@ -139,7 +175,20 @@ class Store(ABC):
 
     @abstractmethod
     async def commit(self, transaction: Transaction) -> bool:
-        """Carry a transaction out, or return False if an expectation does not hold."""
+        """Carry a transaction out, or return False if an expectation does not hold.
+
+        Once this returns True, no failover can lose the writes or the expected values.
+        """
+
+    async def confirm(self, document: Key, field: str, value: bytes | None) -> bool:
+        """Return True once no failover can lose a field's value, or False if it has changed.
+
+        A read can see a write that has not been replicated yet. Confirm what was read before
+        telling a caller that their change has already been made.
+        """
+        transaction = Transaction(document.shard)
+        transaction.expect(document, field, value)
+        return await self.commit(transaction)
 
     @abstractmethod
     def listen(self, key: Key, listener: Listener) -> None:
@@ -149,11 +198,19 @@ class Store(ABC):
     def stop_listening(self, key: Key) -> None: ...
 
     @abstractmethod
-    async def ping(self) -> None: ...
+    def now(self) -> int:
+        """The time on the store's clock, which all replicas share, in ms since the Unix epoch.
+
+        Raises StoreUnavailableError if the store has never answered.
+        """
 
     @abstractmethod
-    async def risks(self) -> Sequence[str]:
-        """Describe each setting under which the store could lose data."""
+    async def has_room(self, shard: int) -> bool:
+        """Whether a shard can take a new table and still let those in progress finish."""
+
+    @abstractmethod
+    async def status(self) -> StoreStatus:
+        """Report on the store as it was within the last second or so. This does not raise."""
 
     @abstractmethod
     async def close(self) -> None: ...

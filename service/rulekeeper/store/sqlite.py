@@ -2,20 +2,25 @@
 
 import asyncio
 import fcntl
+import shutil
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+import time
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 from rulekeeper.store.interface import (
+    MAX_FULLNESS,
+    Fault,
     Key,
     Listener,
     Shape,
     Step,
     Store,
     StoreConfigError,
+    StoreStatus,
     StoreUnavailableError,
     Transaction,
     Verb,
@@ -54,6 +59,12 @@ _STATEMENTS = {
 _AFTER_ALL_ASCII = "\x80"
 _TABLES = {Shape.DOCUMENT: "documents", Shape.INDEX: "indexes"}
 _KEYS_READ_AT_ONCE = 1000
+_AMPLE_ROOM_BYTES = 256 << 20
+"""With this much free there is room, however much of a large disk other programs have taken."""
+_WRITE_TEST = """
+    CREATE TABLE IF NOT EXISTS write_test AS SELECT zeroblob(256 * 1024);
+    DROP TABLE write_test;
+"""
 
 
 class SqliteStore(Store):
@@ -66,6 +77,8 @@ class SqliteStore(Store):
         with ExitStack() as resources:
             self._database = _connect(path, resources, snapshot)
             self._resources = resources.pop_all()
+        self._folder = path.parent
+        self._write_has_failed = False
         self._thread = ThreadPoolExecutor(1, "sqlite")
         self._listeners: dict[Key, Listener] = {}
 
@@ -112,11 +125,21 @@ class SqliteStore(Store):
     def stop_listening(self, key: Key) -> None:
         self._listeners.pop(key, None)
 
-    async def ping(self) -> None:
-        await self.read(Key(0, "ping"), "ping")
+    def now(self) -> int:
+        return time.time_ns() // 1_000_000
 
-    async def risks(self) -> Sequence[str]:
-        return ()
+    async def has_room(self, shard: int) -> bool:
+        free, fullness = await self._run(self._space)
+        return free > _AMPLE_ROOM_BYTES or fullness < MAX_FULLNESS
+
+    async def status(self) -> StoreStatus:
+        fullness = 0.0
+        try:
+            free, fullness = await self._run(self._space)
+            await self._run(lambda: self._test_write(low_on_space=free < 1 << 20))
+        except StoreUnavailableError as error:
+            return StoreStatus(error, fullness)
+        return StoreStatus(None, fullness)
 
     async def close(self) -> None:
         await self._run(self._resources.close)
@@ -125,8 +148,33 @@ class SqliteStore(Store):
     async def _run(self, work: Callable[[], T]) -> T:
         try:
             return await asyncio.get_running_loop().run_in_executor(self._thread, work)
-        except sqlite3.OperationalError as error:
+        except (sqlite3.OperationalError, OSError) as error:
             raise StoreUnavailableError(str(error)) from error
+
+    def _space(self) -> tuple[int, float]:
+        """The free bytes, pages that the file can reuse included, and the share that is in use."""
+        query = "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size"
+        disk = shutil.disk_usage(self._folder)
+        free = disk.free + self._database.execute(query).fetchone()[0]
+        return free, 1 - free / max(1, disk.used + disk.free)
+
+    def _test_write(self, *, low_on_space: bool) -> None:
+        """Taking the lock is test enough for a healthy file, and spares an idle disk a write."""
+        in_doubt = low_on_space or self._write_has_failed
+        with self._writing():
+            self._database.executescript(_WRITE_TEST if in_doubt else "BEGIN IMMEDIATE; ROLLBACK")
+        self._write_has_failed = False
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            with self._database:
+                yield
+        except sqlite3.OperationalError as error:
+            self._write_has_failed = True
+            is_full = error.sqlite_errorcode == sqlite3.SQLITE_FULL
+            fault = Fault.FULL if is_full else Fault.READ_ONLY
+            raise StoreUnavailableError(str(error), fault) from error
 
     def _field(self, document: Key, field: str) -> bytes | None:
         query = "SELECT value FROM documents WHERE key = ? AND field = ?"
@@ -140,7 +188,7 @@ class SqliteStore(Store):
     def _commit(self, transaction: Transaction) -> bool:
         if not all(map(self._holds, transaction.expectations)):
             return False
-        with self._database:
+        with self._writing():
             for verb, key, name, value, other in transaction.writes:
                 values = {"key": str(key), "name": name, "value": value, "other": str(other)}
                 for statement in _STATEMENTS[verb]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rulekeeper.engine.envelope import open_state
 from rulekeeper.engine.registry import Registry
 from rulekeeper.storage.v1.tables_pb2 import LogEntry, Receipt, TableRecord
-from rulekeeper.store.interface import Store, Transaction
+from rulekeeper.store.interface import Store, Transaction, shard_of
 from rulekeeper.tables import indexes, reasons
 from rulekeeper.tables.kept_packs import KeptPacks
 from rulekeeper.tables.table import Constants, Table, Version, key_of
@@ -72,11 +72,30 @@ class Archive:
             return version
         raise reasons.TABLE_BUSY()
 
-    async def commit(self, change: Change, receipt_name: str, receipt: Receipt | None) -> bool:
+    async def confirm(self, table: Table) -> bool:
+        """Return True once no failover can lose the table as read, or False if it has changed."""
+        return await self._store.confirm(table.constants.key, _REVISION, table.revision)
+
+    async def confirm_receipt(self, table: Table, receipt_name: str, receipt: Receipt) -> bool:
+        stored = receipt.SerializeToString()
+        return await self._store.confirm(table.constants.key, f"r{receipt_name}", stored)
+
+    async def require_room(self, table_id: str) -> None:
+        if not await self._store.has_room(shard_of(table_id)):
+            raise reasons.STORE_FULL()
+
+    async def commit(
+        self,
+        change: Change,
+        receipt_name: str,
+        receipt: Receipt | None,
+        *,
+        even_if_full: bool = False,
+    ) -> bool:
         """Store a change whole, or return False if somebody else changed the table first."""
         before, after, version = change
         key = after.constants.key
-        transaction = Transaction(key.shard)
+        transaction = Transaction(key.shard, even_if_full=even_if_full)
         transaction.expect(key, _REVISION, before.revision)
         transaction.put(key, _REVISION, after.revision or b"")
         transaction.put(key, _RECORD, after.record.SerializeToString())
@@ -89,7 +108,7 @@ class Archive:
         if not before.revision and (pack := before.match.setup.pack):
             await self._packs.hold(transaction, pack, after.id)
         transaction.notify(key, self.signature)
-        return await self._store.commit(transaction) or await self._landed(change)
+        return await self._store.commit(transaction)
 
     async def delete(self, table: Table) -> None:
         """Remove every trace of a table, unless it has changed since it was read."""
@@ -102,11 +121,3 @@ class Archive:
             self._packs.release(transaction, digest, table.id)
         transaction.notify(key, b"")
         await self._store.commit(transaction)
-
-    async def _landed(self, change: Change) -> bool:
-        """A cluster client may send a transaction twice, and report only the second's failure."""
-        if not change.version:
-            return False
-        number = change.version.moment.version
-        stored = await self.versions(change.after, range(number, number + 1))
-        return any(version.moment.nonce == change.version.moment.nonce for version in stored)

@@ -16,6 +16,8 @@ class Command(ABC):
 
     revokes_own_token: ClassVar[bool] = False
     """Whether a retry must be answered although its credential no longer works."""
+    even_if_full: ClassVar[bool] = False
+    """Whether it leads to a table's deletion, and so must work when the store is full."""
 
     @abstractmethod
     def authorize(self, table: Table, caller: Caller) -> int:

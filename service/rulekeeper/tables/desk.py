@@ -12,7 +12,7 @@ from rulekeeper.store.timeline import WallClock
 from rulekeeper.tables import access, reasons
 from rulekeeper.tables.archive import Archive, Change
 from rulekeeper.tables.callers import Backend, Caller, identity
-from rulekeeper.tables.command import Command
+from rulekeeper.tables.command import Chore, Command
 from rulekeeper.tables.community import Community
 from rulekeeper.tables.creation import Create, new_table_id
 from rulekeeper.tables.draft import Draft
@@ -71,8 +71,11 @@ class Desk:
             if request_id:
                 table, receipt = await self._archive.find(table_id, receipt_name)
                 if table and receipt:
-                    return await self._repeat(table, command, caller, receipt)
+                    if await self._archive.confirm_receipt(table, receipt_name, receipt):
+                        return await self._repeat(table, command, caller, receipt)
+                    continue
             blank = command.blank_table(self._registry, table_id, caller)
+            await self._archive.require_room(table_id)
             if outcome := await self._attempt(blank, command, caller, receipt_name):
                 return outcome
         raise reasons.TABLE_BUSY()
@@ -92,7 +95,7 @@ class Desk:
     async def rehearse(self, table_id: str, command: Command, caller: Caller) -> Draft:
         """Raise whatever running the command would, and change nothing."""
         access.check_table_id(table_id, caller)
-        return await self._draft(await self._archive.load(table_id), command, caller)
+        return await self._draft(await self._archive.load(table_id), command, caller, beat=False)
 
     async def _try_unread(
         self, table_id: str, command: Command, caller: Caller, receipt_name: str
@@ -108,6 +111,7 @@ class Desk:
             outcome = await self._attempt(guess, command, caller, receipt_name)
         except Refusal:
             return None
+        # A command that changed nothing has not looked for its receipt.
         return outcome if outcome and outcome.table is not guess else None
 
     async def _read_and_try(
@@ -118,16 +122,17 @@ class Desk:
             if table is None:
                 raise reasons.UNKNOWN_TABLE(table=table_id)
             if receipt:
-                return await self._repeat(table, command, caller, receipt)
-            if outcome := await self._attempt(table, command, caller, receipt_name):
+                if await self._archive.confirm_receipt(table, receipt_name, receipt):
+                    return await self._repeat(table, command, caller, receipt)
+            elif outcome := await self._attempt(table, command, caller, receipt_name):
                 return outcome
         raise reasons.TABLE_BUSY()
 
-    async def _draft(self, table: Table, command: Command, caller: Caller) -> Draft:
+    async def _draft(self, table: Table, command: Command, caller: Caller, *, beat: bool) -> Draft:
         seat = command.authorize(table, caller)
         draft = Draft(table, caller, seat, self._now(), self._archive.version, self._community)
         if table.record.bank_ms and table.moment.phase != PHASE_ENDED:
-            draft.wind_clocks(await self._service_time.now(shard_of(table.id)))
+            draft.wind_clocks(await self._service_time.now(shard_of(table.id), beat=beat))
         await command.apply(draft)
         return draft
 
@@ -135,9 +140,11 @@ class Desk:
         self, table: Table, command: Command, caller: Caller, receipt_name: str
     ) -> Outcome | None:
         """Return None if another commit came first."""
-        draft = await self._draft(table, command, caller)
+        draft = await self._draft(table, command, caller, beat=not command.even_if_full)
         after, version = draft.seal()
         if version is None and after.record == table.record:
+            if not isinstance(command, Chore) and not await self._archive.confirm(table):
+                return None
             return Outcome(table, table.snapshot(), draft.seat, caller, b"")
 
         receipt = None
@@ -149,7 +156,9 @@ class Desk:
                 salt=draft.salt,
             )
         change = Change(table, after, version)
-        if not await self._archive.commit(change, receipt_name, receipt):
+        if not await self._archive.commit(
+            change, receipt_name, receipt, even_if_full=command.even_if_full
+        ):
             return None
 
         self._remember(after)

@@ -28,6 +28,8 @@ class _Advance(Chore):
     done: Report
     following: Report
 
+    even_if_full = True
+
     async def apply(self, draft: Draft) -> None:
         if _is_at(draft.before, self.game_id, self.done):
             draft.record.report = self.following
@@ -47,26 +49,30 @@ class Reporter:
             for player_id in seats:
                 await self._count(table, player_id, seats)
             table = await self._advance(table, REPORT_DUE, REPORT_COUNTED)
-        if _is_at(table, game_id, REPORT_COUNTED):
+        if _is_at(table, game_id, REPORT_COUNTED) and await self._is_surely_at(
+            table, REPORT_COUNTED
+        ):
             for player_id in seats:
                 await self.community.unmark_game(game_id, player_id)
             await self._advance(table, REPORT_COUNTED, REPORT_UNSPECIFIED)
 
     async def _count(self, table: Table, player_id: str, seats: dict[str, int]) -> None:
         game_id, seat = _game_id(table), seats[player_id]
-
-        async def still_due() -> bool:
-            present, _ = await self.archive.find(table.id)
-            return present is not None and _is_at(present, game_id, REPORT_DUE)
-
         await self.community.count_game(
             game_id,
             player_id,
             [name for name in seats if name != player_id],
             finished=seat not in (*table.moment.expelled, *table.record.absent),
             late=seat in table.moment.late,
-            still_due=still_due,
+            still_due=lambda: self._is_surely_at(table, REPORT_DUE),
         )
+
+    async def _is_surely_at(self, table: Table, stage: Report) -> bool:
+        """A profile can fail over apart from its table, so act only on what cannot be lost."""
+        while True:
+            present, _ = await self.archive.find(table.id)
+            if present is None or await self.archive.confirm(present):
+                return present is not None and _is_at(present, _game_id(table), stage)
 
     async def _advance(self, table: Table, done: Report, following: Report) -> Table:
         command = _Advance(_game_id(table), done, following)

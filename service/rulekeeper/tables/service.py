@@ -21,7 +21,7 @@ from rulekeeper.tables.searching import Searcher
 from rulekeeper.tables.summaries import summary
 from rulekeeper.tables.sweeper import Sweeper
 from rulekeeper.tables.table import Table, Version
-from rulekeeper.tables.timekeeping import ServiceTime, wall_clock
+from rulekeeper.tables.timekeeping import ServiceTime
 from rulekeeper.v1 import tables_pb2
 
 _TABLES_READ_AT_ONCE = 100
@@ -37,7 +37,7 @@ class Tables:
         community: Community,
         bots: BotPool,
         idle_ms: int,
-        now: WallClock = wall_clock,
+        now: WallClock,
     ) -> None:
         registry.catalogue.add_package("rulekeeper.tables", "table")
         self.store = store

@@ -8,11 +8,12 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import structlog
 
 from rulekeeper.engine.refusals import Kind, Refusal
-from rulekeeper.store.interface import SHARDS, Key, Store, StoreUnavailableError
+from rulekeeper.store.interface import SHARDS, Fault, Key, Store, StoreUnavailableError
 from rulekeeper.store.timeline import WallClock, sortable, subject_of
 from rulekeeper.tables import clocks, indexes, reasons
 from rulekeeper.tables.archive import Archive, Change
@@ -55,9 +56,14 @@ class _Expire(Chore):
     """Ends an idle table. It is deleted a little later, once its watchers have heard."""
 
     idle_before: int
+    overdue_before: int | None = None
+    """A service time. If given, a clock that runs out before it does not keep the table."""
+
+    even_if_full = True
 
     async def apply(self, draft: Draft) -> None:
-        if _is_idle(draft.before, self.idle_before) and draft.moment.phase != PHASE_ENDED:
+        is_idle = _is_idle(draft.before, self.idle_before, self.overdue_before)
+        if is_idle and draft.moment.phase != PHASE_ENDED:
             draft.tell("expired")
             draft.end(END_REASON_EXPIRED)
             draft.active_time = self.idle_before + _LAST_WORD_MS
@@ -127,6 +133,11 @@ class Sweeper:
         await self._sweep(Key(shard, indexes.WORK), self.now() - _HEAD_START_MS, self._take_over)
         await self._sweep(Key(shard, indexes.IDLE), self.now() - self.idle_ms, self._expire)
         await self.player_tokens.sweep(shard)
+        if await self._store_is_full():
+            # Clocks stand still now, so timed tables that were abandoned would never go idle.
+            overdue_before = await self.service_time.if_never_paused(shard) - self.idle_ms
+            expire = partial(self._expire, overdue_before=overdue_before)
+            await self._sweep(Key(shard, indexes.DEADLINES), overdue_before, expire)
 
     async def _sweep(self, index: Key, until: int, chore: Callable[[str], Awaitable[None]]) -> None:
         after, before = "", sortable(until + 1)
@@ -164,17 +175,30 @@ class Sweeper:
             self._searches.add(task)
             task.add_done_callback(self._searches.remove)
 
-    async def _expire(self, table_id: str) -> None:
+    async def _expire(self, table_id: str, overdue_before: int | None = None) -> None:
         idle_before = self.now() - self.idle_ms
         table = await self.archive.load(table_id)
-        if table.moment.phase != PHASE_ENDED:
-            await self.desk.run(table_id, _Expire(idle_before), _SERVICE)
-        elif _is_idle(table, idle_before) and not indexes.owes_work(table):
-            await self.archive.delete(table)
+        if table.moment.phase == PHASE_ENDED:
+            if _is_idle(table, idle_before) and not indexes.owes_work(table):
+                await self.archive.delete(table)
+            return
+        command = _Expire(idle_before, overdue_before)
+        table = (await self.desk.run(table_id, command, _SERVICE)).table
+        # Ending a table makes it larger, so a full store does not wait for its watchers.
+        if table.moment.end_reason == END_REASON_EXPIRED and await self._store_is_full():
+            await self.reporter.report(table)
+            if not indexes.owes_work(table := await self.archive.load(table_id)):
+                await self.archive.delete(table)
+
+    async def _store_is_full(self) -> bool:
+        error = (await self.store.status()).error
+        return error is not None and error.fault is Fault.FULL
 
 
-def _is_idle(table: Table, idle_before: int) -> bool:
-    return table.record.active_time <= idle_before and not clocks.running(table.moment)
+def _is_idle(table: Table, idle_before: int, overdue_before: int | None = None) -> bool:
+    deadline = clocks.next_deadline(table.moment)
+    no_clock_runs = deadline is None or (overdue_before is not None and deadline <= overdue_before)
+    return no_clock_runs and table.record.active_time <= idle_before
 
 
 def _will_pass(error: Exception) -> bool:

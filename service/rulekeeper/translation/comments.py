@@ -23,7 +23,10 @@ async def add_comment(
         if request_id and (earlier := await _made_by(receipt, store, language)):
             if earlier.text != comment.text:
                 raise reasons.COMMENT_ID_REUSED()
-            return earlier
+            field = keys.numbered(source.key, earlier.number)
+            if await store.confirm(keys.receipts(language), receipt, field.encode()):
+                return earlier
+            continue
         entry.record.comment_count = comment.number = entry.record.comment_count + 1
         field = keys.numbered(source.key, comment.number)
         transaction = Transaction(keys.SHARD)

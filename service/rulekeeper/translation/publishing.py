@@ -61,7 +61,9 @@ class Publisher:
             # A change that comes after this list is read stays queued, so none is lost.
             changes = await self._unpublished()
             if not changes:
-                return None
+                if await self.store.confirm(keys.PUBLICATION, keys.LATEST, stored):
+                    return None
+                continue
             publication = PublicationRecord(
                 number=latest.number + 1, publish_time=now, change_count=len(changes)
             )

@@ -32,7 +32,11 @@ async def submit(
     while True:
         entry = await read_entry(store, language, source)
         if revision.text == entry.text and entry.state != pb.TRANSLATION_STATE_STALE:
-            return entry, False
+            if request.validate_only or await store.confirm(
+                keys.records(language), source.key, entry.stored
+            ):
+                return entry, False
+            continue
         latest = entry.record.latest.number
         if request.HasField("expected_revision") and request.expected_revision != latest:
             raise reasons.STALE_REVISION(expected=request.expected_revision, revision=latest)

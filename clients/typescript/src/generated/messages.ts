@@ -1572,10 +1572,7 @@ export interface GetCatalogueRequest {
   language: string;
   /** Only this module and those under it: a game's id takes in its packs. */
   module: string;
-  /**
-   * Gives an API key the copy that any other credential gets, with no secret
-   * strings. Set it on a catalogue that you pass on to players.
-   */
+  /** Has no effect, because no catalogue holds secret strings. */
   omitSecrets: boolean;
   /** The etag of a copy that the caller has. */
   etag: string;

@@ -23,7 +23,7 @@ local function commit(steps, at, keys_before)
     elseif verb == EXPECT_ABSENT then
       if call('HEXISTS', key, name) == 1 then return 0 end
     elseif verb == NOTIFY then
-      -- A user who may not publish must still be able to commit: watchers also poll.
+      -- An ACL that denies the channel must not stop the commit: watchers also poll.
       redis.pcall('PUBLISH', key, value)
     elseif verb == ADD then
       call('ZADD', key, 0, name)

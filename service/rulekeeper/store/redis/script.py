@@ -1,12 +1,13 @@
 """Puts transactions into the form that commit.lua reads."""
 
 from collections.abc import Sequence
+from functools import cache
 from hashlib import sha1
 from importlib import resources
 from struct import Struct
 from typing import NamedTuple
 
-from rulekeeper.store.interface import Key, Transaction, Verb
+from rulekeeper.store.interface import Key, Step, Transaction, Verb
 
 PREFIX = "rulekeeper:"
 
@@ -20,8 +21,9 @@ _pack_step = Struct(">BIII").pack
 class Commit(NamedTuple):
     keys: list[bytes]
     steps: bytes
-    frees: bool
-    """Whether it starts by removing something, which even a full Redis allows."""
+    shard: int
+    starts_with_removal: bool
+    """A full Redis allows a removal, and then lets the rest of the script write freely."""
     with_source: bool = False
     """Whether Redis has lost the script, and must be sent it again."""
 
@@ -30,18 +32,60 @@ def name_of(key: Key) -> bytes:
     return f"{PREFIX}{key}".encode()
 
 
+def scratch_key(shard: int) -> Key:
+    """A key that exists only while a script is running."""
+    return Key(shard, "scratch")
+
+
 def encode(transaction: Transaction) -> Commit:
     """redis-py checks each argument in Python, so the steps travel as one."""
+    writes = transaction.writes
+    if transaction.even_if_full:
+        writes = [Step(Verb.DROP, scratch_key(transaction.shard)), *writes]
     places: dict[Key, int] = {}
     steps: list[bytes] = []
     last_key, place = None, 0
-    for verb, key, name, value, other in transaction.expectations + transaction.writes:
+    for verb, key, name, value, other in transaction.expectations + writes:
         if key is not last_key:
             last_key, place = key, places.setdefault(key, len(places) + 1)
         operand = (str(places.setdefault(other, len(places) + 1)) if other else name).encode()
         steps += (_pack_step(verb, place, len(operand), len(value)), operand, value)
-    frees = bool(transaction.writes) and transaction.writes[0].verb in _REMOVALS
-    return Commit(list(map(name_of, places)), _pack_count(len(places)) + b"".join(steps), frees)
+    return Commit(
+        list(map(name_of, places)),
+        _pack_count(len(places)) + b"".join(steps),
+        transaction.shard,
+        starts_with_removal=bool(writes) and writes[0].verb in _REMOVALS,
+    )
+
+
+@cache
+def fence(shard: int) -> Commit:
+    """A write that is always replicated and leaves nothing behind.
+
+    WAIT covers only what came before its own connection's last write. This makes it cover
+    everything that the primary holds, even after a transaction that wrote nothing.
+    """
+    transaction = Transaction(shard, even_if_full=True)
+    transaction.put(scratch_key(shard), "fence", b"")
+    transaction.drop(scratch_key(shard))
+    return encode(transaction)
+
+
+@cache
+def write_test(shard: int) -> Commit:
+    """A transaction that needs every permission that any other does, and leaves nothing behind.
+
+    Redis does not roll a script back, so a command that its ACL denies would cut one in two.
+    """
+    key, transaction = scratch_key(shard), Transaction(shard)
+    transaction.expect(key, "absent", None)
+    transaction.put(key, "test", b"")
+    transaction.writes.append(Step(Verb.EXPECT, key, "test"))  # it holds only after the put
+    transaction.unset(key, "test")
+    transaction.add(key, "test")
+    transaction.remove(key, "test")
+    transaction.drop_if_unused(key, key)
+    return encode(transaction)._replace(with_source=True)
 
 
 def command_for(commits: Sequence[Commit]) -> list[str | bytes | int]:

@@ -1,10 +1,9 @@
 """Documents as hashes, indexes as sorted sets, and a transaction as one Lua script."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
-
-from redis.exceptions import NoScriptError, ResponseError
 
 from rulekeeper.store.interface import (
     SHARDS,
@@ -12,55 +11,62 @@ from rulekeeper.store.interface import (
     Listener,
     Shape,
     Store,
+    StoreStatus,
     StoreUnavailableError,
     Transaction,
 )
-from rulekeeper.store.redis.address import RedisAddress, Topology
-from rulekeeper.store.redis.clients import FAILURES, Client
-from rulekeeper.store.redis.conveyor import PATIENCE_SECONDS, Command, Conveyor, unavailable
-from rulekeeper.store.redis.notifications import Notifications
-from rulekeeper.store.redis.script import PREFIX, encode, name_of
+from rulekeeper.store.redis.auto_pipeline import REPLY_TIMEOUT
+from rulekeeper.store.redis.connection import Command
+from rulekeeper.store.redis.errors import unavailable
+from rulekeeper.store.redis.info import Info
+from rulekeeper.store.redis.monitor import Monitor
+from rulekeeper.store.redis.primary import Primary
+from rulekeeper.store.redis.pubsub import Subscriber
+from rulekeeper.store.redis.script import PREFIX, Commit, encode, name_of, scratch_key
+from rulekeeper.store.redis.url import Mode, RedisUrl
 
-# SCAN names no key. As a script that declares one, it reaches the node that holds a shard.
+# SCAN names no key. As a script that declares one, it fails on a node that has lost the shard.
 _SCAN = "return redis.call('SCAN', ARGV[1], 'MATCH', ARGV[2], 'TYPE', ARGV[3], 'COUNT', 1000)"
 _TYPES = {Shape.DOCUMENT: "hash", Shape.INDEX: "zset"}
+_AMPLE_ROOM_BYTES = 64 << 20
+"""More than new tables can fill between two of the monitor's checks."""
 
 
 class RedisStore(Store):
-    def __init__(self, address: RedisAddress) -> None:
-        self.description = str(address)
-        self._clustered = address.topology is Topology.CLUSTER
-        self._client = Client(address)
-        self._notifications = Notifications(self._client)
-        # In a cluster each shard has its own conveyor, so a dead node holds up only its own.
-        shared = Conveyor(self._client)
-        self._conveyors = [Conveyor(self._client) if self._clustered else shared for _ in SHARDS]
+    """A commit returns only when every in-sync replica has it. docs/redis.md has the rules."""
+
+    def __init__(self, url: RedisUrl, *, allow_data_loss: bool = False) -> None:
+        self.description = str(url)
+        self._clustered = url.mode is Mode.CLUSTER
+        self._subscriber = Subscriber(url, lambda: self._monitor.any_reachable())
+        self._monitor: Monitor = Monitor(
+            url, self._subscriber.reconnect, allow_data_loss=allow_data_loss
+        )
 
     async def read(self, document: Key, *fields: str) -> Sequence[bytes | None]:
         command: Command = ("HMGET", name_of(document), *fields)
-        values: list[bytes | None] = await self._conveyors[document.shard].send(command)
+        values: list[bytes | None] = await self._send(document.shard, command)
         return values
 
     async def read_all(self, document: Key) -> Mapping[str, bytes]:
-        fields = await self._conveyors[document.shard].send(("HGETALL", name_of(document)))
-        return {field.decode(): value for field, value in fields.items()}
+        words = await self._send(document.shard, ("HGETALL", name_of(document)))
+        return dict(zip(map(bytes.decode, words[::2]), words[1::2], strict=True))
 
     async def members(
         self, index: Key, *, after: str = "", before: str = "", limit: int
     ) -> Sequence[str]:
         bounds = (f"({after}" if after else "-", f"({before}" if before else "+")
         command = ("ZRANGEBYLEX", name_of(index), *bounds, "LIMIT", 0, limit)
-        return [member.decode() for member in await self._conveyors[index.shard].send(command)]
+        return [member.decode() for member in await self._send(index.shard, command)]
 
     async def walk(self, shape: Shape) -> AsyncIterator[Key]:
         for shard in SHARDS if self._clustered else SHARDS[:1]:
             pattern = f"{PREFIX}{{{shard if self._clustered else '[0-9]*'}}}:*"
-            script = ("EVAL", _SCAN, 1, name_of(Key(shard, "scan")))
+            script = ("EVAL", _SCAN, 1, name_of(scratch_key(shard)))
             seen: set[bytes] = set()
             cursor = b"0"
             while True:
-                command = (*script, cursor, pattern, _TYPES[shape])
-                cursor, names = await self._conveyors[shard].send(command)
+                cursor, names = await self._send(shard, (*script, cursor, pattern, _TYPES[shape]))
                 for name in set(names) - seen:
                     yield Key.parse(name.decode().removeprefix(PREFIX))
                 seen.update(names)
@@ -68,45 +74,62 @@ class RedisStore(Store):
                     break
 
     async def commit(self, transaction: Transaction) -> bool:
-        commit, conveyor = encode(transaction), self._conveyors[transaction.shard]
-        try:
-            return bool(await conveyor.send(commit))
-        except StoreUnavailableError as error:
-            if not isinstance(error.__cause__, NoScriptError):
-                raise
-        return bool(await conveyor.send(commit._replace(with_source=True)))
+        primary = self._monitor.primaries.get(transaction.shard)
+        if primary is None or primary.write_error:
+            primary = await self._check_again(transaction.shard)
+            if error := primary.write_error:
+                raise unavailable(error)
+        return bool(await self._send(transaction.shard, encode(transaction)))
 
     def listen(self, key: Key, listener: Listener) -> None:
-        self._notifications.listen(name_of(key), listener)
+        if not self._monitor.has_checked:
+            self._monitor.check_soon()
+        self._subscriber.listen(name_of(key), listener)
 
     def stop_listening(self, key: Key) -> None:
-        self._notifications.stop_listening(name_of(key))
+        self._subscriber.stop_listening(name_of(key))
 
-    async def ping(self) -> None:
-        shards = SHARDS if self._clustered else SHARDS[:1]
-        await asyncio.gather(*(self.read(Key(shard, "ping"), "ping") for shard in shards))
+    def now(self) -> int:
+        return self._monitor.clock.now()
 
-    async def risks(self) -> Sequence[str]:
-        try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                reports = await self._client.ask_each_primary("INFO")
-        except ResponseError:
-            return ["Redis does not allow INFO, so its eviction and persistence are unchecked"]
-        except FAILURES as error:
-            raise unavailable(error) from error
-        return sorted({risk for report in reports for risk in self._risks_in(report)})
+    async def has_room(self, shard: int) -> bool:
+        primary = self._monitor.primaries.get(shard)
+        if primary is None or not primary.has_answered:
+            primary = await self._check_again(shard)
+        if primary.info.room > _AMPLE_ROOM_BYTES:
+            return True
+        return Info(await self._send(shard, ("INFO",))).room > 0
+
+    async def status(self) -> StoreStatus:
+        if not self._monitor.has_checked:
+            await self._monitor.check()
+        self._subscriber.start()
+        status = self._monitor.status()
+        return status._replace(
+            notification_error=self._subscriber.refusal or status.notification_error
+        )
 
     async def close(self) -> None:
-        await self._notifications.close()
-        for conveyor in self._conveyors:
-            await conveyor.close()
-        await self._client.close()
+        await self._subscriber.close()
+        await self._monitor.close()
 
-    def _risks_in(self, info: Mapping[str, Any]) -> Iterator[str]:
-        policy = info.get("maxmemory_policy", "noeviction")
-        if policy != "noeviction":
-            yield f"Redis may evict live games: maxmemory-policy is {policy}, not noeviction"
-        if not info.get("aof_enabled"):
-            yield "Redis does not persist each move, so a restart loses games: set appendonly yes"
-        if info.get("cluster_enabled") and not self._clustered:
-            yield "Redis is a cluster, so its URL must start with redis+cluster://"
+    async def _send(self, shard: int, command: Command | Commit) -> Any:
+        primary = self._monitor.primaries.get(shard)
+        if primary is None or not primary.has_answered:
+            primary = await self._check_again(shard)
+        try:
+            return await primary.pipeline(shard).send(command)
+        except StoreUnavailableError:
+            self._monitor.check_soon()
+            raise
+
+    async def _check_again(self, shard: int) -> Primary:
+        """A fault may have passed since the last check, so a call waits for one more."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._monitor.check(), REPLY_TIMEOUT)
+        primary = self._monitor.primaries.get(shard)
+        if primary is None:
+            raise unavailable(self._monitor.locate_error)
+        if not primary.has_answered and (error := primary.status.error):
+            raise unavailable(error)
+        return primary

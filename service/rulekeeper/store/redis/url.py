@@ -3,26 +3,37 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from rulekeeper.store.interface import StoreConfigError
 
 _TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
-_SENTINEL_LOGIN = ("sentinel_username", "sentinel_password")
+_TLS_PARAMETERS = (*_TLS_FILES, "ssl_server_name")
+_PARAMETERS = (*_TLS_PARAMETERS, "sentinel_username", "sentinel_password")
 
 
-class Topology(StrEnum):
+class Node(NamedTuple):
+    """The address of one Redis server or sentinel."""
+
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+class Mode(StrEnum):
     STANDALONE = ""
     SENTINEL = "sentinel"
     CLUSTER = "cluster"
 
 
 @dataclass(frozen=True)
-class RedisAddress:
-    topology: Topology
+class RedisUrl:
+    mode: Mode
     tls: bool
-    nodes: list[tuple[str, int]]
+    nodes: list[Node]
     master_name: str
     database: int
     username: str | None
@@ -33,46 +44,47 @@ class RedisAddress:
     def parse(cls, url: str, password: str | None = None) -> Self:
         """No error repeats any part of the URL that could be a password."""
         scheme, _, rest = url.strip().partition("://")
-        protocol, _, topology_name = scheme.lower().partition("+")
-        if protocol not in ("redis", "rediss") or topology_name not in list(Topology):
+        protocol, _, mode_name = scheme.lower().partition("+")
+        if protocol not in ("redis", "rediss") or mode_name not in list(Mode):
             raise StoreConfigError(
                 "the Redis URL must start with redis://, redis+sentinel:// or redis+cluster://"
                 " (rediss for TLS)"
             )
-        topology = Topology(topology_name)
+        mode = Mode(mode_name)
         rest, _, query = rest.partition("?")
         authority, _, path = rest.partition("/")
         login, _, hosts = authority.rpartition("@")
         username, _, url_password = login.partition(":")
 
-        nodes = [_node(host, topology) for host in hosts.split(",")]
-        if topology is Topology.STANDALONE and len(nodes) > 1:
+        nodes = [_node(host, mode) for host in hosts.split(",")]
+        if mode is Mode.STANDALONE and len(nodes) > 1:
             raise StoreConfigError("several Redis hosts need redis+sentinel:// or redis+cluster://")
         return cls(
-            topology,
+            mode,
             protocol == "rediss",
             nodes,
-            *_master_and_database(path, topology),
+            *_master_and_database(path, mode),
             username=unquote(username) or None,
             password=unquote(url_password) or password,
             parameters=_parameters(query, tls=protocol == "rediss"),
         )
 
     @property
-    def tls_files(self) -> dict[str, str]:
-        return {name: path for name, path in self.parameters.items() if name in _TLS_FILES}
+    def tls_files(self) -> tuple[str | None, ...]:
+        """The CA certificates, the client's certificate and its key."""
+        return tuple(map(self.parameters.get, _TLS_FILES))
 
     def __str__(self) -> str:
-        nodes = ",".join(f"[{h}]:{port}" if ":" in h else f"{h}:{port}" for h, port in self.nodes)
-        name = " ".join(filter(None, ["Redis", self.topology.title(), self.master_name]))
+        nodes = ",".join(map(str, self.nodes))
+        name = " ".join(filter(None, ["Redis", self.mode.title(), self.master_name]))
         return f"{name} at {nodes}{' with TLS' if self.tls else ''}"
 
 
-def _node(text: str, topology: Topology) -> tuple[str, int]:
+def _node(text: str, mode: Mode) -> Node:
     try:
         node = urlsplit(f"//{text}")
         if node.hostname:
-            return node.hostname, node.port or (26379 if topology is Topology.SENTINEL else 6379)
+            return Node(node.hostname, node.port or (26379 if mode is Mode.SENTINEL else 6379))
     except ValueError:
         pass
     raise StoreConfigError(
@@ -80,16 +92,16 @@ def _node(text: str, topology: Topology) -> tuple[str, int]:
     )
 
 
-def _master_and_database(path: str, topology: Topology) -> tuple[str, int]:
+def _master_and_database(path: str, mode: Mode) -> tuple[str, int]:
     master_name = ""
-    if topology is Topology.SENTINEL:
+    if mode is Mode.SENTINEL:
         master_name, _, path = path.partition("/")
         if not master_name:
             raise StoreConfigError("a Sentinel URL names its master: redis+sentinel://host/name")
     number = path.strip("/") or "0"
     if not number.isdecimal():
         raise StoreConfigError("the Redis URL's path must be a database number")
-    if topology is Topology.CLUSTER and int(number):
+    if mode is Mode.CLUSTER and int(number):
         raise StoreConfigError("Redis Cluster has only database 0")
     return unquote(master_name), int(number)
 
@@ -97,10 +109,10 @@ def _master_and_database(path: str, topology: Topology) -> tuple[str, int]:
 def _parameters(query: str, *, tls: bool) -> dict[str, str]:
     parameters = dict(parse_qsl(query.replace("+", "%2B"), keep_blank_values=True))
     for name, value in parameters.items():
-        if name not in _TLS_FILES + _SENTINEL_LOGIN:
-            known = ", ".join(_TLS_FILES + _SENTINEL_LOGIN)
+        if name not in _PARAMETERS:
+            known = ", ".join(_PARAMETERS)
             raise StoreConfigError(f"the Redis URL has an unknown parameter; it takes {known}")
-        if name in _TLS_FILES and not tls:
+        if name in _TLS_PARAMETERS and not tls:
             raise StoreConfigError(f"the Redis URL has {name}, so it must start with rediss")
         if name in _TLS_FILES and not Path(value).is_file():
             raise StoreConfigError(f"the Redis URL's {name} names no file: {value}")
