@@ -13,7 +13,7 @@ PIG_STUBS := examples/pig/src/pig/v1/pig_pb2.pyi
 export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
 .PHONY: help run image test test-integration lint format soak fuzz \
-	bench bench-tables bench-scale bench-sizing bench-pictures balance \
+	bench bench-tables bench-replication bench-scale bench-sizing bench-pictures balance \
 	typescript samples freeze lock setup tools linters clean
 
 help: ## List the targets.
@@ -68,6 +68,9 @@ bench: setup ## Measure a move against an empty gRPC call.
 bench-tables: setup tools ## Measure live tables against boardgame.io. Needs Node 20.
 	npm ci --prefix benchmarks/peer --ignore-scripts --no-audit --no-fund --loglevel error
 	$(BIN)/python -m benchmarks.tables $(ARGS)
+
+bench-replication: setup tools ## Measure what waiting for Redis's replicas costs a move.
+	$(BIN)/python -m benchmarks.replication
 
 bench-scale: setup tools ## Measure how cost and memory grow with tables and watchers.
 	$(BIN)/python -m benchmarks.scale $(ARGS)

@@ -8,7 +8,7 @@ import asyncio
 import json
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
-from contextlib import asynccontextmanager, closing
+from contextlib import ExitStack, asynccontextmanager, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -170,14 +170,20 @@ class Site(NamedTuple):
 
 
 @asynccontextmanager
-async def site_on_redis() -> AsyncIterator[Site]:
+async def site_on_redis(redis_replicas: int = 0) -> AsyncIterator[Site]:
     """Rulekeeper with an API key and its default logging and metrics, on a new Redis."""
-    with (
-        running_redis() as (store, client),
-        running(RULEKEEPER, RULEKEEPER_REDIS_URL=store.http, RULEKEEPER_API_KEYS=API_KEY) as ours,
-    ):
+    with ExitStack() as stack:
+        store, client = stack.enter_context(running_redis("--repl-diskless-sync-delay", "0"))
+        following = ("--replicaof", "127.0.0.1", store.http.rpartition(":")[2])
+        replicas = [
+            stack.enter_context(running_redis(*following))[0] for _ in range(redis_replicas)
+        ]
+        client.wait(redis_replicas, 0)
+        ours = stack.enter_context(
+            running(RULEKEEPER, RULEKEEPER_REDIS_URL=store.http, RULEKEEPER_API_KEYS=API_KEY)
+        )
         async with grpc.aio.insecure_channel(ours.grpc) as channel:
-            with closing(Frontend(channel, (ours, store))) as frontend:
+            with closing(Frontend(channel, (ours, store, *replicas))) as frontend:
                 yield Site(frontend, channel, ours, client)
 
 

@@ -59,11 +59,12 @@ def running(command: Sequence[str], **variables: str) -> Iterator[Server]:
 
 
 @contextmanager
-def running_redis() -> Iterator[tuple[Server, redis.Redis]]:
+def running_redis(*settings: str) -> Iterator[tuple[Server, redis.Redis]]:
     """Run Redis as it should be run for games, with an append-only file."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     options = ["--bind", "127.0.0.1", "--port", str(port), "--appendonly", "yes", "--save", ""]
+    options += settings
     with (
         tempfile.TemporaryDirectory() as folder,
         subprocess.Popen(["redis-server", *options], cwd=folder, stdout=subprocess.DEVNULL) as it,

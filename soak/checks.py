@@ -8,7 +8,9 @@ from statistics import median
 from rulekeeper_client import messages as m
 from soak.evidence import Evidence, Outcome, Sighting, TableStory
 
-MOST_GROWTH = 0.05
+MAX_GROWTH = 0.05
+MAX_GROWTH_WHILE_CACHES_FILL = 0.10
+CACHES_FILL_SECONDS = 600
 MAX_PAUSE_SECONDS = 10
 
 
@@ -165,7 +167,8 @@ def longest_mild_pause(evidence: Evidence) -> float:
 
 def memory_is_flat(evidence: Evidence) -> Iterator[str]:
     middle, last = memory_by_thirds(evidence)
-    if last > middle * (1 + MOST_GROWTH):
+    is_short = len(evidence.megabytes) < CACHES_FILL_SECONDS
+    if last > middle * (1 + (MAX_GROWTH_WHILE_CACHES_FILL if is_short else MAX_GROWTH)):
         yield f"a replica grew from {middle:.1f} MB to {last:.1f} MB"
 
 

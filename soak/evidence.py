@@ -71,7 +71,7 @@ class Evidence:
     profiles: list[m.Reputation] = field(default_factory=list)
     thumbs: list[m.GivenThumb] = field(default_factory=list)
     megabytes: list[float] = field(default_factory=list)
-    """The resident memory of the replica that is never killed, at even intervals."""
+    """The resident memory of the replica that is never killed, each second."""
     errors: list[str] = field(default_factory=list)
     """Errors in the replicas' logs, and answers that no client should have had."""
 

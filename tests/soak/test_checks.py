@@ -174,6 +174,8 @@ def test_a_long_pause_is_caught_only_in_a_mild_fault(evidence):
 def test_a_leak_is_caught(evidence):
     evidence.megabytes = [60, 70, 80, 80, 90, 90]
     assert breaches(evidence) == "a replica grew from 80.0 MB to 90.0 MB"
+    evidence.megabytes = [80] * 400 + [85] * 200
+    assert breaches(evidence) == "a replica grew from 80.0 MB to 85.0 MB"
 
 
 def test_a_run_with_an_error_or_with_no_play_fails():

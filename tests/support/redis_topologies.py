@@ -113,6 +113,7 @@ class RedisCluster(_Topology):
     def _start(self):
         bus_ports = [free_port() for _ in range(3 + self._replica_count)]
         config = (*_LOGIN, "cluster-enabled yes", "cluster-node-timeout 1500")
+        config += ("cluster-allow-replica-migration no",)
         self.nodes = nodes = [
             self._server(f"node-{n}", *config, f"cluster-port {port}")
             for n, port in enumerate(bus_ports)

@@ -27,7 +27,8 @@ class Monitor:
         """By shard. While nobody can say who the primaries are, they stay as they were."""
         self.locate_error = StoreUnavailableError("Redis did not answer in time")
         """Why a shard has no primary."""
-        self.has_checked = False
+        self.status: StoreStatus | None = None
+        """The worst that the last whole check found at any primary."""
         self._url = url
         self._on_new_primary = on_new_primary
         self._allow_data_loss = allow_data_loss
@@ -45,19 +46,6 @@ class Monitor:
         """Wait for a check that starts after this call."""
         self.check_soon()
         await self._next_check.wait()
-
-    def status(self) -> StoreStatus:
-        """The worst that is true of any primary."""
-        statuses = [primary.status for primary in self._distinct_primaries()]
-        if len(self.primaries) < len(SHARDS):
-            statuses.append(StoreStatus(self.locate_error))
-        return StoreStatus(
-            next((each.error for each in statuses if each.error), None),
-            max(each.fullness for each in statuses),
-            tuple(dict.fromkeys(risk for each in statuses for risk in each.risks)),
-            sum(each.replicas_left_out for each in statuses),
-            max(each.notification_error for each in statuses),
-        )
 
     def any_reachable(self) -> Node | None:
         for primary in self._distinct_primaries():
@@ -79,7 +67,7 @@ class Monitor:
             self._wake.clear()
             checked, self._next_check = self._next_check, asyncio.Event()
             await self._check_all()
-            self.has_checked = True
+            self.status = self._worst_status()
             checked.set()
             await asyncio.sleep(_MIN_INTERVAL)
             if not any(primary.is_settling for primary in self.primaries.values()):
@@ -119,6 +107,18 @@ class Monitor:
         predecessor = self.primaries.get(shard)
         return Primary(
             self._url, node, self._topology, predecessor, allow_data_loss=self._allow_data_loss
+        )
+
+    def _worst_status(self) -> StoreStatus:
+        statuses = [primary.status for primary in self._distinct_primaries()]
+        if len(self.primaries) < len(SHARDS):
+            statuses.append(StoreStatus(self.locate_error))
+        return StoreStatus(
+            next((each.error for each in statuses if each.error), None),
+            max(each.fullness for each in statuses),
+            tuple(dict.fromkeys(risk for each in statuses for risk in each.risks)),
+            sum(each.replicas_left_out for each in statuses),
+            max(each.notification_error for each in statuses),
         )
 
     def _distinct_primaries(self) -> list[Primary]:

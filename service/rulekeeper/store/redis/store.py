@@ -82,7 +82,7 @@ class RedisStore(Store):
         return bool(await self._send(transaction.shard, encode(transaction)))
 
     def listen(self, key: Key, listener: Listener) -> None:
-        if not self._monitor.has_checked:
+        if self._monitor.status is None:
             self._monitor.check_soon()
         self._subscriber.listen(name_of(key), listener)
 
@@ -101,10 +101,9 @@ class RedisStore(Store):
         return Info(await self._send(shard, ("INFO",))).room > 0
 
     async def status(self) -> StoreStatus:
-        if not self._monitor.has_checked:
+        while (status := self._monitor.status) is None:
             await self._monitor.check()
         self._subscriber.start()
-        status = self._monitor.status()
         return status._replace(
             notification_error=self._subscriber.refusal or status.notification_error
         )
