@@ -12,9 +12,9 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from rulekeeper.engine.bots import Budget, choose_move
-from rulekeeper.engine.budget import USUAL_EFFORT
-from rulekeeper.engine.opening import new_match
+from rulekeeper.bots import Budget, choose_move
+from rulekeeper.engine.budget import DEFAULT_EFFORT
+from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.registry import Registry
 from rulekeeper.v1.game_pb2 import Move
@@ -36,7 +36,7 @@ def play_game(
     percent_right: int,
     pack: str = "",
     bot: str = "greedy",
-    effort: int = USUAL_EFFORT,
+    effort: int = DEFAULT_EFFORT,
 ) -> Outcome:
     match = new_match(registry, "injawara", 1, seed, {"pack": pack}).match
     random = Random.seeded(seed).fork()
@@ -59,7 +59,7 @@ def main(
     pack: Annotated[str, typer.Option(help="The pack's id.")] = "",
     pack_dir: Annotated[Path | None, typer.Option(help="A folder of further packs.")] = None,
     bot: Annotated[str, typer.Option(help="The bot that chooses the other moves.")] = "greedy",
-    effort: Annotated[int, typer.Option(min=1, help="Work for each search.")] = USUAL_EFFORT,
+    effort: Annotated[int, typer.Option(min=1, help="Work for each search.")] = DEFAULT_EFFORT,
     percent_right: Annotated[list[int] | None, typer.Option(help="Only these rows.")] = None,
 ) -> None:
     registry = Registry.installed(pack_dir)

@@ -29,7 +29,7 @@ API_KEY = "benchmark"
 METADATA = (("authorization", f"Bearer {API_KEY}"),)
 
 _SERVICE = "/rulekeeper.v1.TableService/"
-_PATIENCE_SECONDS = 120
+_WAIT_TIMEOUT = 120
 
 
 class Script(NamedTuple):
@@ -141,7 +141,7 @@ class Frontend:
         table.done.clear()
         for request in requests:
             self._outgoing.put_nowait(request)
-        async with asyncio.timeout(_PATIENCE_SECONDS):
+        async with asyncio.timeout(_WAIT_TIMEOUT):
             await table.done.wait()
 
     async def _write(self) -> None:
@@ -197,7 +197,7 @@ async def play_on_peer(peer: Server, games: Sequence[Script]) -> Run:
         assert players.stdin
         assert players.stdout
         players.stdin.write(json.dumps(message).encode() + b"\n")
-        return await asyncio.wait_for(players.stdout.readline(), _PATIENCE_SECONDS)
+        return await asyncio.wait_for(players.stdout.readline(), _WAIT_TIMEOUT)
 
     try:
         scripted = [game._asdict() for game in games]

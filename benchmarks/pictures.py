@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from statistics import median
 from time import process_time
 
-from rulekeeper.engine.bots import choose_move
+from rulekeeper.bots import choose_move
 from rulekeeper.engine.match import Match
-from rulekeeper.engine.opening import new_match
+from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.pictures import draw
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.registry import Registry

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import fmean, median, quantiles
 
-from rulekeeper.engine.bots import choose_move
+from rulekeeper.bots import choose_move
 from rulekeeper.engine.match import Match
-from rulekeeper.engine.opening import new_match
+from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.registry import Registry
 from rulekeeper.games.tenpenny import actions, goals, scoring

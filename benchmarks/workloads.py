@@ -6,11 +6,11 @@ from itertools import chain, cycle, islice, zip_longest
 from secrets import token_hex
 from typing import TypeVar
 
-from rulekeeper.engine.bots import choose_move
+from rulekeeper.bots import choose_move
 from rulekeeper.engine.match import Match
-from rulekeeper.engine.opening import new_match
+from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import KEY_BYTES, Random
-from rulekeeper.engine.recent_states import MOST_STATES
+from rulekeeper.engine.recent_states import MAX_STATES
 from rulekeeper.engine.registry import Registry
 from rulekeeper.v1.game_pb2 import Move
 from rulekeeper.v1.rules_pb2 import ApplyMovesRequest, ListLegalMovesRequest
@@ -19,8 +19,8 @@ RequestT = TypeVar("RequestT", ApplyMovesRequest, ListLegalMovesRequest)
 
 GAMES = 16
 GAMES_AT_ONCE = 64
-LARGEST_PAGE = 5000
-_MORE_THAN_A_SERVER_KEEPS = 2 * MOST_STATES
+MAX_PAGE_SIZE = 5000
+_MORE_THAN_A_SERVER_KEEPS = 2 * MAX_STATES
 
 
 def playout(registry: Registry, game: str, players: int, seed: int) -> list[tuple[Match, Move]]:
@@ -99,5 +99,5 @@ def tenpenny_late_listing(registry: Registry) -> tuple[ListLegalMovesRequest, in
         chosen = random.choice(expansions or (["bank"] if "bank" in legal else legal))
         match = match.play(Move(seat=seat, notation=chosen)).match
     count = len(match.legal_moves(1))
-    assert count <= LARGEST_PAGE, "one page must hold them all"
-    return ListLegalMovesRequest(state=match.state(), page_size=LARGEST_PAGE), count
+    assert count <= MAX_PAGE_SIZE, "one page must hold them all"
+    return ListLegalMovesRequest(state=match.state(), page_size=MAX_PAGE_SIZE), count

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import cache
 
-from rulekeeper.engine.bots.choosing import bots_of, choose_move
+from rulekeeper.bots.choosing import bots_of, choose_move
 from rulekeeper.engine.budget import Budget
-from rulekeeper.engine.envelope import open_state
+from rulekeeper.engine.load_state import open_state
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.moves import write_typed
-from rulekeeper.engine.opening import new_match
+from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.pictures import draw_svg, draw_text
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.registry import Registry
@@ -16,7 +16,7 @@ from rulekeeper.v1.game_pb2 import Move
 
 REGISTRY = Registry.installed()
 
-_LONGEST_GAME = 400
+_MAX_GAME_MOVES = 400
 
 
 def play_out(match: Match, moves: int) -> Iterator[tuple[Match, Move]]:
@@ -38,7 +38,7 @@ def moments(game_id: str) -> list[tuple[Match, Move]]:
     return [
         moment
         for count in (players[0], players[:4][-1])
-        for moment in play_out(new_match(REGISTRY, game_id, count, count).match, _LONGEST_GAME)
+        for moment in play_out(new_match(REGISTRY, game_id, count, count).match, _MAX_GAME_MOVES)
     ]
 
 

@@ -17,7 +17,7 @@ from schemathesis.specs.openapi.checks import response_schema_conformance
 from benchmarks.servers import RULEKEEPER, running
 from fuzz.scenery import API_KEY, Json, Scene, Scenery, spoiled
 
-_SLOWEST_REPLY_SECONDS = 10
+_REPLY_TIMEOUT = 10
 _REQUESTS_A_SCENE = 5
 _SETTINGS = {
     "RULEKEEPER_HOST": "127.0.0.1",
@@ -93,7 +93,7 @@ class Campaign:
         request = case.as_transport_kwargs(self._url, headers={"Authorization": f"Bearer {token}"})
         try:
             with self._session.request(
-                **request, stream=True, allow_redirects=False, timeout=_SLOWEST_REPLY_SECONDS
+                **request, stream=True, allow_redirects=False, timeout=_REPLY_TIMEOUT
             ) as reply:
                 self.statuses[reply.status_code] += 1
                 self.successes[label] += reply.ok

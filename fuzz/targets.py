@@ -13,12 +13,13 @@ from zlib import crc32
 
 from fuzz.mutation import mutate_message, mutate_text
 from fuzz.playing import REGISTRY, exercise, moments
+from harness.spreadsheets import as_csv
 from rulekeeper.api.errors import status_of
-from rulekeeper.api.servicers.record_verdicts import verdict_on
-from rulekeeper.engine.envelope import open_state
+from rulekeeper.api.servicers.verify_record import verdict_on
 from rulekeeper.engine.game import Game, Setup
+from rulekeeper.engine.load_state import open_state
 from rulekeeper.engine.moves import read_move, write_typed
-from rulekeeper.engine.opening import set_up
+from rulekeeper.engine.new_match import set_up
 from rulekeeper.engine.packs.faults import PackError
 from rulekeeper.engine.packs.reading import read_pack
 from rulekeeper.engine.payloads import wrap
@@ -30,7 +31,6 @@ from rulekeeper.translation.po.reading import read_po_file
 from rulekeeper.translation.po.writing import po_file
 from rulekeeper.v1.game_pb2 import GameState, Move
 from rulekeeper.v1.translation_pb2 import SourceString, Translation
-from tests.support.spreadsheets import as_csv
 
 _ROOT = Path(__file__).parents[1]
 _GOLDEN_RECORDS = _ROOT / "tests/records/golden"

@@ -15,7 +15,7 @@ from soak.evidence import Evidence
 from soak.redises import TOPOLOGIES
 from soak.run import soak
 
-_LONGEST_SECONDS = 3600
+_MAX_SECONDS = 3600
 _BREACHES_SHOWN = 5
 
 
@@ -27,8 +27,8 @@ def main() -> None:
         "--plant-fault", action="store_true", help="lose moves on purpose: the run must then fail"
     )
     options = parser.parse_args()
-    if not 1 <= options.seconds <= _LONGEST_SECONDS:
-        parser.error(f"--seconds must be from 1 to {_LONGEST_SECONDS}")
+    if not 1 <= options.seconds <= _MAX_SECONDS:
+        parser.error(f"--seconds must be from 1 to {_MAX_SECONDS}")
 
     # The client warns of each watch that it resumes, which here is the point.
     logging.getLogger("rulekeeper_client").setLevel(logging.ERROR)

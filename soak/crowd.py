@@ -21,7 +21,7 @@ _BOT_SHARE = 0.3
 _CLOCK_SHARE = 0.2
 _LOBBY_SHARE = 0.3
 _CONSENT_SHARE = 0.8
-_PATIENCE_SECONDS = 90
+_WAIT_TIMEOUT = 90
 _SHORT_CLOCK = m.ClockSettings(bank=timedelta(seconds=1))
 
 
@@ -58,7 +58,7 @@ class Crowd:
             async with asyncio.timeout(None) as patience, asyncio.TaskGroup() as group:
                 watchers = [group.create_task(self._watch(story, way)) for way in self._ways]
                 await self._play(story)
-                patience.reschedule(asyncio.get_running_loop().time() + _PATIENCE_SECONDS)
+                patience.reschedule(asyncio.get_running_loop().time() + _WAIT_TIMEOUT)
                 # A failover may undo the end before every watcher has seen it.
                 while (await asyncio.wait(watchers, timeout=5))[1]:
                     await self._play(story)
@@ -76,7 +76,7 @@ class Crowd:
         with self._noting_errors(story):
             while (table := (await self._client.get_table(story.id)).table).phase != m.Phase.ENDED:
                 try:
-                    async with asyncio.timeout(_PATIENCE_SECONDS):
+                    async with asyncio.timeout(_WAIT_TIMEOUT):
                         await self._act(story, table)
                 except RefusedError as refusal:
                     # A bot, a clock or a failover may have changed the table since it was read.
@@ -152,7 +152,7 @@ class Crowd:
             if error.code != "NOT_FOUND":
                 self._evidence.errors.append(f"{place}: a client got {error}")
         except TimeoutError:
-            self._evidence.errors.append(f"{place}: a client waited {_PATIENCE_SECONDS} s in vain")
+            self._evidence.errors.append(f"{place}: a client waited {_WAIT_TIMEOUT} s in vain")
 
 
 async def _note_undo_step(

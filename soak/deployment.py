@@ -11,8 +11,8 @@ from pathlib import Path
 
 import psutil
 
+from harness.relay import Relay
 from soak.redises import REDIS_REPLICAS, TOPOLOGIES, FailingRedis
-from tests.support.relay import Relay
 from tests.support.replicas import API_KEY, Replica
 
 _REPLICAS = 3

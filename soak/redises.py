@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from harness.programs import wait_for
+from harness.redis_topologies import RedisCluster, SentinelGroup, follows
 from soak.checks import MAX_PAUSE_SECONDS
 from soak.evidence import Span
-from tests.support.programs import wait_for
-from tests.support.redis_topologies import RedisCluster, SentinelGroup, follows
 
 TOPOLOGIES = {"sentinel": SentinelGroup, "cluster": RedisCluster}
 REDIS_REPLICAS = 2
@@ -78,8 +78,13 @@ class FailingRedis:
 
     def fail_redis_over_as_planned(self) -> None:
         with _timed(self.failovers), _timed(self.mild_faults):
+            if isinstance(self._servers, RedisCluster):
+                # A node votes on a primary only once in twice this time.
+                self._servers.set_patience(_HASTY_MS)
+                time.sleep(2 * _HASTY_MS / 1000)
             self._servers.start_planned_failover()
             self._wait_for_successor()
+            self._servers.set_patience(_PATIENT_MS)
             self._wait_until_healed()
 
     def lose_a_redis_replica(self) -> None:

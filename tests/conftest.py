@@ -2,7 +2,10 @@ import os
 
 import pytest
 
-from tests.support.redis_servers import RedisServer
+from harness.programs import WAIT_TIMEOUT
+from harness.redis_servers import RedisServer
+from tests.engine.sealed_bids.gate import Gate
+from tests.engine.sealed_bids.gated import GATE_VARIABLE
 from tests.support.replicas import API_KEY, Replica
 from tests.support.site import open_site
 
@@ -70,3 +73,15 @@ def redis_server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("redis-server")
     with RedisServer(folder) as redis, Replica(folder, redis_url=redis.url, api_keys=API_KEY) as it:
         yield it
+
+
+@pytest.fixture
+def gate(tmp_path, monkeypatch):
+    monkeypatch.setenv(GATE_VARIABLE, str(tmp_path))
+    return Gate(tmp_path)
+
+
+@pytest.fixture
+def replies_wait_for_reports(monkeypatch):
+    """However slow the machine, a game has been counted when its last call returns."""
+    monkeypatch.setattr("rulekeeper.tables.jobs.scheduler.REPORT_TIMEOUT", WAIT_TIMEOUT)

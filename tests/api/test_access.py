@@ -2,9 +2,9 @@
 
 import pytest
 
-from rulekeeper.api.quotas import Quota, Quotas
+from rulekeeper.api.rate_limits import RateLimit, RateLimiter
+from rulekeeper.auth.callers import Backend, Player
 from rulekeeper.engine.refusals import Refusal
-from rulekeeper.tables.callers import Backend, Player
 from tests.support.client import METHODS, Refused, refused
 from tests.support.site import open_site
 from tests.support.tables import MOVES, open_table, seated
@@ -185,12 +185,12 @@ async def test_a_player_token_expires_and_ends_its_streams(embedded_site):
 
 def test_a_credential_may_burst_for_ten_seconds_and_then_keeps_to_its_rate():
     now = [0.0]
-    quotas = Quotas(Quota(1000, 1), Quota(5, 1), lambda: now[0])
+    quotas = RateLimiter(RateLimit(1000, 1), RateLimit(5, 1), lambda: now[0])
 
     def allowed(caller, tries=100):
         for count in range(tries):
             try:
-                quotas.spend_call(caller)
+                quotas.count_call(caller)
             except Refusal:
                 return count
         return tries

@@ -8,10 +8,10 @@ import pytest
 import yaml
 from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
 
-from rulekeeper.api.settings import Settings
+from harness.programs import ROOT
+from rulekeeper.server.settings import Settings
 from tests.limits.wire import answer_to, reason_of
 from tests.support.client import Refused
-from tests.support.programs import ROOT
 from tests.support.replicas import API_KEY
 from tests.support.site import open_site
 

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support.programs import program
+from harness.programs import program
 
 
 def grpcurl(server, service, method, request, token=None):

@@ -5,10 +5,10 @@ from contextlib import asynccontextmanager
 
 from typer.testing import CliRunner
 
-from rulekeeper.api.server import open_store
-from rulekeeper.api.settings import Settings
 from rulekeeper.backup.entries import entries_in
 from rulekeeper.cli.main import _app_for
+from rulekeeper.server.lifecycle import open_store
+from rulekeeper.server.settings import Settings
 from rulekeeper.store.interface import Key, Transaction
 
 PROFILE = Key(1, "reputation:player:太郎")

@@ -2,12 +2,12 @@
 
 import pytest
 
+from harness.redis_topologies import RedisCluster
 from rulekeeper.store.interface import SHARDS, Key, Transaction
 from rulekeeper.v1.tables_pb2 import PHASE_PLAYING
 from tests.backup.stores import contents, fill, opened, rulekeeper
 from tests.reputation.faults import dying_after
 from tests.reputation.games import flag, move, profile, record, seated
-from tests.support.redis_topologies import RedisCluster
 from tests.support.site import Clock, open_site
 from tests.translation.workbench import KEY, refusal, submit
 

@@ -3,8 +3,8 @@ from itertools import islice
 
 import pytest
 
-from rulekeeper.engine.bots import Budget
-from rulekeeper.engine.bots.arena import Arena, wilson_interval
+from rulekeeper.bots import Budget
+from rulekeeper.bots.arena import Arena, wilson_interval
 from rulekeeper.engine.registry import Registry
 from tests.engine.sealed_bids.game import SealedBids
 from tests.support.playing import installed

@@ -2,9 +2,9 @@
 
 import pytest
 
-from rulekeeper.engine.bots import BOT_NAMES, Budget, bots_of, choose_move
+from rulekeeper.bots import BOT_NAMES, Budget, bots_of, choose_move
 from rulekeeper.engine.budget import Meter, OutOfBudgetError
-from rulekeeper.engine.opening import new_match
+from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry

@@ -7,13 +7,13 @@ import sys
 import psutil
 import pytest
 
-from rulekeeper.engine.bots import Budget, pool
-from rulekeeper.engine.bots.pool import BotPool, SearchFailedError
-from rulekeeper.engine.opening import new_match
+from harness.programs import ROOT, eventually, wait_for
+from rulekeeper.bots import Budget, pool
+from rulekeeper.bots.pool import BotPool, SearchFailedError
+from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import Random
 from tests.support.client import refused
 from tests.support.playing import start
-from tests.support.programs import ROOT, eventually, wait_for
 from tests.support.replicas import Replica
 from tests.support.site import open_site
 from tests.support.tables import open_table
@@ -96,7 +96,7 @@ async def test_a_search_that_hangs_is_stopped(gate, suggest, monkeypatch):
     gate.order("1")
     await suggest()
     gate.order("")
-    monkeypatch.setattr(pool, "LONGEST_SEARCH_SECONDS", 0.05)
+    monkeypatch.setattr(pool, "SEARCH_TIMEOUT", 0.05)
     with pytest.raises(SearchFailedError, match="budget"):
         await suggest()
     assert has_ended(gate.searches[0])
@@ -117,7 +117,7 @@ async def test_callers_who_hang_up_leave_no_answer_and_no_place_behind(gate, sug
 
 
 async def test_a_worker_with_nothing_to_do_goes_away(gate, suggest, monkeypatch):
-    monkeypatch.setattr(pool, "LONGEST_REST_SECONDS", 0.01)
+    monkeypatch.setattr(pool, "WORKER_IDLE_TIMEOUT", 0.01)
     gate.order("1")
     await suggest()
 
@@ -146,9 +146,9 @@ async def test_workers_start_only_for_a_search_and_never_outlive_the_server(tmp_
 
 SEARCH_FOR_EVER = """
 import asyncio
-from rulekeeper.engine.bots import Budget, pool
+from rulekeeper.bots import Budget, pool
 from rulekeeper.engine.randomness import Random
-from rulekeeper.engine.opening import new_match
+from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.registry import Registry
 from tests.engine.sealed_bids.gated import GatedBids
 

@@ -5,8 +5,8 @@ from itertools import islice
 
 import pytest
 
-from rulekeeper.engine.bots import Budget, choose_move
-from rulekeeper.engine.bots.arena import Arena
+from rulekeeper.bots import Budget, choose_move
+from rulekeeper.bots.arena import Arena
 from rulekeeper.engine.randomness import Random
 from rulekeeper.games.lits.layouts import PRESETS
 from tests.games.injawara.tabletop import table

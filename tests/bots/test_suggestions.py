@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulekeeper.engine.bots import BOT_NAMES, Budget, choose_move
+from rulekeeper.bots import BOT_NAMES, Budget, choose_move
 from rulekeeper.engine.randomness import Random
 from tests.support.client import refused
 from tests.support.playing import play, start

@@ -7,8 +7,8 @@ import sys
 import httpx
 import pytest
 
+from harness.programs import ROOT, program
 from tests.clients.examples import check_promises, examples
-from tests.support.programs import ROOT, program
 from tests.support.replicas import Replica
 from tests.support.tables import MOVES, open_table
 

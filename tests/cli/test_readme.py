@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.programs import ROOT, program
+from harness.programs import ROOT, program
 
 EXAMPLES = re.findall(r"```sh\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)
 PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]

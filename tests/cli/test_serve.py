@@ -5,12 +5,12 @@ import subprocess
 
 import pytest
 
-from rulekeeper.api.settings import Settings
+from harness.programs import program
+from harness.spreadsheets import as_csv
+from rulekeeper.server.settings import Settings
 from tests.games.injawara.packs import HEADINGS, read_teachers_pack, rows_of_questions
 from tests.support.client import refused
-from tests.support.programs import program
 from tests.support.replicas import RULEKEEPER, Replica, environment
-from tests.support.spreadsheets import as_csv
 from tests.support.tables import MOVES, open_table
 
 

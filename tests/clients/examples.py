@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 
-from tests.support.programs import ROOT
+from harness.programs import ROOT
 
 PAGE = (ROOT / "docs/frontends.md").read_text("utf-8")
 

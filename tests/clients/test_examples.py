@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from harness.programs import ROOT, program
 from tests.clients.examples import check_promises, examples, run
-from tests.support.programs import ROOT, program
 
 
 def test_the_python_examples_print_what_they_promise(server, tmp_path):

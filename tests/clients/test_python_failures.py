@@ -5,11 +5,11 @@ from collections import Counter
 
 import pytest
 
+from harness.programs import free_port
+from harness.relay import Relay
 from rulekeeper_client import AsyncClient, RefusedError, RulekeeperError, UnavailableError, retrying
 from rulekeeper_client import messages as m
 from rulekeeper_client.rpc import Rpc
-from tests.support.programs import free_port
-from tests.support.relay import Relay
 from tests.support.replicas import API_KEY, Replica
 from tests.support.site import open_site
 from tests.support.tables import LITS, MOVES

@@ -11,8 +11,8 @@ import pytest
 import trustme
 from playwright.sync_api import sync_playwright
 
+from harness.programs import ROOT, program
 from tests.clients.examples import check_promises, examples, run
-from tests.support.programs import ROOT, program
 from tests.support.replicas import API_KEY, RULEKEEPER, Replica
 
 pytestmark = [pytest.mark.integration, pytest.mark.timeout(900)]

@@ -14,10 +14,10 @@ from pathlib import Path
 
 from google.protobuf import json_format
 
+from harness.programs import ROOT, program
+from harness.redis_servers import RedisServer
 from rulekeeper.engine.registry import Registry
 from rulekeeper.store.sqlite import FILE_NAME
-from tests.support.programs import ROOT, program
-from tests.support.redis_servers import RedisServer
 from tests.support.site import open_site
 from tests.support.tables import MOVES, open_table, seated
 

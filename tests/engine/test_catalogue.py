@@ -3,20 +3,22 @@ from importlib import import_module
 
 import pytest
 
+from harness.programs import ROOT
 from rulekeeper.engine.catalogue import PLACEHOLDER, Catalogue
 from rulekeeper.engine.languages import preferred_languages
 from rulekeeper.engine.reasons import BAD_NOTATION
-from rulekeeper.engine.refusals import LONGEST_QUOTE, Term
+from rulekeeper.engine.refusals import MAX_QUOTE_LENGTH, Term
 from rulekeeper.engine.turn import make_event
 from tests.support.playing import installed
-from tests.support.programs import ROOT
 
-CORE = {
-    "translation": "rulekeeper.translation",
-    "engine": "rulekeeper.engine",
-    "table": "rulekeeper.tables",
-    "api": "rulekeeper.api",
-}
+CORE = [
+    ("translation", "rulekeeper.translation"),
+    ("engine", "rulekeeper.engine"),
+    ("table", "rulekeeper.tables"),
+    ("table", "rulekeeper.auth"),
+    ("table", "rulekeeper.validation"),
+    ("api", "rulekeeper.api"),
+]
 
 
 @pytest.mark.parametrize(
@@ -49,7 +51,7 @@ def test_a_parameter_is_never_read_as_a_template():
 
 
 def test_a_refusal_quotes_only_so_much_of_its_input():
-    assert len(BAD_NOTATION(notation="x" * 10_000).params["notation"]) == LONGEST_QUOTE
+    assert len(BAD_NOTATION(notation="x" * 10_000).params["notation"]) == MAX_QUOTE_LENGTH
 
 
 def test_a_term_is_an_id_for_programs_and_a_name_for_people():
@@ -59,12 +61,12 @@ def test_a_term_is_an_id_for_programs_and_a_name_for_people():
     assert event.text == "席全員が勝利を分け合った。"
 
 
-@pytest.mark.parametrize(("scope", "package"), CORE.items())
+@pytest.mark.parametrize(("scope", "package"), CORE)
 def test_every_key_has_english_and_japanese_with_the_same_placeholders(scope, package):
     catalogue = Catalogue()
     catalogue.add_package(package, scope)
     source = "".join(
-        f.read_text() for f in (ROOT / "service" / package.replace(".", "/")).glob("*.py")
+        f.read_text() for f in (ROOT / "service" / package.replace(".", "/")).rglob("*.py")
     )
     told = {f"{scope}.event.{name}" for name in re.findall(r'draft\.tell\("(\w+)"', source)}
     reasons = {reason.key for reason in import_module(f"{package}.reasons").REASONS}

@@ -8,12 +8,12 @@ import pytest
 from google.protobuf.struct_pb2 import Struct
 from pydantic import Field
 
-from rulekeeper.engine.packs.decoding import LARGEST_FILE
+from rulekeeper.engine.packs.decoding import MAX_FILE_BYTES
 from rulekeeper.engine.packs.faults import PackError
-from rulekeeper.engine.packs.lines import Lines
 from rulekeeper.engine.packs.pack import PackFormat
 from rulekeeper.engine.packs.reading import pack_files, read_pack, read_packs
 from rulekeeper.engine.packs.schema import Id, Table, Text
+from rulekeeper.textfiles.toml_lines import Lines
 
 SOUND = '''\
 game = "toy"
@@ -151,7 +151,7 @@ answer = ""
         (SOUND.replace("toy", "chess"), "p.toml:1: game: must be a game that has packs: toy"),
         ("", "p.toml: game: is missing"),
         ("a = " + "[" * 5000, "nested too deeply"),
-        ("#" * (LARGEST_FILE + 1), "larger than the limit"),
+        ("#" * (MAX_FILE_BYTES + 1), "larger than the limit"),
         ('"\\u001b[2J" = 1\n' + SOUND, "p.toml:1: \\x1b[2J: is not a known key"),
     ],
     ids=range(8),

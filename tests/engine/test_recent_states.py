@@ -8,7 +8,9 @@ from tests.support.playing import installed, start
 
 
 def handed_out(recent, match):
-    return GameState.FromString(recent.hand_out(match))
+    state = GameState()
+    recent.write_state(match, state)
+    return state
 
 
 def test_a_state_that_comes_back_is_not_read_again():
@@ -29,7 +31,7 @@ def test_a_state_that_comes_back_changed_is_checked_in_full():
 
 
 def test_the_oldest_state_makes_way_and_a_swollen_one_is_not_kept(monkeypatch):
-    monkeypatch.setattr(recent_states, "MOST_STATES", 1)
+    monkeypatch.setattr(recent_states, "MAX_STATES", 1)
     recent, first, second = RecentStates(installed()), start("lits"), start("tenpenny")
     old, new = handed_out(recent, first), handed_out(recent, second)
     swollen = first.state()

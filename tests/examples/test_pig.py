@@ -9,8 +9,8 @@ from itertools import count
 
 import pytest
 
+from harness.programs import ROOT
 from tests.support.playing import installed
-from tests.support.programs import ROOT
 from tests.support.replicas import RULEKEEPER, Replica, environment
 
 EXAMPLE = ROOT / "examples/pig"

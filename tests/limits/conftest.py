@@ -4,7 +4,7 @@ import psutil
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from tests.support.programs import PATIENCE_SECONDS
+from harness.programs import WAIT_TIMEOUT
 from tests.support.replicas import API_KEY, Replica
 
 SPARE_MEMORY = 256 * 2**20
@@ -27,10 +27,10 @@ def capped(capped_replica):
     """After each test the server has to be healthy on both ports, with no error in its log."""
     earlier = len(capped_replica.log)
     yield capped_replica
-    assert httpx.get(f"{capped_replica.http}/readyz", timeout=PATIENCE_SECONDS).text == "ok\n"
+    assert httpx.get(f"{capped_replica.http}/readyz", timeout=WAIT_TIMEOUT).text == "ok\n"
     with grpc.insecure_channel(capped_replica.grpc) as channel:
         check = health_pb2_grpc.HealthStub(channel).Check
-        health = check(health_pb2.HealthCheckRequest(), timeout=PATIENCE_SECONDS)
+        health = check(health_pb2.HealthCheckRequest(), timeout=WAIT_TIMEOUT)
     assert health.status == health.SERVING
     assert [line for line in capped_replica.log[earlier:] if line["level"] == "error"] == []
 
@@ -45,6 +45,6 @@ async def api(capped):
 async def http(capped):
     headers = {"authorization": f"Bearer {API_KEY}"}
     async with httpx.AsyncClient(
-        base_url=capped.http, headers=headers, timeout=PATIENCE_SECONDS
+        base_url=capped.http, headers=headers, timeout=WAIT_TIMEOUT
     ) as client:
         yield client

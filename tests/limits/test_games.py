@@ -19,7 +19,7 @@ pytestmark = pytest.mark.integration
 
 GAMES = ["lits", "tenpenny", "injawara"]
 ROOM = MIB - 16 * 1024
-LARGEST_REPLY = 64 * MIB
+MAX_REPLY_BYTES = 64 * MIB
 
 
 def played_out(game):
@@ -72,7 +72,7 @@ def carrying(state, data):
 
 @asynccontextmanager
 async def roomy_api(server):
-    options = [("grpc.max_receive_message_length", LARGEST_REPLY)]
+    options = [("grpc.max_receive_message_length", MAX_REPLY_BYTES)]
     async with grpc.aio.insecure_channel(server.grpc, options) as channel:
         yield Api(channel, server.key)
 

@@ -7,11 +7,11 @@ from contextlib import AsyncExitStack, suppress
 import grpc
 import pytest
 
-from rulekeeper.api.http_server import HttpServer
+from harness.programs import eventually
+from rulekeeper.server.http_server import HttpServer
 from rulekeeper.v1.tables_pb2 import ListTableMovesRequest, PlayTableRequest
 from tests.limits.wire import MIB, NEW_GAME, answer_to, head, wire_to
 from tests.support.client import Refused, refused
-from tests.support.programs import eventually
 from tests.support.tables import MOVES, open_table, versions_of
 
 pytestmark = pytest.mark.integration

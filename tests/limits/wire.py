@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager, suppress
 
-from tests.support.programs import PATIENCE_SECONDS
+from harness.programs import WAIT_TIMEOUT
 from tests.support.replicas import API_KEY
 
 MIB = 2**20
@@ -37,7 +37,7 @@ class Wire:
         answer = b""
         try:
             with suppress(ConnectionError):
-                async with asyncio.timeout(PATIENCE_SECONDS):
+                async with asyncio.timeout(WAIT_TIMEOUT):
                     while data := await self.reader.read(MIB):
                         answer += data
         finally:

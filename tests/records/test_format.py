@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rulekeeper.engine.records.reading import read_record
-from rulekeeper.engine.records.record import Record, RecordError, WrittenMove
-from rulekeeper.engine.records.replaying import replay
-from rulekeeper.engine.records.text import decode
-from rulekeeper.engine.records.writing import write_record
 from rulekeeper.engine.registry import Registry
+from rulekeeper.records.lexer import decode
+from rulekeeper.records.parser import read_record
+from rulekeeper.records.record import Record, RecordError, WrittenMove
+from rulekeeper.records.replay import replay
+from rulekeeper.records.writer import write_record
 from tests.engine.sealed_bids.game import SealedBids
 from tests.support.playing import installed, start
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from rulekeeper.engine.records.reading import read_record
-from rulekeeper.engine.records.replaying import begin, replay
-from rulekeeper.engine.records.writing import write_record
+from rulekeeper.records.parser import read_record
+from rulekeeper.records.replay import begin, replay
+from rulekeeper.records.writer import write_record
 from tests.support.playing import installed, status_of
 
 GOLDEN = Path(__file__).with_name("golden")

@@ -1,9 +1,6 @@
 import pytest
 
-from tests.support.programs import PATIENCE_SECONDS
-
 
 @pytest.fixture(autouse=True)
-def replies_wait_for_reports(monkeypatch):
-    """However slow the machine, a game has been counted when its last call returns."""
-    monkeypatch.setattr("rulekeeper.tables.sweeper.LONGEST_HOLD_SECONDS", PATIENCE_SECONDS)
+def _games_are_counted_in_time(replies_wait_for_reports):
+    return

@@ -1,6 +1,6 @@
 """Short games between named players, and what the store holds afterwards."""
 
-from rulekeeper.reputation.dossiers import _document
+from rulekeeper.reputation.repository import _document
 from rulekeeper.v1.tables_pb2 import PHASE_ENDED
 
 DAY = 24 * 60 * 60

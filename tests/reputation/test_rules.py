@@ -6,7 +6,7 @@ from math import nan
 import pytest
 
 from rulekeeper.storage.v1.tables_pb2 import REPORT_DUE
-from rulekeeper.tables.reporting import _game_id
+from rulekeeper.tables.jobs.report_results import _game_id
 from rulekeeper.v1.reputation_pb2 import Reputation
 from rulekeeper.v1.tables_pb2 import END_REASON_EXPIRED, PHASE_PLAYING
 from tests.reputation.games import (
@@ -271,10 +271,9 @@ async def test_two_named_players_count_whoever_else_is_at_their_table(site):
 async def test_a_report_that_was_filed_for_one_named_player_changes_no_total(site, counted):
     table = await open_table(site.api, game="injawara", seats=[{"player_id": "ann"}])
     await table.resign(seat=1)
-    tables = site.server.tables
     if counted:
-        stored = await tables.archive.load(table.id)
-        await tables.sweeper.reporter.community.count_game(
+        stored = await site.repository.load(table.id)
+        await site.scheduler.reporter.reputation.count_game(
             _game_id(stored), "ann", [], finished=True, late=False, still_due=lambda: sleep(0, True)
         )
     async with stored_record(site, table.id) as stored:
@@ -284,7 +283,7 @@ async def test_a_report_that_was_filed_for_one_named_player_changes_no_total(sit
 
     assert await record(site.api, "ann") == (FINISHED_ONE if counted else NEWCOMER)
     assert await stored_fields(site, "ann") <= {"revision", "tally"}
-    assert not (await tables.archive.load(table.id)).record.report
+    assert not (await site.repository.load(table.id)).data.report
 
 
 async def test_a_cancelled_table_counts_for_nobody(site):

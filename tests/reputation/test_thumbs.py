@@ -104,7 +104,7 @@ async def test_thumbs_given_at_once_all_count(site):
 
 
 async def test_a_player_at_the_limit_can_still_change_a_thumb_or_make_room(site, monkeypatch):
-    monkeypatch.setattr("rulekeeper.reputation.thumbs.MOST_THUMBS", 2)
+    monkeypatch.setattr("rulekeeper.reputation.thumbs.MAX_THUMBS", 2)
     for target in ("bob", "cat"):
         await thumb(site.api, "ann", target, "up")
 

@@ -1,15 +1,10 @@
 """Only the giver of a thumb down is warned, wherever the version is seen from."""
 
-import asyncio
-
-from rulekeeper.tables import presenting
-from rulekeeper.tables.callers import Player
-from rulekeeper.tables.watching import Watcher
-from rulekeeper.v1.tables_pb2 import PHASE_LOBBY, WatchTableRequest, WatchTableResponse
+from rulekeeper.auth.callers import Player
+from rulekeeper.v1.tables_pb2 import PHASE_LOBBY
 from tests.reputation.games import seated, thumb
 from tests.support.client import refused
-from tests.support.playing import installed
-from tests.support.tables import SlowScreen
+from tests.support.tables import watching_slowly
 
 WARNING = "table.event.thumb_down_warning"
 
@@ -146,17 +141,14 @@ async def test_a_slow_watcher_who_takes_over_a_seat_does_not_see_its_earlier_war
     for player in ("bob", "dan"):
         await site.api.join_table(table_id=table_id, player_id=player)
 
-    with site.server.tables.feeds.join(table_id) as feed:
-        screen = SlowScreen()
-        watcher = Watcher(feed, Player("", "cat", 0), WatchTableRequest(after_version=0), screen)
-        await watcher.admit()
-        following = asyncio.create_task(watcher.follow())
-        await screen.first()
+    bobs_join = await site.api.watch_table(table_id=table_id, seat=2, after_version=1).next()
+    async with watching_slowly(
+        site, Player("", "cat", 0), table_id=table_id, after_version=0
+    ) as sink:
+        await sink.first()
         await site.api.leave_table(table_id=table_id, seat=2)
         await site.api.join_table(table_id=table_id, player_id="cat", seat=2)
-        table, seat, version = await screen.next()
-        following.cancel()
+        update = await sink.next()
 
-    voice = installed().catalogue.voice()
-    update = WatchTableResponse.FromString(presenting.update(table, version, seat, voice))
-    assert (seat, warned_of(version.entry), warned_of(update)) == (2, ["ann"], [])
+    assert (update.table.etag, update.table.viewer_seat) == (bobs_join.table.etag, 2)
+    assert (warned_of(bobs_join), warned_of(update)) == (["ann"], [])

@@ -5,12 +5,12 @@ import time
 
 import pytest
 
+from harness.programs import eventually
+from harness.redis_topologies import RedisCluster, SentinelGroup
 from rulekeeper.store.interface import StoreConfigError, StoreStatus, Transaction
 from rulekeeper.store.redis.store import RedisStore
 from rulekeeper.store.redis.url import RedisUrl
 from rulekeeper.store.sqlite import SqliteStore
-from tests.support.programs import eventually
-from tests.support.redis_topologies import RedisCluster, SentinelGroup
 from tests.support.stores import DOCUMENT, INDEX, OTHER, commit
 
 

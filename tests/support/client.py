@@ -10,9 +10,9 @@ from google.protobuf import descriptor_pool
 from google.protobuf.message_factory import GetMessageClass
 from google.rpc import error_details_pb2, status_pb2
 
-import rulekeeper.api.server  # noqa: F401  (puts every service into the descriptor pool)
+import rulekeeper.server.lifecycle  # noqa: F401  (puts every service into the descriptor pool)
+from harness.programs import ROOT, WAIT_TIMEOUT
 from rulekeeper.v1.tables_pb2 import PlayTableRequest
-from tests.support.programs import PATIENCE_SECONDS, ROOT
 
 SERVICES = [
     descriptor_pool.Default().FindServiceByName(f"rulekeeper.v1.{name}")
@@ -83,7 +83,7 @@ class Api:
         request_type = GetMessageClass(method.input_type)
         path = f"/{method.containing_service.full_name}/{method.name}"
         codecs = (request_type.SerializeToString, GetMessageClass(method.output_type).FromString)
-        options = {"metadata": self.metadata, "timeout": 2 * PATIENCE_SECONDS}
+        options = {"metadata": self.metadata, "timeout": 2 * WAIT_TIMEOUT}
 
         async def unary(**fields):
             try:

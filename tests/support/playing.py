@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from rulekeeper.engine.opening import new_match
+from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
 from rulekeeper.v1.game_pb2 import Move, Status

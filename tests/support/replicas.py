@@ -10,8 +10,8 @@ from pathlib import Path
 
 import grpc
 
+from harness.programs import program, wait_for
 from tests.support.client import Api
-from tests.support.programs import program, wait_for
 
 API_KEY = "key-for-the-tests-0123456789"
 RULEKEEPER = Path(sys.executable).with_name("rulekeeper")

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import grpc
 import httpx
 
-from rulekeeper.api.server import Serving, serving
-from rulekeeper.api.settings import Settings
+from harness.programs import WAIT_TIMEOUT
+from rulekeeper.server.lifecycle import RunningServer, serving
+from rulekeeper.server.settings import Settings
 from rulekeeper.store.interface import SHARDS
 from tests.support.client import Api
 from tests.support.playing import installed
-from tests.support.programs import PATIENCE_SECONDS
 from tests.support.replicas import API_KEY
 
 
@@ -30,7 +30,7 @@ class Clock:
 
 @dataclass
 class Site:
-    server: Serving
+    server: RunningServer
     clock: Clock
     api: Api
     """Holds the API key."""
@@ -39,13 +39,21 @@ class Site:
     async def player(self, player_id):
         return self.api.holding((await self.api.issue_player_token(player_id=player_id)).token)
 
+    @property
+    def repository(self):
+        return self.server.tables._repository
+
+    @property
+    def scheduler(self):
+        return self.server.tables._scheduler
+
     async def pass_time(self, seconds):
         """Let time go by with the service up, which a jump of the clock would not show."""
         shards = list(SHARDS)
         while True:
             for shard in shards:
-                await self.server.tables.sweeper.keep_time(shard)
-            shards = list(self.server.tables.sweeper.timed_shards)
+                await self.scheduler.beat(shard)
+            shards = list(self.scheduler.timed_shards)
             if seconds <= 0:
                 break
             step = min(seconds, 1.5) if shards else seconds
@@ -54,11 +62,12 @@ class Site:
         await self.sweep()
 
     async def sweep(self):
-        sweeper = self.server.tables.sweeper
+        """Run every background job that is due."""
         for shard in SHARDS:
-            await sweeper.keep_time(shard)
-            await sweeper.call_time(shard)
-            await sweeper.clean_up(shard)
+            await self.scheduler.beat(shard)
+            await self.scheduler.mark_timeouts(shard)
+            await self.scheduler.run_overdue(shard)
+            await self.server.player_tokens.delete_expired(shard)
 
 
 @asynccontextmanager
@@ -71,7 +80,7 @@ async def open_site(*, registry=None, clock=None, **settings):
         httpx.AsyncClient(
             base_url=f"http://{server.http}",
             headers={"authorization": f"Bearer {API_KEY}"},
-            timeout=PATIENCE_SECONDS,
+            timeout=WAIT_TIMEOUT,
             trust_env=False,
             verify=False,  # plain HTTP; loading the CA bundle would cost each test 20 ms
         ) as http,

@@ -2,10 +2,10 @@
 
 from contextlib import asynccontextmanager, suppress
 
+from harness.programs import eventually
 from rulekeeper.store.interface import Key, StoreUnavailableError, Transaction
 from rulekeeper.store.redis.store import RedisStore
 from rulekeeper.store.redis.url import RedisUrl
-from tests.support.programs import eventually
 
 DOCUMENT, OTHER, INDEX = Key(3, "document"), Key(3, "{odd} 名前\n"), Key(3, "index")
 """In the tests' Cluster, shard 3 is on the primary that has replicas."""

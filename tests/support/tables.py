@@ -2,11 +2,14 @@
 
 import asyncio
 import json
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from rulekeeper.tables.watching import Screen
+from rulekeeper.tables.watch.watcher import UpdateSink
+from rulekeeper.v1.tables_pb2 import WatchTableRequest, WatchTableResponse
 from tests.support.client import Api
+from tests.support.playing import installed
 
 with (Path(__file__).parents[1] / "games/lits/games.jsonl").open() as games:
     LITS_GAME = json.loads(games.readline())
@@ -67,19 +70,33 @@ def versions_of(updates):
     return [update.table.version for update in updates]
 
 
-class SlowScreen(Screen):
+class SlowSink(UpdateSink):
     """Holds its watcher up at each update, until the test takes it."""
 
     def __init__(self):
-        self._shown = asyncio.Queue()
+        self.opened = asyncio.Event()
+        self._sent = asyncio.Queue()
 
-    async def show(self, table, seat, version):
-        self._shown.put_nowait((table, seat, version))
-        await self._shown.join()
+    async def open(self):
+        self.opened.set()
+
+    async def send(self, update, etag):
+        self._sent.put_nowait(WatchTableResponse.FromString(update))
+        await self._sent.join()
 
     async def first(self):
-        return await self._shown.get()
+        return await self._sent.get()
 
     async def next(self):
-        self._shown.task_done()
+        self._sent.task_done()
         return await self.first()
+
+
+@asynccontextmanager
+async def watching_slowly(site, caller, **fields):
+    sink, voice = SlowSink(), installed().catalogue.voice()
+    request = WatchTableRequest(**fields)
+    watching = asyncio.create_task(site.server.tables.watch(request, caller, voice, sink))
+    await sink.opened.wait()
+    yield sink
+    watching.cancel()

@@ -4,15 +4,14 @@ import os
 from contextlib import asynccontextmanager
 from copy import deepcopy
 
-from rulekeeper.tables.archive import Change
-from rulekeeper.tables.table import Table
+from rulekeeper.tables.model.table import Table
+from rulekeeper.tables.persistence.repository import Change
 
 
 @asynccontextmanager
 async def stored_record(site, table_id):
-    archive = site.server.tables.archive
-    before = await archive.load(table_id)
-    record = deepcopy(before.record)
-    yield record
-    after = Table(record, os.urandom(8), before.constants)
-    assert await archive.commit(Change(before, after, None), "", None)
+    before = await site.repository.load(table_id)
+    data = deepcopy(before.data)
+    yield data
+    after = Table(data, os.urandom(8), before.open_state)
+    assert await site.repository.commit(Change(before, after, None))

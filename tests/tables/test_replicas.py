@@ -5,9 +5,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
 
+from harness.programs import eventually, wait_for
+from harness.redis_topologies import RedisCluster, SentinelGroup
 from tests.support.client import Refused, refused
-from tests.support.programs import eventually, wait_for
-from tests.support.redis_topologies import RedisCluster, SentinelGroup
 from tests.support.replicas import API_KEY, Replica
 from tests.support.tables import MOVES, open_table, versions_of
 

@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
+from harness.programs import eventually
+from harness.redis_topologies import RedisCluster
 from rulekeeper.store.interface import StoreUnavailableError
 from tests.support.client import refused
-from tests.support.programs import eventually
-from tests.support.redis_topologies import RedisCluster
 from tests.support.replicas import Replica
 from tests.support.site import open_site
 from tests.translation.workbench import (

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulekeeper.translation.limits import LONGEST_REFUSAL
+from rulekeeper.translation.limits import MAX_REFUSAL_LENGTH
 from tests.support.client import refused
 from tests.support.playing import installed
 from tests.support.site import open_site
@@ -80,7 +80,7 @@ async def test_a_bad_submission_is_refused_by_name_and_changes_nothing(api):
         ({"text": "\u200b\ufeff"}, "MISSING_FIELD"),
         ({"by": ""}, "MISSING_FIELD"),
         ({"by": "x" * 129}, "TOO_LONG"),
-        ({"text": FRENCH.ljust(LONGEST_REFUSAL + 1, "x")}, "TEXT_TOO_LONG"),
+        ({"text": FRENCH.ljust(MAX_REFUSAL_LENGTH + 1, "x")}, "TEXT_TOO_LONG"),
         ({"text": "\u0323\u0301" * 200_000}, "TEXT_TOO_LONG"),
         ({"reason": "x" * 2001}, "TEXT_TOO_LONG"),
         ({"text": FRENCH + "\x1b[2J"}, "BAD_CHARACTER"),
@@ -126,7 +126,7 @@ async def test_a_translation_is_never_a_format_string(api):
 
 async def test_the_longest_refusal_still_fits_in_a_grpc_trailer(api):
     for language in ("en", "fr"):
-        await submit(api, "${game}${games}".ljust(LONGEST_REFUSAL, "😀"), language=language)
+        await submit(api, "${game}${games}".ljust(MAX_REFUSAL_LENGTH, "😀"), language=language)
     await api.publish_translations()
     for _ in range(20):
         assert (await refusal(api, "fr")).locale == "fr"

@@ -1,11 +1,11 @@
 import pytest
 
+from harness.programs import ROOT
 from rulekeeper.engine.catalogue import Catalogue
 from rulekeeper.engine.registry import package_of
 from rulekeeper.translation.limits import translation_text
 from rulekeeper.translation.style import advice_on
 from tests.support.playing import installed
-from tests.support.programs import ROOT
 
 SERVICE = ROOT / "service"
 FOLDERS = sorted(file.parent for file in SERVICE.glob("**/messages/en.toml"))

@@ -10,7 +10,7 @@ from typing import Any, Self
 import grpc
 
 # A page of 5,000 typed moves, or a batch of states, can pass gRPC's default of 4 MiB.
-_LARGEST_REPLY = 64 * 2**20
+_MAX_REPLY_BYTES = 64 * 2**20
 
 
 class Connection:
@@ -95,7 +95,7 @@ class _Line:
             # By default gRPC waits up to two minutes to notice that a server is back.
             ("grpc.initial_reconnect_backoff_ms", 200),
             ("grpc.max_reconnect_backoff_ms", 2000),
-            ("grpc.max_receive_message_length", _LARGEST_REPLY),
+            ("grpc.max_receive_message_length", _MAX_REPLY_BYTES),
         )
         self._channel: Any = None
         self._lock = threading.Lock()

@@ -12,7 +12,7 @@ from rulekeeper_client.rpc import Rpc, identify
 log = logging.getLogger("rulekeeper_client")
 
 _FIRST_PAUSE = 0.1
-_LONGEST_PAUSE = 2.0
+_MAX_PAUSE_SECONDS = 2.0
 _BUSY = ("TOO_MANY_CALLS", "TOO_MUCH_UNREAD", "BOTS_BUSY")
 # These can come before a request id is looked up, so they say nothing of an earlier try.
 _AT_THE_DOOR = ("UNAUTHENTICATED", "RESOURCE_EXHAUSTED")
@@ -81,4 +81,4 @@ def _may_pass(error: RulekeeperError) -> bool:
 
 def _pause(failures: int) -> float:
     """The jitter keeps clients that lost a server together from coming back together."""
-    return min(_FIRST_PAUSE * 2.0 ** min(failures, 16), _LONGEST_PAUSE) * random.uniform(0.5, 1)
+    return min(_FIRST_PAUSE * 2.0 ** min(failures, 16), _MAX_PAUSE_SECONDS) * random.uniform(0.5, 1)

@@ -1,7 +1,7 @@
 import { type RulekeeperError, UnavailableError } from "./errors.js";
 
 const FIRST_PAUSE_MS = 100;
-const LONGEST_PAUSE_MS = 2000;
+const MAX_PAUSE_MS = 2000;
 const BUSY = ["TOO_MANY_CALLS", "TOO_MUCH_UNREAD", "BOTS_BUSY"];
 
 export function isBusy(error: RulekeeperError): boolean {
@@ -19,7 +19,7 @@ export function isAtTheDoor({ code }: RulekeeperError): boolean {
 
 /** The jitter keeps clients that lost a server together from coming back together. */
 export function pauseMs(failures: number): number {
-  return Math.min(FIRST_PAUSE_MS * 2 ** failures, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2);
+  return Math.min(FIRST_PAUSE_MS * 2 ** failures, MAX_PAUSE_MS) * (0.5 + Math.random() / 2);
 }
 
 export function sleep(ms: number, signal?: AbortSignal): Promise<void> {

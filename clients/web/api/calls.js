@@ -6,10 +6,10 @@ import { METHODS } from "./methods.js";
 /** Where the server is. A proxy may serve it under a path. */
 export const ROOT = new URL("../../", import.meta.url);
 
-const PATIENCE_MS = 30_000;
+const WAIT_TIMEOUT_MS = 30_000;
 const RETRY_PAUSES_MS = [300, 1000, 3000];
 // The Date header counts whole seconds, so a smaller difference says nothing.
-const SMALLEST_SKEW_MS = 2500;
+const MIN_SKEW_MS = 2500;
 
 /** The last call, and the last that asked for a change. Neither holds its token. */
 export const latest = { call: null, change: null };
@@ -31,7 +31,7 @@ export class CallError extends Error {
 export async function call(name, request = {}, { token } = {}) {
   for (const pause of [...RETRY_PAUSES_MS, null]) {
     try {
-      const reply = await send(name, request, token, AbortSignal.timeout(PATIENCE_MS));
+      const reply = await send(name, request, token, AbortSignal.timeout(WAIT_TIMEOUT_MS));
       return await reply.json();
     } catch (cause) {
       const error = cause instanceof CallError ? cause : new CallError();
@@ -52,7 +52,7 @@ export async function send(name, request, token, signal) {
   if (made.body) headers["content-type"] = "application/json";
   const reply = await fetch(made.url, { method: made.verb, headers, body: made.body, signal });
   const difference = Date.parse(reply.headers.get("date")) - Date.now();
-  skew = Math.abs(difference) > SMALLEST_SKEW_MS ? difference : 0;
+  skew = Math.abs(difference) > MIN_SKEW_MS ? difference : 0;
   if (!reply.ok) throw new CallError((await reply.json()).error);
   return reply;
 }

@@ -3,8 +3,8 @@
 import { CallError, send } from "./calls.js";
 
 // The server sends a comment every ten seconds.
-const LONGEST_SILENCE_MS = 30_000;
-const LONGEST_PAUSE_MS = 8000;
+const SILENCE_TIMEOUT_MS = 30_000;
+const MAX_PAUSE_MS = 8000;
 const HIDDEN_PAUSE_MS = 10_000;
 const HIDDEN_LOOK_MS = 1500;
 const PASSING = new Set(["UNAVAILABLE", "RESOURCE_EXHAUSTED", "INTERNAL"]);
@@ -38,9 +38,7 @@ export async function watch(request, { token, signal, onUpdate, onConnection }) 
     } finally {
       line.close();
     }
-    await pause(
-      document.hidden ? HIDDEN_PAUSE_MS : Math.min(250 * 2 ** failures, LONGEST_PAUSE_MS),
-    );
+    await pause(document.hidden ? HIDDEN_PAUSE_MS : Math.min(250 * 2 ** failures, MAX_PAUSE_MS));
   }
 }
 
@@ -53,11 +51,11 @@ function openLine(leaving) {
   };
   const heard = () => {
     clearTimeout(timer);
-    timer = setTimeout(close, document.hidden ? HIDDEN_LOOK_MS : LONGEST_SILENCE_MS);
+    timer = setTimeout(close, document.hidden ? HIDDEN_LOOK_MS : SILENCE_TIMEOUT_MS);
   };
   leaving.addEventListener("abort", close, { signal: line.signal });
   document.addEventListener("visibilitychange", heard, { signal: line.signal });
-  timer = setTimeout(close, LONGEST_SILENCE_MS);
+  timer = setTimeout(close, SILENCE_TIMEOUT_MS);
   return { signal: line.signal, heard, close };
 }
 

@@ -6,7 +6,7 @@ import { identity, signIn, signOut } from "../page/identity.js";
 import { reporting } from "../page/notices.js";
 import { t } from "../page/texts.js";
 
-const LONGEST_ID = 128;
+const MAX_ID_LENGTH = 128;
 
 export function signInPanel(onChange) {
   let name = "";
@@ -31,7 +31,7 @@ export function signInPanel(onChange) {
     const props = {
       required: true,
       pattern: ".*\\S.*",
-      maxlength: LONGEST_ID,
+      maxlength: MAX_ID_LENGTH,
       autocomplete: "nickname",
     };
     const box = textBox(name, (text) => (name = text), props);

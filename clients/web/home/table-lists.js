@@ -12,7 +12,7 @@ import { keptTables } from "../table/keyring.js";
 import { join, openSeats } from "../table/lobby.js";
 
 const REFRESH_MS = 5000;
-const MOST_SHOWN = 8;
+const MAX_SHOWN = 8;
 
 export function tableLists(signal) {
   let own = [];
@@ -98,6 +98,6 @@ function merged(named) {
   }
   const newestFirst = [...byId.values()].sort((a, b) => b.created.localeCompare(a.created));
   return newestFirst.filter(
-    ({ table }, index) => index < MOST_SHOWN || (table && table.phase !== "PHASE_ENDED"),
+    ({ table }, index) => index < MAX_SHOWN || (table && table.phase !== "PHASE_ENDED"),
   );
 }

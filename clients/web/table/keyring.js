@@ -5,7 +5,7 @@ import { address, amend } from "../page/address.js";
 import { identity } from "../page/identity.js";
 import { recall, remember } from "../page/memory.js";
 
-const MOST_TABLES = 200;
+const MAX_TABLES = 200;
 
 /** Newest first. Each has `tokens` by seat, our own `seats`, and if we `opened` it those `invited`. */
 export function keptTables() {
@@ -26,7 +26,7 @@ export function keep(table, seatTokens, roles) {
   };
   for (const { seat, token } of seatTokens) kept.tokens[seat] = token;
   const others = keptTables().filter((each) => each.id !== table.id);
-  remember("tables", [kept, ...others].slice(0, MOST_TABLES));
+  remember("tables", [kept, ...others].slice(0, MAX_TABLES));
 }
 
 export function forget(id) {

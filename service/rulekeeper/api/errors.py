@@ -3,7 +3,8 @@
 import structlog
 from google.rpc import code_pb2, error_details_pb2, status_pb2
 
-from rulekeeper.api import metrics, reasons
+from rulekeeper.api import reasons
+from rulekeeper.api.observability import metrics
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.refusals import Kind, Refusal
 from rulekeeper.store.interface import Fault, StoreUnavailableError
@@ -31,7 +32,7 @@ def code_name(refusal: Refusal) -> str:
 
 
 def as_refusal(error: Exception, request_id: str) -> Refusal:
-    """Whatever is not a refusal is logged here, and the caller learns only that it happened."""
+    """An unexpected exception is logged here, and the caller gets only INTERNAL."""
     if isinstance(error, Refusal):
         return error
     if isinstance(error, StoreUnavailableError):
@@ -63,7 +64,7 @@ def status_of(refusal: Refusal, voice: Voice) -> status_pb2.Status:
 
 
 def write_refusal(out: game_pb2.Refusal, refusal: Refusal, voice: Voice) -> None:
-    """The same facts, for a call whose answer is no."""
+    """Write a refusal into a successful reply, such as that of CheckMove."""
     out.reason = refusal.reason.name
     out.key = refusal.reason.key
     out.params.update(refusal.params)

@@ -1,4 +1,4 @@
-"""What a servicer is, and the table of methods that both transports serve."""
+"""What a servicer is, and the list of methods that both transports serve."""
 
 import re
 from collections.abc import Awaitable, Callable, Iterable
@@ -11,12 +11,12 @@ from google.protobuf.descriptor_pb2 import MethodOptions
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
+from rulekeeper.auth.callers import Caller
 from rulekeeper.engine.catalogue import Voice
-from rulekeeper.tables.callers import Caller
 
-LARGEST_REQUEST = 1 << 20
-LARGEST_HEADERS = 1 << 16
-SLOWEST_REQUEST_SECONDS = 30
+MAX_REQUEST_BYTES = 1 << 20
+MAX_HEADER_BYTES = 1 << 16
+REQUEST_TIMEOUT = 30
 
 HandlerT = TypeVar("HandlerT", bound=Callable[..., Awaitable[Any]])
 
@@ -30,7 +30,7 @@ class Access(Enum):
     ANYONE = auto()
     """Any valid credential."""
     TABLE = auto()
-    """Whomever the table in the request admits. The method has to ask it."""
+    """Any credential. The method itself checks it against the table in the request."""
 
 
 def allow(access: Access) -> Callable[[HandlerT], HandlerT]:
@@ -48,15 +48,15 @@ class Call:
     caller: Caller
     voice: Voice
     request_id: str
-    facts: dict[str, str | int] = field(default_factory=dict)
+    log_fields: dict[str, str | int] = field(default_factory=dict)
     """Goes into the call's log line, so it never holds a secret."""
 
 
-class OutletClosedError(Exception):
-    """Raised by an outlet whose caller wants no messages. The stream then ends with OK."""
+class StreamClosedError(Exception):
+    """Raised by a writer whose caller wants no messages. The stream then ends with OK."""
 
 
-class Outlet(Protocol):
+class StreamWriter(Protocol):
     """Where a streaming handler writes."""
 
     async def open(self) -> None:
@@ -70,7 +70,7 @@ class Servicer:
     """Has a coroutine for each method of its service, named in snake case.
 
     A unary one takes (request, call) and returns the response. A streaming one takes
-    (request, call, outlet), where the request is an async iterator if the caller streams.
+    (request, call, writer), where the request is an async iterator if the caller streams.
     """
 
     service: ClassVar[ServiceDescriptor]

@@ -13,7 +13,7 @@ from rulekeeper.backup.entries import BackupError, Digest, Entry
 VERSION = 1
 
 _GZIP_MAGIC = b"\x1f\x8b"
-_LONGEST_HEADER = 4096
+_MAX_HEADER_LENGTH = 4096
 
 
 class _Signature(BaseModel):
@@ -100,7 +100,7 @@ class Reader:
         self._file.seek(0)
         lines = gzip.GzipFile(fileobj=self._file, mode="rb") if zipped else self._file
         try:
-            yield lines.readline(_LONGEST_HEADER).removeprefix(b"\xef\xbb\xbf")
+            yield lines.readline(_MAX_HEADER_LENGTH).removeprefix(b"\xef\xbb\xbf")
             while line := lines.readline():
                 yield line
         except EOFError:

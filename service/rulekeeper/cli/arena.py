@@ -11,12 +11,12 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 
+from rulekeeper.bots import Budget, bots_of, find_bot
+from rulekeeper.bots.arena import Arena, Result, wilson_interval
 from rulekeeper.cli.failure import INTERRUPTED, fail
 from rulekeeper.cli.game_options import Options, options_in
 from rulekeeper.cli.wording import PackDir, games_and_voice, printable
-from rulekeeper.engine.bots import Budget, bots_of, find_bot
-from rulekeeper.engine.bots.arena import Arena, Result, wilson_interval
-from rulekeeper.engine.budget import USUAL_EFFORT
+from rulekeeper.engine.budget import DEFAULT_EFFORT
 from rulekeeper.engine.languages import SOURCE_LANGUAGE
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
@@ -34,7 +34,7 @@ def arena(
     effort: Annotated[
         int | None,
         typer.Option(
-            min=1, help=f"Work for each search, which is repeatable. Usually {USUAL_EFFORT}."
+            min=1, help=f"Work for each search, which is repeatable. Usually {DEFAULT_EFFORT}."
         ),
     ] = None,
     cpu_ms: Annotated[
@@ -52,7 +52,7 @@ def arena(
     Each deal is played from every seat. In a cooperative game, each bot plays it alone.
     """
     registry, voice = games_and_voice(pack_dir, SOURCE_LANGUAGE)
-    effort = effort or (_UNLIMITED_EFFORT if cpu_ms else USUAL_EFFORT)
+    effort = effort or (_UNLIMITED_EFFORT if cpu_ms else DEFAULT_EFFORT)
     budget = Budget(effort, cpu_ms / 1000 if cpu_ms else None)
     seed = int.from_bytes(os.urandom(4)) if seed is None else seed
     try:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from rulekeeper.backup.saving import save
+from rulekeeper.backup.save import save
 from rulekeeper.cli.store_access import (
     DataDir,
     File,

@@ -9,8 +9,8 @@ import typer
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
-from rulekeeper.api.settings import ENVIRONMENT_ONLY, Settings
 from rulekeeper.cli.failure import fail
+from rulekeeper.server.settings import ENVIRONMENT_ONLY, Settings
 
 _METAVARS = {"dir": "DIR", "file": "FILE", "url": "URL", "port": "PORT", "limit": "N"}
 

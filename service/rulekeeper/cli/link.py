@@ -13,7 +13,7 @@ import typer
 from rulekeeper.cli.credential import TOKEN_VARIABLE, authorization
 from rulekeeper.cli.failure import fail
 
-_PATIENCE_SECONDS = 30
+_WAIT_TIMEOUT = 30
 _DAY_SECONDS = 86_400
 
 
@@ -59,7 +59,7 @@ def _issue(server: str, request: Request) -> str:
         request.add_unredirected_header(name, value)
     request.add_header("content-type", "application/json")
     try:
-        with urlopen(request, timeout=_PATIENCE_SECONDS) as reply:
+        with urlopen(request, timeout=_WAIT_TIMEOUT) as reply:
             return str(json.load(reply)["token"])
     except HTTPError as error:
         refused = error.code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from rulekeeper.backup.files import Reader
-from rulekeeper.backup.restoring import Restore
+from rulekeeper.backup.restore import Restore
 from rulekeeper.cli.failure import fail
 from rulekeeper.cli.store_access import (
     DataDir,

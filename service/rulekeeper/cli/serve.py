@@ -10,14 +10,14 @@ import structlog
 import typer
 import uvloop
 
-from rulekeeper.api.listening import StartupError
-from rulekeeper.api.logs import configure_logging
-from rulekeeper.api.server import Serving, serving
-from rulekeeper.api.settings import Settings
+from rulekeeper.api.observability.logs import configure_logging
 from rulekeeper.cli.failure import fail
 from rulekeeper.cli.flags import takes_settings
 from rulekeeper.engine.packs.faults import Fault, PackError
 from rulekeeper.engine.registry import Registry
+from rulekeeper.server.lifecycle import RunningServer, serving
+from rulekeeper.server.settings import Settings
+from rulekeeper.server.sockets import StartupError
 from rulekeeper.store.interface import StoreConfigError
 
 log = structlog.get_logger()
@@ -51,7 +51,7 @@ async def _serve_until_signalled(settings: Settings, registry: Registry, as_json
 
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, on_signal)
-    async with serving(settings, registry, hurry=signalled_again) as server:
+    async with serving(settings, registry, skip_drain=signalled_again) as server:
         # What has been loaded by now lives for ever, so the collector need not look at it again.
         gc.freeze()
         # Calls leave few cycles, and each collection walks every open stream and cached table.
@@ -62,7 +62,7 @@ async def _serve_until_signalled(settings: Settings, registry: Registry, as_json
     log.info("stopped")
 
 
-def _announce(server: Serving, settings: Settings, registry: Registry, as_json: bool) -> None:
+def _announce(server: RunningServer, settings: Settings, registry: Registry, as_json: bool) -> None:
     credential = '-H "authorization: Bearer $API_KEY" ' if settings.api_keys else ""
     scheme, plaintext = ("https", "") if settings.tls_cert_file else ("http", "-plaintext ")
     metrics_scheme = scheme if settings.metrics_port is None else "http"

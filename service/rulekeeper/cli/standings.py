@@ -10,8 +10,8 @@ from rich.text import Text
 from rulekeeper.cli.wording import printable, say
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.match import announce, listed
-from rulekeeper.engine.records.record import Forfeit
-from rulekeeper.engine.records.scoresheet import Scoresheet
+from rulekeeper.records.record import Forfeit
+from rulekeeper.records.recorder import Scoresheet
 from rulekeeper.v1.game_pb2 import Score, Status
 
 

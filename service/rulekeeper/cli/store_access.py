@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from rulekeeper.api.server import open_store
 from rulekeeper.backup.entries import BackupError
 from rulekeeper.cli.failure import fail
 from rulekeeper.cli.flags import settings_from
+from rulekeeper.server.lifecycle import open_store
 from rulekeeper.store.interface import Store, StoreConfigError, StoreUnavailableError
 
 File = Annotated[Path, typer.Argument(help="The backup file.", show_default=False)]

@@ -13,7 +13,7 @@ from rulekeeper.cli.failure import fail
 from rulekeeper.v1 import translation_pb2 as pb
 
 _SERVICE = pb.DESCRIPTOR.services_by_name["TranslationService"]
-_PATIENCE_SECONDS = 30
+_WAIT_TIMEOUT = 30
 _PAUSES = (0.25, 0.5, 1.0)
 _WILL_PASS = (grpc.StatusCode.RESOURCE_EXHAUSTED, grpc.StatusCode.UNAVAILABLE)
 _ABOUT_THE_REQUEST = (
@@ -61,7 +61,7 @@ class TranslationClient:
         pauses = iter(_PAUSES)
         while True:
             try:
-                return send(request, metadata=self._metadata, timeout=_PATIENCE_SECONDS)
+                return send(request, metadata=self._metadata, timeout=_WAIT_TIMEOUT)
             except grpc.RpcError as error:
                 if error.code() in _ABOUT_THE_REQUEST:
                     raise RefusedError(error.details()) from None

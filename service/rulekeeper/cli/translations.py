@@ -12,7 +12,7 @@ from rulekeeper.cli.credential import TOKEN_VARIABLE
 from rulekeeper.cli.failure import fail
 from rulekeeper.cli.po_report import PoReport
 from rulekeeper.cli.translation_client import RefusedError, TranslationClient
-from rulekeeper.translation.limits import LONGEST_REMARK
+from rulekeeper.translation.limits import MAX_REMARK_LENGTH
 from rulekeeper.translation.po.reading import PoEntry
 from rulekeeper.translation.po.writing import fingerprint_of, po_file
 from rulekeeper.v1 import translation_pb2 as pb
@@ -148,7 +148,7 @@ def _request_for(
         key=entry.key,
         translator_id=translator,
         text=entry.text,
-        reason=entry.comment[:LONGEST_REMARK],
+        reason=entry.comment[:MAX_REMARK_LENGTH],
         expected_revision=present.revision,
         expected_source=string.source,
     )

@@ -7,7 +7,7 @@ from rulekeeper.conformance.observing import attempt
 from rulekeeper.conformance.verdict import ConformanceError, expect, expect_same
 from rulekeeper.engine.match import Match, Played
 from rulekeeper.engine.moves import read_move
-from rulekeeper.engine.notation import LONGEST_NOTATION, complete
+from rulekeeper.engine.notation import MAX_NOTATION_LENGTH, complete
 from rulekeeper.engine.payloads import wrap
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
@@ -23,7 +23,7 @@ _FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)} | {0x20: 0x300
 def check_listed_moves(match: Match, seat: int, legal: Sequence[str], random: Random) -> None:
     expect(legal, f"seat {seat} is to move but has no legal move")
     expect(len({move.lower() for move in legal}) == len(legal), "a move is listed twice")
-    expect(max(map(len, legal)) <= LONGEST_NOTATION, "a move's notation is too long")
+    expect(max(map(len, legal)) <= MAX_NOTATION_LENGTH, "a move's notation is too long")
     expect_same(sorted(legal), sorted(_reached_by_words(legal, "")), "next_words misses moves")
 
     few = len(legal) <= _MOVES_TRIED

@@ -10,7 +10,7 @@ from rulekeeper.engine.match import Match, Played
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
 
-_MOST_SEATS_WATCHED = 4
+_MAX_SEATS_WATCHED = 4
 
 
 def check_position(match: Match, voice: Voice, random: Random) -> None:
@@ -68,4 +68,4 @@ def _learned_by(seat: int, played: Played | Refusal, voice: Voice) -> object:
 
 
 def _viewers(match: Match, random: Random) -> list[int]:
-    return [SPECTATOR, *random.shuffled(match.seats)[:_MOST_SEATS_WATCHED]]
+    return [SPECTATOR, *random.shuffled(match.seats)[:_MAX_SEATS_WATCHED]]

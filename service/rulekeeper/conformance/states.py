@@ -11,7 +11,7 @@ from google.protobuf.message import Message
 from rulekeeper.conformance.observing import attempt, seen_by
 from rulekeeper.conformance.pictures import pictures_of
 from rulekeeper.conformance.verdict import ConformanceError, expect, expect_same
-from rulekeeper.engine.envelope import open_state
+from rulekeeper.engine.load_state import open_state
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.payloads import is_map, wrap
 from rulekeeper.engine.pictures import Occasion
@@ -36,16 +36,8 @@ def check_round_trip(registry: Registry, match: Match) -> Match:
         raise ConformanceError(f"a state from real play was refused: {refusal}") from None
 
     expect_same(state, reopened.state(), "a state changed on its way out and back")
-    game, position = match.game, match.position
-    saved = game.save(position).SerializeToString(deterministic=True)
-    expect_same(saved, state.data.value, "`encode_state` does not give the bytes of `save`")
     voice = registry.catalogue.voice().knowing(match.texts)
     for seat in match.to_move[:2] or (1,):
-        expect_same(
-            game.view(position, seat, voice).SerializeToString(deterministic=True),
-            game.encode_view(position, seat, voice),
-            "`encode_view` does not give the bytes of `view`",
-        )
         expect_same(
             (seen_by(seat, match, voice), match.legal_moves(seat)),
             (seen_by(seat, reopened, voice), reopened.legal_moves(seat)),

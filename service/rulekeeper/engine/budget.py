@@ -4,15 +4,15 @@ import time
 from typing import NamedTuple
 
 STEPS_PER_EFFORT = 1000
-USUAL_EFFORT = 200
-MOST_EFFORT = 2000
+DEFAULT_EFFORT = 200
+MAX_EFFORT = 2000
 """The most that a server gives one search."""
 
 
 class Budget(NamedTuple):
     """A search stops at whichever limit it reaches first."""
 
-    effort: int = USUAL_EFFORT
+    effort: int = DEFAULT_EFFORT
     """Work, which a game counts in steps. One unit takes about a millisecond of one core."""
     cpu_seconds: float | None = None
     """Processor time. A search that this cuts short cannot be repeated exactly."""

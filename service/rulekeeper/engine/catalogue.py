@@ -9,9 +9,8 @@ from itertools import takewhile
 from typing import Any
 
 from rulekeeper.engine.languages import SOURCE_LANGUAGE, preferred_languages
-from rulekeeper.engine.packs.lines import Lines
 from rulekeeper.engine.refusals import Refusal
-from rulekeeper.engine.wire import framer
+from rulekeeper.textfiles.toml_lines import Lines
 from rulekeeper.v1.game_pb2 import Event
 
 Texts = Mapping[str, Mapping[str, str]]
@@ -21,8 +20,6 @@ Reviser = Callable[[Texts], Texts]
 """Given a pack's own texts, returns the texts to serve for it."""
 
 PLACEHOLDER = re.compile(r"\$\{([A-Za-z]\w*)\}", re.ASCII)
-
-_TEXT = framer(Event, "text")
 
 
 def _unrevised(pack_texts: Texts) -> Texts:
@@ -137,15 +134,6 @@ class Voice:
                 term.text = texts[name] = self.look_up(term.key)[1]
             values = map(texts.get, names, values)
         event.text = pattern % tuple(values)
-
-    def encode(self, event: Event) -> bytes:
-        """Encode an event as `narrate` would leave it, without changing it."""
-        if not event.terms:
-            return event.SerializeToString() + _TEXT(self.say(event.key, event.params).encode())
-        narrated = Event()
-        narrated.CopyFrom(event)
-        self.narrate(narrated)
-        return narrated.SerializeToString()
 
     def explain(self, refusal: Refusal) -> str:
         voice = self.knowing(refusal.texts)

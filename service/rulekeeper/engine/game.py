@@ -119,14 +119,6 @@ class Game(ABC, Generic[PositionT, MoveT]):
     def load(self, state: Any, setup: Setup, format_version: int) -> PositionT:
         """Read a State message, which may hold anything. `require` refuses an impossible one."""
 
-    def encode_state(self, position: PositionT) -> bytes:
-        """The bytes of `save`. Every move needs them, so a game may know a quicker way."""
-        return self.save(position).SerializeToString(deterministic=True)
-
-    def encode_view(self, position: PositionT, seat: int, voice: Voice) -> bytes:
-        """The bytes of `view`, likewise."""
-        return self.view(position, seat, voice).SerializeToString(deterministic=True)
-
     def components(self, pack: Pack[Any] | None, voice: Voice) -> Message | None:
         """Describe the pieces, cards and boards that everyone may know."""
         return None

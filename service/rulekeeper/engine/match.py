@@ -9,15 +9,12 @@ from rulekeeper.engine import reasons
 from rulekeeper.engine.catalogue import Texts, Voice
 from rulekeeper.engine.game import SPECTATOR, Game, Setup
 from rulekeeper.engine.moves import read_move
-from rulekeeper.engine.payloads import encode_any
+from rulekeeper.engine.payloads import wrap
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
-from rulekeeper.engine.status import encode_score, encode_turn
+from rulekeeper.engine.status import score_message
 from rulekeeper.engine.turn import Turn, make_event
-from rulekeeper.engine.wire import framer
 from rulekeeper.v1.game_pb2 import Event, GameState, Move, Status
-
-_DATA = framer(GameState, "data")
 
 
 class Played(NamedTuple):
@@ -38,7 +35,7 @@ class Played(NamedTuple):
 class Match:
     """A game's position together with its set-up and its random generator. Never changed."""
 
-    __slots__ = ("_draws", "_envelope", "_key", "game", "position", "setup", "to_move")
+    __slots__ = ("_draws", "_key", "game", "position", "setup", "to_move")
 
     def __init__(self, game: Game[Any, Any], setup: Setup, position: Any, random: Random) -> None:
         self.game = game
@@ -47,8 +44,6 @@ class Match:
         self.to_move = tuple(game.to_move(position))
         self._key = random.key
         self._draws = random.draws
-        self._envelope = b""
-        """Its state's encoding without the game's own data, once that is known."""
 
     @property
     def seats(self) -> range:
@@ -89,14 +84,14 @@ class Match:
     def legal_moves(self, seat: int) -> Sequence[str]:
         return self.game.legal_moves(self.position, seat) if seat in self.to_move else ()
 
-    def play(self, move: Move, forfeited: Collection[int] = (), seat: int = 0) -> Played:
-        """Make a move, for `seat` or else its own, or raise its Refusal.
+    def play(self, move: Move, forfeited: Collection[int] = ()) -> Played:
+        """Make a move, or raise its Refusal. A seat that has forfeited cannot win."""
+        return self.play_parsed(read_move(self.game, move), move.seat, forfeited)
 
-        A seat that has forfeited cannot win.
-        """
+    def play_parsed(self, action: Any, seat: int, forfeited: Collection[int] = ()) -> Played:
+        """As `play`, for a move that `read_move` has put into the game's own form."""
         game = self.game
-        action = read_move(game, move)
-        seat = self.require_turn(seat or move.seat)
+        seat = self.require_turn(seat)
 
         turn = Turn(game.id, Random(self._key, self._draws), forfeited)
         try:
@@ -106,8 +101,6 @@ class Match:
             raise
         after = Match(game, self.setup, position, turn.random)
         drew = after._draws != self._draws
-        if not drew:
-            after._envelope = self._envelope
         if over := after.over:
             turn.events.append(announce(after.winners(forfeited), game.cooperative))
         still_choosing = tuple([other for other in self.to_move if other != seat])
@@ -131,63 +124,47 @@ class Match:
         return sum(line.points for line in self.game.score(self.position, seat))
 
     def write_status(self, status: Status, voice: Voice) -> None:
-        status.MergeFromString(self.encode_status(voice.knowing(self.texts)))
-
-    def encode_status(self, voice: Voice) -> bytes:
-        """A Status, in a voice that knows the pack's texts."""
-        over = self.over
-        turn = encode_turn(self.to_move, over, tuple(self.winners()) if over else ())
-        return turn + self.encode_scores(voice)
+        status.to_move.extend(self.to_move)
+        if self.over:
+            status.over = True
+            status.winners.extend(self.winners())
+        self.write_scores(status, voice)
 
     def write_scores(self, status: Status, voice: Voice) -> None:
-        status.MergeFromString(self.encode_scores(voice.knowing(self.texts)))
-
-    def encode_scores(self, voice: Voice) -> bytes:
-        """The scores of a Status, in a voice that knows the pack's texts."""
-        encoded = b""
-        texts: dict[str, str] = {}
+        voice = voice.knowing(self.texts)
         for seat in self.seats:
-            lines = self.game.score(self.position, seat)
-            for key, _ in lines:
-                if key not in texts:
-                    texts[key] = voice.look_up(key)[1]
-            encoded += encode_score(seat, tuple(lines), tuple(texts.items()))
-        return encoded
+            lines = tuple(self.game.score(self.position, seat))
+            texts = tuple([voice.say(line.key) for line in lines])
+            status.scores.append(score_message(seat, lines, texts))
 
     def view(self, seat: int, voice: Voice) -> Message:
         if seat != SPECTATOR:
             self._check_seat(seat)
         return self.game.view(self.position, seat, voice.knowing(self.texts))
 
-    def encode_view(self, seat: int, voice: Voice) -> bytes:
-        """A view as an Any, in a voice that knows the pack's texts."""
-        game = self.game
-        return encode_any(game.view_type, game.encode_view(self.position, seat, voice))
-
     def redealt(self, seat: int, random: Random) -> "Match":
         """A match that the seat cannot tell from this one, with other secrets and other luck."""
         position = self.game.redeal(self.position, seat, random)
         return Match(self.game, self.setup, position, random.fork())
 
-    def encode_state(self) -> bytes:
-        game = self.game
-        if not self._envelope:
-            state = GameState(
-                game=game.id, format_version=game.format_version, players=self.setup.players
-            )
-            if pack := self.setup.pack:
-                state.pack.id = pack.id
-                state.pack.digest = pack.digest
-            state.random.key = self._key.hex()
-            state.random.draws = self._draws
-            self._envelope = state.SerializeToString()
-        return self._envelope + _DATA(encode_any(game.state_type, game.encode_state(self.position)))
-
     def write_state(self, state: GameState) -> None:
-        state.ParseFromString(self.encode_state())
+        """Replace whatever a message holds with this match's state."""
+        game = self.game
+        state.Clear()
+        state.game = game.id
+        state.format_version = game.format_version
+        state.players = self.setup.players
+        if pack := self.setup.pack:
+            state.pack.id = pack.id
+            state.pack.digest = pack.digest
+        state.random.key = self._key.hex()
+        state.random.draws = self._draws
+        wrap(game.save(self.position), state.data)
 
     def state(self) -> GameState:
-        return GameState.FromString(self.encode_state())
+        state = GameState()
+        self.write_state(state)
+        return state
 
     def _check_seat(self, seat: int) -> None:
         if not 1 <= seat <= self.setup.players:

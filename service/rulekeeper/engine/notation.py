@@ -12,7 +12,7 @@ from rulekeeper.engine.reasons import NOTATION_TOO_LONG
 
 MoveT = TypeVar("MoveT")
 
-LONGEST_NOTATION = 100
+MAX_NOTATION_LENGTH = 100
 
 # What a Japanese keyboard or a word processor makes of "," and "-", beyond what NFKC undoes.
 _LOOKALIKES = str.maketrans("、ー−‐–—", ",-----", "\u200b\ufeff")
@@ -48,8 +48,8 @@ class Notation(ABC, Generic[MoveT]):
 
 def words_of(text: str) -> list[str]:
     """Split what a person typed into lower-case words, whatever its spacing or width."""
-    if len(text) > LONGEST_NOTATION:
-        raise NOTATION_TOO_LONG(limit=LONGEST_NOTATION)
+    if len(text) > MAX_NOTATION_LENGTH:
+        raise NOTATION_TOO_LONG(limit=MAX_NOTATION_LENGTH)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
     if "," in text:

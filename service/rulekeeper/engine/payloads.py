@@ -1,27 +1,19 @@
 """Carries a game's own messages in `google.protobuf.Any`."""
 
-from functools import cache
 from typing import Any, TypeVar
 
 from google.protobuf.any_pb2 import Any as AnyMessage
 from google.protobuf.message import DecodeError, Message
 
-from rulekeeper.engine.wire import framer
-
 MessageT = TypeVar("MessageT", bound=Message)
 
 _HOST = "type.googleapis.com/"
-_VALUE = framer(AnyMessage, "value")
 
 
 def wrap(message: Message, into: AnyMessage) -> None:
     """Like `Any.Pack`, but equal messages always give equal bytes."""
     into.type_url = _HOST + message.DESCRIPTOR.full_name
     into.value = message.SerializeToString(deterministic=True)
-
-
-def encode_any(message_type: type[Message], encoded: bytes) -> bytes:
-    return _encoded_url(message_type.DESCRIPTOR) + _VALUE(encoded)
 
 
 def type_name(payload: AnyMessage) -> str:
@@ -41,8 +33,3 @@ def unwrap(payload: AnyMessage, expected: type[MessageT]) -> MessageT | None:
 def is_map(field: Any) -> bool:
     """Whether a field's descriptor is a map's, which otherwise looks like a repeated message."""
     return bool(field.message_type and field.message_type.GetOptions().map_entry)
-
-
-@cache
-def _encoded_url(descriptor: Any) -> bytes:
-    return AnyMessage(type_url=_HOST + descriptor.full_name).SerializeToString()

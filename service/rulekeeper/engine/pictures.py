@@ -13,7 +13,7 @@ from rulekeeper.engine.match import Match
 from rulekeeper.engine.reasons import UNKNOWN_PICTURE_FORMAT
 from rulekeeper.v1.game_pb2 import PICTURE_FORMAT_TEXT, PictureFormat, Status
 
-_MOST_NAMES_LISTED = 4
+_MAX_NAMES_LISTED = 4
 
 
 class Occasion(NamedTuple):
@@ -100,7 +100,7 @@ def _headline(match: Match, scene: Scene[Any, Any]) -> str:
 
 
 def _listed(scene: Scene[Any, Any], seats: Sequence[int]) -> str:
-    shown = seats if len(seats) <= _MOST_NAMES_LISTED else seats[: _MOST_NAMES_LISTED - 1]
+    shown = seats if len(seats) <= _MAX_NAMES_LISTED else seats[: _MAX_NAMES_LISTED - 1]
     names = scene.stock("comma").join(map(scene.name, shown))
     more = len(seats) - len(shown)
     return scene.stock("and_more", names=names, count=more) if more else names

@@ -1,25 +1,22 @@
-"""Saves reading a state again when a caller brings it straight back."""
+"""Caches the matches of recent states, since a caller usually sends a state straight back."""
 
-from collections import OrderedDict
+from cachetools import LRUCache
 
-from rulekeeper.engine.envelope import open_state
+from rulekeeper.engine.load_state import open_state
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.registry import Registry
 from rulekeeper.v1.game_pb2 import GameState
 
-MOST_STATES = 2048
-_LARGEST_STATE_BYTES = 8192
+MAX_STATES = 2048
+_MAX_STATE_BYTES = 8192
 
 
 class RecentStates:
-    """The matches behind the states that were last opened or handed out.
-
-    A state counts as known only if every byte is the same. Any other is checked in full.
-    """
+    """An LRU cache from a state's bytes to its match. A state that misses is checked in full."""
 
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
-        self._matches: OrderedDict[bytes, Match] = OrderedDict()
+        self._matches: LRUCache[bytes, Match] = LRUCache(MAX_STATES)
 
     def open(self, state: GameState) -> Match:
         encoded = state.SerializeToString()
@@ -29,13 +26,11 @@ class RecentStates:
             self._keep(encoded, match)
         return match
 
-    def hand_out(self, match: Match) -> bytes:
-        encoded = match.encode_state()
-        self._keep(encoded, match)
-        return encoded
+    def write_state(self, match: Match, state: GameState) -> None:
+        """Write a match's state into a reply, and keep the match for when the state comes back."""
+        match.write_state(state)
+        self._keep(state.SerializeToString(), match)
 
     def _keep(self, encoded: bytes, match: Match) -> None:
-        if len(encoded) <= _LARGEST_STATE_BYTES:
+        if len(encoded) <= _MAX_STATE_BYTES:
             self._matches[encoded] = match
-            if len(self._matches) > MOST_STATES:
-                self._matches.popitem(last=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, Self
 
-LONGEST_QUOTE = 120
+MAX_QUOTE_LENGTH = 120
 
 
 class Term(NamedTuple):
@@ -78,8 +78,8 @@ class Refusal(Exception):
 
 def _quoted(text: str) -> str:
     """A parameter may quote the caller's input, and has to fit in a gRPC trailer."""
-    if len(text) > LONGEST_QUOTE:
-        text = text[: LONGEST_QUOTE - 1] + "…"
+    if len(text) > MAX_QUOTE_LENGTH:
+        text = text[: MAX_QUOTE_LENGTH - 1] + "…"
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 

@@ -9,7 +9,7 @@ halfway can leave a spare note, which is harmless, but not a thumb that cannot b
 import asyncio
 
 from rulekeeper.reputation import reasons
-from rulekeeper.reputation.dossiers import Dossier, Dossiers, place_after
+from rulekeeper.reputation.repository import Profile, ProfileRepository, place_after
 from rulekeeper.v1.reputation_pb2 import (
     THUMB_DOWN,
     THUMB_NONE,
@@ -19,20 +19,20 @@ from rulekeeper.v1.reputation_pb2 import (
     Thumb,
 )
 
-MOST_THUMBS = 10_000
+MAX_THUMBS = 10_000
 """Thumbs never expire and any id can receive one, so one player's must be bounded."""
 
 
 class Thumbs:
-    def __init__(self, dossiers: Dossiers) -> None:
-        self._dossiers = dossiers
+    def __init__(self, profiles: ProfileRepository) -> None:
+        self._profiles = profiles
 
     async def get(self, giver: str, target: str) -> Thumb:
-        return (await self._dossiers.read(target, [giver])).ties[giver].thumb or THUMB_NONE
+        return (await self._profiles.read(target, [giver])).ties[giver].thumb or THUMB_NONE
 
     async def page(self, giver: str, after: str, size: int) -> tuple[list[GivenThumb], str]:
         """Return a page, and the place to go on from, which is empty at the end."""
-        rated = await self._dossiers.rated_by(giver, after, size + 1)
+        rated = await self._profiles.rated_by(giver, after, size + 1)
         targets = rated[:size]
         thumbs = await asyncio.gather(*(self.get(giver, target) for target in targets))
         page = [
@@ -60,22 +60,22 @@ class Thumbs:
             await self._note(giver, target, rated=True)
 
     async def _require_room(self, giver: str, target: str) -> None:
-        dossier = await self._dossiers.read(giver, [target])
-        if dossier.tally.rated >= MOST_THUMBS and not dossier.ties[target].rated:
-            raise reasons.TOO_MANY_THUMBS(limit=MOST_THUMBS)
+        profile = await self._profiles.read(giver, [target])
+        if profile.tally.rated >= MAX_THUMBS and not profile.ties[target].rated:
+            raise reasons.TOO_MANY_THUMBS(limit=MAX_THUMBS)
 
     async def _deliver(self, giver: str, target: str, thumb: Thumb) -> None:
-        async def change(dossier: Dossier) -> bool:
-            dossier.ties[giver].thumb = thumb
+        async def change(profile: Profile) -> bool:
+            profile.ties[giver].thumb = thumb
             return True
 
-        await self._dossiers.edit(target, [giver], change)
+        await self._profiles.edit(target, [giver], change)
 
     async def _note(self, giver: str, target: str, *, rated: bool) -> None:
         """Even a note that is already there is stored, which makes a racing erasure look again."""
 
-        async def change(dossier: Dossier) -> bool:
-            dossier.ties[target].rated = rated
+        async def change(profile: Profile) -> bool:
+            profile.ties[target].rated = rated
             return True
 
-        await self._dossiers.edit(giver, [target], change)
+        await self._profiles.edit(giver, [target], change)

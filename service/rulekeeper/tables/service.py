@@ -1,109 +1,126 @@
-"""The parts of the table system, wired together."""
+"""`Tables`, through which the API does everything with tables."""
 
 import asyncio
+from collections.abc import Callable
 
-from rulekeeper.engine.bots.pool import BotPool
+from rulekeeper.auth.callers import Caller, TableTokenHolder
+from rulekeeper.auth.reasons import BAD_CREDENTIAL
+from rulekeeper.bots.pool import BotPool
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.registry import Registry
-from rulekeeper.store.interface import Store, shard_of
+from rulekeeper.store.interface import Store
 from rulekeeper.store.timeline import WallClock
-from rulekeeper.tables import access, clocks, reasons
-from rulekeeper.tables.archive import Archive
-from rulekeeper.tables.callers import Caller, Guest
-from rulekeeper.tables.community import Community
-from rulekeeper.tables.desk import Desk
-from rulekeeper.tables.feeds import Feeds
-from rulekeeper.tables.listing import Filter, list_tables
-from rulekeeper.tables.player_tokens import PlayerTokens
-from rulekeeper.tables.presenting import Showing
-from rulekeeper.tables.reporting import Reporter
-from rulekeeper.tables.searching import Searcher
-from rulekeeper.tables.summaries import summary
-from rulekeeper.tables.sweeper import Sweeper
-from rulekeeper.tables.table import Table, Version
-from rulekeeper.tables.timekeeping import ServiceTime
-from rulekeeper.v1 import tables_pb2
+from rulekeeper.tables.commands.base import Command
+from rulekeeper.tables.commands.draft import Draft
+from rulekeeper.tables.commands.executor import CommandExecutor, Outcome
+from rulekeeper.tables.jobs.bot_turns import BotTurns
+from rulekeeper.tables.jobs.expiry import Expiry
+from rulekeeper.tables.jobs.report_results import ResultReporter
+from rulekeeper.tables.jobs.scheduler import Scheduler
+from rulekeeper.tables.model import permissions
+from rulekeeper.tables.model.reputation_port import ReputationPort
+from rulekeeper.tables.model.table import Table
+from rulekeeper.tables.persistence.queries import Filter, list_tables
+from rulekeeper.tables.persistence.repository import Change, TableRepository
+from rulekeeper.tables.persistence.service_clock import ServiceClock
+from rulekeeper.tables.views.export import History, history_of
+from rulekeeper.tables.views.presenter import Presenter
+from rulekeeper.tables.views.seat_view import VersionViews
+from rulekeeper.tables.watch.subscriptions import Subscriptions
+from rulekeeper.tables.watch.watcher import UpdateSink, Watcher
+from rulekeeper.v1 import tables_pb2 as pb
 
 _TABLES_READ_AT_ONCE = 100
 
 
 class Tables:
-    """One replica's access to every table. It owns none of them."""
+    """The facade of this package. Tables live in the store, so any replica can serve any one."""
 
     def __init__(
         self,
         store: Store,
         registry: Registry,
-        community: Community,
+        reputation: ReputationPort,
         bots: BotPool,
-        idle_ms: int,
+        ttl_ms: int,
         now: WallClock,
+        on_commit: Callable[[Change], None],
     ) -> None:
         registry.catalogue.add_package("rulekeeper.tables", "table")
-        self.store = store
-        self.bots = bots
-        self.now = now
-        self._service_time = ServiceTime(store, now)
-        self.archive = Archive(store, registry)
-        self.desk = Desk(self.archive, registry, now, self._service_time, community)
-        self._reporter = Reporter(self.archive, self.desk, community)
-        self.feeds = Feeds(self.archive, store)
-        self.player_tokens = PlayerTokens(store, now)
-        self.sweeper = Sweeper(
-            store,
-            self.archive,
-            self.desk,
-            self._reporter,
-            Searcher(self.desk, bots, now),
-            self.player_tokens,
-            self._service_time,
-            now,
-            idle_ms,
-        )
-        self.desk.observers += [self.feeds.offer, self.sweeper.notice]
+        clock = ServiceClock(store, now)
+        self._store = store
+        self._repository = repository = TableRepository(store, registry)
+        self._executor = executor = CommandExecutor(repository, registry, now, clock, reputation)
+        self._presenter = Presenter(clock, now)
+        self._subscriptions = Subscriptions(repository, store)
+        self._reporter = reporter = ResultReporter(repository, executor, reputation)
+        expiry = Expiry(store, repository, executor, reporter, now, ttl_ms)
+        bot_turns = BotTurns(executor, bots, now)
+        self._scheduler = Scheduler(store, executor, reporter, bot_turns, expiry, clock, now)
+        executor.observers += [self._subscriptions.on_commit, self._scheduler.on_commit, on_commit]
 
-    async def keep_running(self) -> None:
+    async def run(self) -> None:
         """Do the background work, until cancelled."""
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self.feeds.keep_polling())
-            tasks.create_task(self.sweeper.keep_sweeping())
+            tasks.create_task(self._subscriptions.run_polling())
+            tasks.create_task(self._scheduler.run())
+
+    async def execute(
+        self, table_id: str, command: Command, caller: Caller, request_id: str = ""
+    ) -> Outcome:
+        """Make any change to a table, its creation included. A request id makes it idempotent."""
+        outcome = await self._executor.execute(table_id, command, caller, request_id)
+        if outcome.table.data.report:
+            await self._scheduler.wait_for_report(table_id)
+        return outcome
+
+    async def dry_run(self, table_id: str, command: Command, caller: Caller) -> Draft:
+        """Raise whatever `execute` would, and change nothing."""
+        return await self._executor.dry_run(table_id, command, caller)
+
+    def views_of(self, outcome: Outcome, voice: Voice) -> VersionViews:
+        return self._presenter.update(outcome.table, outcome.version, voice).views
 
     async def read(self, table_id: str, caller: Caller) -> Table:
-        access.check_table_id(table_id, caller)
-        return await self.archive.load(table_id)
+        """The table holds secrets. Ask `permissions` what the caller may see of it."""
+        permissions.check_table_id(table_id, caller)
+        return await self._repository.load(table_id)
 
-    async def check_guest(self, guest: Guest) -> None:
-        """Check a seat or spectator token for a call that is not about its table."""
-        table, _ = await self.archive.find(guest.table_id)
+    async def show(self, table: Table, seat: int, voice: Voice) -> pb.Table:
+        return await self._presenter.current(table, seat, voice)
+
+    async def search(self, wanted: Filter, after: str, size: int) -> tuple[list[pb.Table], str]:
+        """Return a page of summaries, and the position to go on from, which is empty at the end."""
+        page, last = await list_tables(self._store, self._repository, wanted, after, size)
+        return [await self._presenter.current_summary(table) for table in page], last
+
+    async def export(self, table: Table, caller: Caller) -> History:
+        return await history_of(self._repository, table, caller)
+
+    async def watch(
+        self, request: pb.WatchTableRequest, caller: Caller, voice: Voice, sink: UpdateSink
+    ) -> None:
+        """Send a table's updates to a sink, until the table has ended."""
+        permissions.check_table_id(request.table_id, caller)
+        with self._subscriptions.join(request.table_id) as subscription:
+            await Watcher(subscription, self._presenter, request, caller, voice, sink).run()
+
+    async def check_table_token(self, holder: TableTokenHolder) -> None:
+        """Check a seat or spectator token, for a call that is not about its table."""
+        table, _ = await self._repository.find(holder.table_id)
         if table is None:
-            raise reasons.BAD_CREDENTIAL()
-        access.own_seat(table, guest)
+            raise BAD_CREDENTIAL()
+        permissions.callers_seat(table, holder)
 
     async def report_games_of(self, player_id: str) -> None:
-        """Bring a player's ended games to the profiles now, without waiting for the sweeper."""
-        ended = Filter("", tables_pb2.PHASE_ENDED, {}, player_id, to_move=False)
+        """Put a player's ended games into the profiles now, without waiting for the scheduler."""
+        ended = Filter("", pb.PHASE_ENDED, {}, player_id, to_move=False)
         after = ""
         while True:
             page, after = await list_tables(
-                self.store, self.archive, ended, after, _TABLES_READ_AT_ONCE
+                self._store, self._repository, ended, after, _TABLES_READ_AT_ONCE
             )
             for table in page:
                 await self._reporter.report(table)
             if not after:
                 return
-
-    async def present(self, table: Table, seat: int, voice: Voice) -> bytes:
-        """Encode a table's latest version, with its clocks as they stand at this instant."""
-        version, clock_time = await self._wound_on(table)
-        return Showing(table, version, voice, clock_time).table(seat)
-
-    async def present_summary(self, table: Table) -> bytes:
-        version, clock_time = await self._wound_on(table)
-        return summary(table, version.moment, clock_time=clock_time)
-
-    async def _wound_on(self, table: Table) -> tuple[Version, int]:
-        version = table.snapshot()
-        if not clocks.running(table.moment):
-            return version, table.moment.update_time
-        clocks.read_ahead(version.moment, await self._service_time.now(shard_of(table.id)))
-        return version, self.now()

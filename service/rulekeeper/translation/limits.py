@@ -10,13 +10,13 @@ from rulekeeper.engine.reasons import MISSING_FIELD
 from rulekeeper.translation import reasons
 from rulekeeper.translation.markup import check_markup
 
-LONGEST_SOURCE = 2000
-LONGEST_TRANSLATION = 4000
-LONGEST_REMARK = 2000
-LONGEST_REFUSAL = 400
+MAX_SOURCE_LENGTH = 2000
+MAX_TRANSLATION_LENGTH = 4000
+MAX_REMARK_LENGTH = 2000
+MAX_REFUSAL_LENGTH = 400
 """A refusal travels in a gRPC trailer, and clients drop one of more than 8 KiB."""
 
-_LONGEST_TAG = 35
+_MAX_TAG_LENGTH = 35
 _TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{1,8})*")
 # Controls, the overrides that make text read backwards, and what XML cannot hold.
 _FORBIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e\ufffe\uffff]")
@@ -24,7 +24,7 @@ _FORBIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e\ufffe\uffff]")
 
 def language_tag(given: str) -> str:
     tag = given.lower().replace("_", "-")
-    if len(tag) > _LONGEST_TAG or not _TAG.fullmatch(tag):
+    if len(tag) > _MAX_TAG_LENGTH or not _TAG.fullmatch(tag):
         raise reasons.BAD_LANGUAGE(language=given)
     return tag
 
@@ -41,7 +41,7 @@ def target_language(given: str) -> str:
 
 def longest_translation(key: str, source: str) -> int:
     is_refusal = key.split(".")[1:2] == ["refusal"]
-    return max(LONGEST_REFUSAL if is_refusal else LONGEST_TRANSLATION, len(source))
+    return max(MAX_REFUSAL_LENGTH if is_refusal else MAX_TRANSLATION_LENGTH, len(source))
 
 
 def plain_text(field: str, given: str, limit: int) -> str:

@@ -11,8 +11,8 @@ from rulekeeper.storage.v1.translation_pb2 import (
 from rulekeeper.store.interface import Store, Transaction
 from rulekeeper.store.timeline import dated, sortable, subject_of
 from rulekeeper.translation import keys
-from rulekeeper.translation.live import put_language
-from rulekeeper.translation.validation import DAY_MS
+from rulekeeper.translation.cache import put_language
+from rulekeeper.translation.translator_credits import DAY_MS
 
 _READ_AT_ONCE = 5000
 

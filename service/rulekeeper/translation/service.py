@@ -11,11 +11,11 @@ from rulekeeper.storage.v1.translation_pb2 import PublicationRecord
 from rulekeeper.store.interface import Store, StoreUnavailableError, Transaction
 from rulekeeper.store.timeline import WallClock
 from rulekeeper.translation import keys
-from rulekeeper.translation.edition import Edition
+from rulekeeper.translation.cache import Live, put_frontend
 from rulekeeper.translation.frontends import frontend_record
-from rulekeeper.translation.live import Live, put_frontend
+from rulekeeper.translation.published import Edition
 from rulekeeper.translation.publishing import Publisher
-from rulekeeper.translation.validation import validate_due
+from rulekeeper.translation.translator_credits import validate_due
 from rulekeeper.v1.translation_pb2 import FrontendString
 
 log = structlog.get_logger()

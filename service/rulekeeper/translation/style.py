@@ -9,7 +9,7 @@ from rulekeeper.engine.languages import lineage
 from rulekeeper.translation.markup import MARKUP
 from rulekeeper.translation.numerals import kanji_numbers
 
-MOST_WARNINGS = 100
+MAX_WARNINGS = 100
 
 _FULL_WIDTH_ALPHANUMERIC = re.compile("[０-９Ａ-Ｚａ-ｚ]+")
 _FULL_WIDTH_SYMBOL = re.compile("[\u3000＂-／：-＞＠［-｀｛-～]")
@@ -46,7 +46,7 @@ def advice_on(language: str, key: str, source: str, text: str) -> list[Advice]:
     if "ja" not in lineage(language):
         return []
     found = [*_widths(text), *_spellings(text), *_spaces(text), *_forms(key, source, text)]
-    return sorted(found, key=lambda advice: advice.start)[:MOST_WARNINGS]
+    return sorted(found, key=lambda advice: advice.start)[:MAX_WARNINGS]
 
 
 def _widths(text: str) -> Iterator[Advice]:

@@ -2,7 +2,7 @@
 
 from rulekeeper.storage.v1.translation_pb2 import RevisionRecord
 from rulekeeper.store.interface import Store, Transaction
-from rulekeeper.translation import keys, limits, reasons, validation
+from rulekeeper.translation import keys, limits, reasons, translator_credits
 from rulekeeper.translation.authorship import note_work
 from rulekeeper.translation.entries import Entry, read_entry
 from rulekeeper.translation.publishing import queue_for_publication
@@ -26,7 +26,7 @@ async def submit(
         source=source.text,
         secret=source.secret,
         translator_id=translator_id,
-        reason=limits.plain_text("reason", request.reason, limits.LONGEST_REMARK),
+        reason=limits.plain_text("reason", request.reason, limits.MAX_REMARK_LENGTH),
         create_time=now,
     )
     while True:
@@ -49,9 +49,11 @@ async def submit(
 
 
 async def _require_privilege(store: Store, translator_id: str) -> None:
-    count = await validation.credits_of(store, translator_id)
-    if count < validation.CREDITS_TO_CHANGE_VALIDATED:
-        raise reasons.TRANSLATION_LOCKED(needed=validation.CREDITS_TO_CHANGE_VALIDATED, count=count)
+    count = await translator_credits.credits_of(store, translator_id)
+    if count < translator_credits.CREDITS_TO_CHANGE_VALIDATED:
+        raise reasons.TRANSLATION_LOCKED(
+            needed=translator_credits.CREDITS_TO_CHANGE_VALIDATED, count=count
+        )
 
 
 def _revise(entry: Entry, revision: RevisionRecord) -> Transaction:
@@ -59,8 +61,8 @@ def _revise(entry: Entry, revision: RevisionRecord) -> Transaction:
     transaction = Transaction(keys.SHARD)
     record.latest.CopyFrom(revision)
     record.validate_time = 0
-    validation.set_due(
-        transaction, language, key, record, revision.create_time + validation.OPEN_MS
+    translator_credits.set_due(
+        transaction, language, key, record, revision.create_time + translator_credits.OPEN_MS
     )
     entry.save(transaction)
     field = keys.numbered(key, revision.number)

@@ -2,10 +2,10 @@
 
 import pytest
 
+from harness.spreadsheets import as_csv
 from rulekeeper.engine.packs.faults import PackError
 from rulekeeper.engine.packs.reading import read_pack
 from rulekeeper.games.injawara.game import Injawara
-from tests.support.spreadsheets import as_csv
 
 HEADINGS = ["mdg", "question", "right", "wrong 1", "wrong 2", "wrong 3", "explanation", "source"]
 HEADING = 'game = "injawara"\nid = "class"\ntitle = "Our class"\n'

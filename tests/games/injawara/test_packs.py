@@ -5,6 +5,7 @@ import codecs
 import pytest
 from typer.testing import CliRunner
 
+from harness.spreadsheets import as_csv
 from rulekeeper.cli.pack import app
 from rulekeeper.conformance import check_game
 from rulekeeper.engine.registry import Registry, bundled_pack_files
@@ -17,7 +18,6 @@ from tests.games.injawara.packs import (
     rows_of_questions,
 )
 from tests.support.playing import installed, start
-from tests.support.spreadsheets import as_csv
 
 BUNDLED = start("injawara").setup.pack
 WESTERN = 'Côte d’Ivoire; “naïve” – 5 €\nand a "second" line'

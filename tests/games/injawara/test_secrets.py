@@ -4,10 +4,10 @@ from collections import Counter
 
 import pytest
 
+from rulekeeper.bots import choose_move
 from rulekeeper.conformance.observing import attempt, seen_by
-from rulekeeper.engine.bots import choose_move
-from rulekeeper.engine.envelope import open_state
-from rulekeeper.engine.opening import new_match
+from rulekeeper.engine.load_state import open_state
+from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.registry import Registry
 from tests.games.injawara.packs import packs_with_each_option_right

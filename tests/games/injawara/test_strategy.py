@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.injawara_balance import play_game
-from rulekeeper.engine.bots import choose_move
+from rulekeeper.bots import choose_move
 from rulekeeper.engine.randomness import Random
 from tests.games.injawara.tabletop import after, played, table
 from tests.support.playing import installed

@@ -1,6 +1,6 @@
 import pytest
 
-from rulekeeper.engine.envelope import open_state
+from rulekeeper.engine.load_state import open_state
 from rulekeeper.engine.payloads import wrap
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.games.lits.v1 import lits_pb2

@@ -3,9 +3,9 @@
 from pathlib import Path
 from textwrap import dedent
 
-from rulekeeper.engine.bots import choose_move
+from rulekeeper.bots import choose_move
 from rulekeeper.engine.match import Match
-from rulekeeper.engine.opening import new_match
+from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.registry import Registry
 from rulekeeper.games.tenpenny.cells import area_of, spell

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from rulekeeper.conformance.observing import attempt, told_to
-from rulekeeper.engine.envelope import open_state
-from rulekeeper.engine.opening import new_match
+from rulekeeper.engine.load_state import open_state
+from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import Random
 from rulekeeper.games.tenpenny.v1.state_pb2 import State
 from rulekeeper.v1.game_pb2 import Move

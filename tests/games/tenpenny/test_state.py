@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulekeeper.engine.envelope import open_state
+from rulekeeper.engine.load_state import open_state
 from rulekeeper.engine.payloads import wrap
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.games.tenpenny.v1 import state_pb2 as pb

@@ -1,6 +1,6 @@
 """One game on the tiny pack. Every figure is worked out from the rules and tiny.toml."""
 
-from rulekeeper.engine.envelope import open_state
+from rulekeeper.engine.load_state import open_state
 from tests.games.tenpenny.table import TINY, changed, dealt, discs, giving, lines, player
 from tests.support.playing import play, status_of, view_of
 

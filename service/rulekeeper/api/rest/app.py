@@ -8,13 +8,20 @@ from typing import Any, NamedTuple
 from google.protobuf.message import Message
 
 from rulekeeper.api import reasons
-from rulekeeper.api.gateway import REQUEST_ID_HEADER, CallFailedError, Exchange, Gateway
-from rulekeeper.api.methods import LARGEST_REQUEST, SLOWEST_REQUEST_SECONDS
-from rulekeeper.api.rest.conditional import is_held, with_etag
-from rulekeeper.api.rest.json_messages import read_request, to_json
-from rulekeeper.api.rest.json_printing import to_plain
-from rulekeeper.api.rest.origins import PREFLIGHT_HEADERS, Origins
-from rulekeeper.api.rest.responses import JSON, EventOutlet, Header, Receive, Responder, Send
+from rulekeeper.api.dispatcher import REQUEST_ID_HEADER, CallFailedError, Dispatcher, RequestContext
+from rulekeeper.api.methods import MAX_REQUEST_BYTES, REQUEST_TIMEOUT
+from rulekeeper.api.rest.cors import PREFLIGHT_HEADERS, CorsPolicy
+from rulekeeper.api.rest.etags import is_not_modified, with_etag
+from rulekeeper.api.rest.proto_json.messages import read_request, to_json
+from rulekeeper.api.rest.proto_json.printer import to_plain
+from rulekeeper.api.rest.responses import (
+    JSON,
+    EventStreamWriter,
+    Header,
+    HttpResponder,
+    Receive,
+    Send,
+)
 from rulekeeper.api.rest.routes import Route, Router
 from rulekeeper.engine.refusals import Refusal
 
@@ -33,28 +40,30 @@ class Page(NamedTuple):
     body: bytes
     headers: tuple[Header, ...] = ()
     etag: str = ""
-    """Lets a browser keep the page, and ask whether it still holds."""
+    """Lets a browser cache the page, and revalidate it."""
 
 
 class RestApp:
+    """Transcodes HTTP and JSON to the same methods that gRPC serves, and serves plain pages."""
+
     def __init__(
         self,
-        gateway: Gateway,
+        dispatcher: Dispatcher,
         routes: Iterable[Route],
         pages: Mapping[str, Callable[[], Page]],
-        origins: Origins,
+        origins: CorsPolicy,
     ) -> None:
-        self._gateway = gateway
+        self._dispatcher = dispatcher
         self._router = Router(routes)
         self._pages = pages
         self._origins = origins
 
     async def __call__(self, scope: Mapping[str, Any], receive: Receive, send: Send) -> None:
         headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
-        exchange = Exchange(headers, "rest", scope["http_version"])
+        context = RequestContext(headers, "rest", scope["http_version"])
         cors = self._origins.headers_for(headers.get("origin", ""))
-        request_id = (REQUEST_ID_HEADER.encode(), exchange.request_id.encode())
-        responder = Responder(send, [*_STANDARD_HEADERS, request_id, *cors])
+        request_id = (REQUEST_ID_HEADER.encode(), context.request_id.encode())
+        responder = HttpResponder(send, [*_STANDARD_HEADERS, request_id, *cors])
         if "expect" in headers:
             # A client that is answered before "100 Continue" may send its body or its next
             # request, and the two cannot be told apart. This goes once the body has been read.
@@ -68,25 +77,29 @@ class RestApp:
             await _show(page(), headers, responder)
         else:
             try:
-                await self._serve(scope, receive, exchange, responder)
+                await self._serve(scope, receive, context, responder)
             except CallFailedError as failure:
                 await responder.fail(failure.status)
 
     async def _serve(
-        self, scope: Mapping[str, Any], receive: Receive, exchange: Exchange, responder: Responder
+        self,
+        scope: Mapping[str, Any],
+        receive: Receive,
+        context: RequestContext,
+        responder: HttpResponder,
     ) -> None:
         name = "unknown"
         try:
-            self._origins.check(exchange.headers)
+            self._origins.check(context.headers)
             route, variables = self._router.find(
                 scope["method"], scope["raw_path"].decode("latin-1")
             )
             name = route.method.name
-            body = await _body_for(route, receive, exchange.headers)
+            body = await _body_for(route, receive, context.headers)
         except Refusal as refusal:
             if refusal.reason is reasons.WRONG_HTTP_METHOD:
                 responder.headers.append((b"allow", refusal.params["allowed"].encode()))
-            raise self._gateway.failure(name, exchange, refusal) from None
+            raise self._dispatcher.failure(name, context, refusal) from None
         if body is None:
             return
         if _CLOSE in responder.headers:
@@ -95,26 +108,26 @@ class RestApp:
         method = route.method
         decode = partial(_decode, route, body, scope["query_string"], variables)
         if not method.descriptor.server_streaming:
-            response: Any = await self._gateway.unary(method, exchange, decode)
+            response: Any = await self._dispatcher.unary(method, context, decode)
             if route.is_conditional:
                 responder.headers = with_etag(responder.headers, response.etag)
-                if is_held(response.etag, exchange.headers.get("if-none-match", "")):
+                if is_not_modified(response.etag, context.headers.get("if-none-match", "")):
                     await responder.not_modified()
                     return
             await responder.reply(200, JSON, to_json(to_plain(response)))
             return
 
-        resuming = partial(_resuming, decode, exchange.headers.get("last-event-id", ""))
-        outlet = EventOutlet(responder, method.response_type, scope["method"] == "HEAD")
-        stream = asyncio.create_task(self._gateway.stream(method, exchange, resuming, outlet))
+        resuming = partial(_resuming, decode, context.headers.get("last-event-id", ""))
+        writer = EventStreamWriter(responder, method.response_type, scope["method"] == "HEAD")
+        stream = asyncio.create_task(self._dispatcher.stream(method, context, resuming, writer))
         await _stream_until_disconnected(stream, receive, responder)
 
 
-async def _show(page: Page, headers: Mapping[str, str], responder: Responder) -> None:
+async def _show(page: Page, headers: Mapping[str, str], responder: HttpResponder) -> None:
     responder.headers += page.headers
     if page.etag:
         responder.headers = with_etag(responder.headers, page.etag)
-        if is_held(page.etag, headers.get("if-none-match", "")):
+        if is_not_modified(page.etag, headers.get("if-none-match", "")):
             await responder.not_modified()
             return
     await responder.reply(page.status, page.content_type, page.body)
@@ -133,21 +146,21 @@ async def _body_for(route: Route, receive: Receive, headers: Mapping[str, str]) 
 
 async def _read_body(receive: Receive, headers: Mapping[str, str]) -> bytes | None:
     """Return None if the caller went away first."""
-    too_large = int(headers.get("content-length", 0)) > LARGEST_REQUEST
+    too_large = int(headers.get("content-length", 0)) > MAX_REQUEST_BYTES
     body = bytearray()
     try:
-        async with asyncio.timeout(SLOWEST_REQUEST_SECONDS):
+        async with asyncio.timeout(REQUEST_TIMEOUT):
             while not too_large:
                 message = await receive()
                 if message["type"] == "http.disconnect":
                     return None
                 body += message.get("body", b"")
-                too_large = len(body) > LARGEST_REQUEST
+                too_large = len(body) > MAX_REQUEST_BYTES
                 if not too_large and not message.get("more_body"):
                     return bytes(body)
     except TimeoutError:
-        raise reasons.REQUEST_TOO_SLOW(seconds=SLOWEST_REQUEST_SECONDS) from None
-    raise reasons.REQUEST_TOO_LARGE(limit=LARGEST_REQUEST)
+        raise reasons.REQUEST_TOO_SLOW(seconds=REQUEST_TIMEOUT) from None
+    raise reasons.REQUEST_TOO_LARGE(limit=MAX_REQUEST_BYTES)
 
 
 def _decode(route: Route, body: bytes, query: bytes, variables: Mapping[str, str]) -> Message:
@@ -172,14 +185,14 @@ def _resuming(decode: Callable[[], Message], last_event_id: str) -> Message:
 
 
 async def _stream_until_disconnected(
-    stream: asyncio.Task[None], receive: Receive, responder: Responder
+    stream: asyncio.Task[None], receive: Receive, responder: HttpResponder
 ) -> None:
     async def disconnected() -> None:
         while (await receive())["type"] != "http.disconnect":
             pass
 
     gone = asyncio.create_task(disconnected())
-    tasks = (stream, gone, asyncio.create_task(responder.keep_beating()))
+    tasks = (stream, gone, asyncio.create_task(responder.run_heartbeat()))
     try:
         await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     finally:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from google.protobuf.message import Message
 from google.rpc import code_pb2, status_pb2
 
-from rulekeeper.api.methods import OutletClosedError
-from rulekeeper.api.rest.json_messages import to_json
-from rulekeeper.api.rest.json_printing import to_plain
+from rulekeeper.api.methods import StreamClosedError
+from rulekeeper.api.rest.proto_json.messages import to_json
+from rulekeeper.api.rest.proto_json.printer import to_plain
 
 AsgiMessage = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[AsgiMessage]]
@@ -44,7 +44,7 @@ def error_json(status: status_pb2.Status) -> bytes:
     return to_json({"error": error})
 
 
-class Responder:
+class HttpResponder:
     """Answers one request, either whole or as server-sent events."""
 
     def __init__(self, send: Send, headers: list[Header]) -> None:
@@ -81,8 +81,8 @@ class Responder:
     async def send_event(self, event_id: str, data: bytes) -> None:
         await self._write(b"id: %s\ndata: %s\n\n" % (event_id.encode(), data))
 
-    async def keep_beating(self) -> None:
-        """Send comments, so that proxies keep a quiet stream open and clients can tell it lives."""
+    async def run_heartbeat(self) -> None:
+        """Send comments, so that proxies keep a quiet stream open and clients see it is alive."""
         while True:
             await asyncio.sleep(HEARTBEAT_SECONDS)
             if self.streaming:
@@ -100,17 +100,17 @@ class Responder:
         await self._send({"type": "http.response.body", "body": data, "more_body": True})
 
 
-class EventOutlet(NamedTuple):
+class EventStreamWriter(NamedTuple):
     """Sends a stream's messages as server-sent events."""
 
-    responder: Responder
+    responder: HttpResponder
     message_type: type[Message]
     headers_only: bool
 
     async def open(self) -> None:
         await self.responder.open_stream()
         if self.headers_only:
-            raise OutletClosedError
+            raise StreamClosedError
 
     async def send(self, message: bytes, resume_from: str = "") -> None:
         data = to_json(to_plain(self.message_type.FromString(message)))

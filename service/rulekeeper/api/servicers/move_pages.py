@@ -8,7 +8,7 @@ from rulekeeper.engine.moves import write_typed
 from rulekeeper.engine.notation import complete
 from rulekeeper.v1 import rules_pb2, tables_pb2
 
-MOST_MOVES_A_PAGE = 5000
+MAX_MOVES_PER_PAGE = 5000
 
 
 def write_move_page(
@@ -18,7 +18,7 @@ def write_move_page(
     request: rules_pb2.ListLegalMovesRequest | tables_pb2.ListTableMovesRequest,
     response: rules_pb2.ListLegalMovesResponse | tables_pb2.ListTableMovesResponse,
 ) -> None:
-    size = paging.page_size(request.page_size, MOST_MOVES_A_PAGE, MOST_MOVES_A_PAGE)
+    size = paging.page_size(request.page_size, MAX_MOVES_PER_PAGE, MAX_MOVES_PER_PAGE)
     found = complete(legal, request.prefix)
     response.total_size = len(found.moves)
     response.next_words.extend(found.next_words)
@@ -28,7 +28,7 @@ def write_move_page(
     if request.page_token or len(found.moves) > size:
         # A token is tied to the moves themselves, so it can carry nothing of a secret.
         query = "\n".join(found.moves)
-        place = paging.place_in(request.page_token, query) or "0"
+        place = paging.position_in(request.page_token, query) or "0"
         if not place.isdecimal():
             raise reasons.BAD_PAGE_TOKEN()
         start = int(place)

@@ -2,44 +2,45 @@
 
 import asyncio
 
-from rulekeeper.api.methods import Outlet
-from rulekeeper.engine.wire import framer
-from rulekeeper.v1.tables_pb2 import PlayTableResponse
+from rulekeeper.api.methods import StreamWriter
 
 _FULL_MESSAGE_BYTES = 128 * 1024
-_REPLY = framer(PlayTableResponse, "replies")
 
 
 class Outbox:
-    """Gathers the encoded replies that arise while a message is being sent into the next one."""
+    """Batches replies: those that arise while one message is being sent go into the next.
 
-    def __init__(self, outlet: Outlet) -> None:
-        self._outlet = outlet
+    Each reply comes from `encode_reply`.
+    """
+
+    def __init__(self, writer: StreamWriter) -> None:
+        self._writer = writer
         self._next = bytearray()
         self._closed = False
         self._news = asyncio.Event()
         self._emptied = asyncio.Event()
 
-    def offer(self, reply: bytes) -> bool:
-        """Take a reply, unless the next message is full."""
-        if len(self._next) >= _FULL_MESSAGE_BYTES:
-            return False
+    @property
+    def has_room(self) -> bool:
+        return len(self._next) < _FULL_MESSAGE_BYTES
+
+    def add(self, reply: bytes) -> None:
         if not self._next:
             self._news.set()
-        self._next += _REPLY(reply)
-        return True
+        self._next += reply
 
     async def put(self, reply: bytes) -> None:
-        """Wait for room, so that a slow caller holds its senders up."""
-        while not self.offer(reply):
+        """Wait for room and then add a reply, which gives a slow caller backpressure."""
+        while not self.has_room:
             self._emptied.clear()
             await self._emptied.wait()
+        self.add(reply)
 
     def close(self) -> None:
         self._closed = True
         self._news.set()
 
-    async def keep_sending(self) -> None:
+    async def run(self) -> None:
         while self._next or not self._closed:
             if not self._next:
                 self._news.clear()
@@ -47,4 +48,4 @@ class Outbox:
                 continue
             message, self._next = bytes(self._next), bytearray()
             self._emptied.set()
-            await self._outlet.send(message)
+            await self._writer.send(message)

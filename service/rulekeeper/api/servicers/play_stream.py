@@ -1,75 +1,76 @@
 """PlayTable: moves and updates for many tables on one stream."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 
 from rulekeeper.api.errors import as_refusal, status_of
-from rulekeeper.api.methods import Call, Outlet
-from rulekeeper.api.quotas import Quotas
+from rulekeeper.api.methods import Call, StreamWriter
+from rulekeeper.api.rate_limits import RateLimiter
 from rulekeeper.api.servicers.outbox import Outbox
-from rulekeeper.api.servicers.table_streams import Subscription, play
 from rulekeeper.engine.reasons import MISSING_FIELD
-from rulekeeper.engine.wire import framer
-from rulekeeper.tables import presenting
-from rulekeeper.tables.limits import LONGEST_ID, check_length
-from rulekeeper.tables.moments import etag_of
+from rulekeeper.tables.commands.play import Play
+from rulekeeper.tables.model.state import etag_of
 from rulekeeper.tables.service import Tables
-from rulekeeper.tables.table import Table, Version
+from rulekeeper.tables.views.encoding import encode_reply
+from rulekeeper.tables.watch.watcher import UpdateSink
 from rulekeeper.v1 import tables_pb2 as pb
+from rulekeeper.validation.fields import MAX_ID_LENGTH, check_length
 
-_MOST_INSTRUCTIONS_IN_FLIGHT = 256
-_UPDATE = framer(pb.Reply, "update")
+_MAX_INSTRUCTIONS_IN_FLIGHT = 256
 
 
-class _SharedSubscription(Subscription):
-    """One of the subscriptions that share a stream's outbox."""
+class _OutboxSink(UpdateSink):
+    """Puts one subscription's updates into the outbox that the whole stream shares."""
 
-    def __init__(self, tables: Tables, call: Call, outbox: Outbox, address: pb.Reply) -> None:
-        super().__init__(tables, call)
-        self.settled: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+    def __init__(self, outbox: Outbox, empty_reply: pb.Reply) -> None:
+        self.opened: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._outbox = outbox
-        self._address = address.SerializeToString()
+        self._reply = empty_reply.SerializeToString()
 
-    def show_at_once(self, table: Table, seat: int, version: Version) -> bool:
-        update = presenting.update(table, version, seat, self._call.voice)
-        return self._outbox.offer(self._address + _UPDATE(update))
+    async def open(self) -> None:
+        self.opened.set_result(None)
 
-    async def _admitted(self, table: Table) -> None:
-        self.settled.set_result(None)
+    async def send(self, update: bytes, etag: str) -> None:
+        await self._outbox.put(encode_reply(self._reply, update))
 
-    async def _send(self, update: bytes, etag: str) -> None:
-        await self._outbox.put(self._address + _UPDATE(update))
+    def try_send(self, encode: Callable[[], bytes]) -> bool:
+        if not self._outbox.has_room:
+            return False
+        self._outbox.add(encode_reply(self._reply, encode()))
+        return True
 
 
 class PlayStream:
     """One PlayTable call. Instructions start in order and then run side by side."""
 
-    def __init__(self, tables: Tables, quotas: Quotas, call: Call, outlet: Outlet) -> None:
+    def __init__(
+        self, tables: Tables, rate_limiter: RateLimiter, call: Call, writer: StreamWriter
+    ) -> None:
         self._tables = tables
-        self._quotas = quotas
+        self._rate_limiter = rate_limiter
         self._call = call
-        self._outlet = outlet
-        self._outbox = Outbox(outlet)
+        self._writer = writer
+        self._outbox = Outbox(writer)
         self._subscriptions: dict[tuple[str, int], asyncio.Task[None]] = {}
-        self._room = asyncio.Semaphore(_MOST_INSTRUCTIONS_IN_FLIGHT)
+        self._in_flight = asyncio.Semaphore(_MAX_INSTRUCTIONS_IN_FLIGHT)
 
     async def serve(self, requests: AsyncIterator[pb.PlayTableRequest]) -> None:
         """Go on until the caller has stopped sending and every subscription has ended."""
-        await self._outlet.open()
+        await self._writer.open()
         try:
             async with asyncio.TaskGroup() as sending:
-                sending.create_task(self._outbox.keep_sending())
-                await self._obey(requests)
+                sending.create_task(self._outbox.run())
+                await self._read_instructions(requests)
                 self._outbox.close()
         except ExceptionGroup as failures:
             raise _first_of(failures) from None
 
-    async def _obey(self, requests: AsyncIterator[pb.PlayTableRequest]) -> None:
+    async def _read_instructions(self, requests: AsyncIterator[pb.PlayTableRequest]) -> None:
         async with asyncio.TaskGroup() as tasks:
             async for request in requests:
                 for instruction in request.instructions:
-                    # A caller that does not read its replies stops being read itself.
-                    await self._room.acquire()
+                    # Backpressure: reading stops while the caller does not read its replies.
+                    await self._in_flight.acquire()
                     self._start(instruction, tasks)
 
     def _start(self, instruction: pb.Instruction, tasks: asyncio.TaskGroup) -> None:
@@ -83,54 +84,55 @@ class PlayStream:
         if earlier := self._subscriptions.pop(key, None):
             earlier.cancel()
         if action == "unsubscribe":
-            self._room.release()
+            self._in_flight.release()
             return
 
-        address = _reply_to(instruction, subject.table_id)
-        subscription = _SharedSubscription(self._tables, self._call, self._outbox, address)
-        subscription.settled.add_done_callback(lambda _: self._room.release())
+        sink = _OutboxSink(self._outbox, _reply_to(instruction, subject.table_id))
+        sink.opened.add_done_callback(lambda _: self._in_flight.release())
 
         def forget(task: asyncio.Task[None]) -> None:
-            subscription.settled.cancel()
+            sink.opened.cancel()
             if self._subscriptions.get(key) is task:
                 del self._subscriptions[key]
 
         # A copy, so that a long subscription does not keep the whole request in memory.
-        own = pb.Instruction(tag=instruction.tag[: LONGEST_ID + 1], subscribe=subject)
-        self._subscriptions[key] = tasks.create_task(self._subscribe(own, subscription))
+        own = pb.Instruction(tag=instruction.tag[: MAX_ID_LENGTH + 1], subscribe=subject)
+        self._subscriptions[key] = tasks.create_task(self._subscribe(own, sink))
         self._subscriptions[key].add_done_callback(forget)
 
     async def _play(self, instruction: pb.Instruction) -> None:
         request = instruction.play
         reply = _reply_to(instruction, request.table_id)
         try:
-            self._admit(instruction)
+            self._check_limits(instruction)
             if not instruction.HasField("play"):
                 raise MISSING_FIELD(field="action")
-            outcome = await play(self._tables, request, self._call)
+            table_id, command, caller = request.table_id, Play(request), self._call.caller
+            if request.validate_only:
+                await self._tables.dry_run(table_id, command, caller)
+                reply.accepted.SetInParent()
+            else:
+                outcome = await self._tables.execute(table_id, command, caller, request.request_id)
+                reply.accepted.version = outcome.version.moment.version
+                reply.accepted.etag = etag_of(outcome.version.moment)
         except Exception as error:
             self._write_error(reply, error)
-        else:
-            accepted = reply.accepted
-            accepted.SetInParent()
-            if outcome:
-                accepted.version = outcome.version.moment.version
-                accepted.etag = etag_of(outcome.version.moment)
-        await self._outbox.put(reply.SerializeToString())
-        self._room.release()
+        await self._outbox.put(encode_reply(reply.SerializeToString()))
+        self._in_flight.release()
 
-    async def _subscribe(self, instruction: pb.Instruction, subscription: Subscription) -> None:
+    async def _subscribe(self, instruction: pb.Instruction, sink: UpdateSink) -> None:
+        call = self._call
         try:
-            self._admit(instruction)
-            with self._quotas.stream(self._call.caller):
-                await subscription.serve(instruction.subscribe)
+            self._check_limits(instruction)
+            with self._rate_limiter.stream(call.caller):
+                await self._tables.watch(instruction.subscribe, call.caller, call.voice, sink)
         except Exception as error:
             reply = _reply_to(instruction, instruction.subscribe.table_id)
             self._write_error(reply, error)
-            await self._outbox.put(reply.SerializeToString())
+            await self._outbox.put(encode_reply(reply.SerializeToString()))
 
-    def _admit(self, instruction: pb.Instruction) -> None:
-        self._quotas.spend_call(self._call.caller)
+    def _check_limits(self, instruction: pb.Instruction) -> None:
+        self._rate_limiter.count_call(self._call.caller)
         check_length("tag", instruction.tag)
 
     def _write_error(self, reply: pb.Reply, error: Exception) -> None:
@@ -139,7 +141,7 @@ class PlayStream:
 
 
 def _reply_to(instruction: pb.Instruction, table_id: str) -> pb.Reply:
-    return pb.Reply(tag=instruction.tag[:LONGEST_ID], table_id=table_id[:LONGEST_ID])
+    return pb.Reply(tag=instruction.tag[:MAX_ID_LENGTH], table_id=table_id[:MAX_ID_LENGTH])
 
 
 def _first_of(error: Exception) -> Exception:

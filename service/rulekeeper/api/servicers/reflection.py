@@ -10,7 +10,7 @@ from google.rpc import code_pb2
 from grpc_reflection.v1alpha import reflection_pb2
 
 from rulekeeper.api.descriptors import commented, with_imports
-from rulekeeper.api.methods import Access, Call, Outlet, Servicer, allow
+from rulekeeper.api.methods import Access, Call, Servicer, StreamWriter, allow
 
 _POOL = descriptor_pool.Default()
 
@@ -44,7 +44,7 @@ class ReflectionV1Alpha(Servicer):
 
     @allow(Access.ANYONE)
     async def server_reflection_info(
-        self, requests: AsyncIterator[Any], call: Call, outlet: Outlet
+        self, requests: AsyncIterator[Any], call: Call, writer: StreamWriter
     ) -> None:
         async for request in requests:
             response = reflection_pb2.ServerReflectionResponse(valid_host=request.host)
@@ -54,7 +54,7 @@ class ReflectionV1Alpha(Servicer):
             except KeyError:
                 response.error_response.error_code = code_pb2.NOT_FOUND
                 response.error_response.error_message = "not found"
-            await outlet.send(response.SerializeToString())
+            await writer.send(response.SerializeToString())
 
     def _answer(self, request: Any, response: Any) -> None:
         match request.WhichOneof("message_request"):

@@ -2,14 +2,14 @@
 
 from rulekeeper.api import paging
 from rulekeeper.api.methods import Access, Call, Servicer, allow
+from rulekeeper.auth.permissions import acting_player
 from rulekeeper.reputation.service import Reputations
-from rulekeeper.tables.access import acting_player
-from rulekeeper.tables.limits import check_id
 from rulekeeper.tables.service import Tables
 from rulekeeper.v1 import reputation_pb2 as pb
+from rulekeeper.validation.fields import check_id
 
-DEFAULT_THUMBS_A_PAGE = 50
-MOST_THUMBS_A_PAGE = 200
+DEFAULT_THUMBS_PER_PAGE = 50
+MAX_THUMBS_PER_PAGE = 200
 
 
 class ReputationServicer(Servicer):
@@ -44,9 +44,9 @@ class ReputationServicer(Servicer):
     @allow(Access.PLAYER)
     async def list_thumbs(self, request: pb.ListThumbsRequest, call: Call) -> pb.ListThumbsResponse:
         giver = acting_player(call.caller, request.player_id)
-        size = paging.page_size(request.page_size, DEFAULT_THUMBS_A_PAGE, MOST_THUMBS_A_PAGE)
+        size = paging.page_size(request.page_size, DEFAULT_THUMBS_PER_PAGE, MAX_THUMBS_PER_PAGE)
         query = f"thumbs {giver}"
-        after = paging.place_in(request.page_token, query)
+        after = paging.position_in(request.page_token, query)
         page, last = await self._reputations.thumbs.page(giver, after, size)
         next_page_token = paging.page_token(last, query) if last else ""
         return pb.ListThumbsResponse(thumbs=page, next_page_token=next_page_token)

@@ -2,35 +2,30 @@
 
 import asyncio
 
-from rulekeeper.api import metrics
 from rulekeeper.api.errors import status_of, write_refusal
 from rulekeeper.api.methods import Access, Call, Servicer, allow
-from rulekeeper.api.servicers.game_guide import guide_to, summary_of
+from rulekeeper.api.observability import metrics
+from rulekeeper.api.servicers.describe_game import guide_to, summary_of
 from rulekeeper.api.servicers.move_pages import write_move_page
-from rulekeeper.api.servicers.record_verdicts import verdict_on
 from rulekeeper.api.servicers.suggestions import suggestion
-from rulekeeper.engine.bots.pool import BotPool
+from rulekeeper.api.servicers.verify_record import verdict_on
+from rulekeeper.bots.pool import BotPool
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.moves import write_typed
-from rulekeeper.engine.opening import new_match
+from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.payloads import wrap
 from rulekeeper.engine.pictures import draw
 from rulekeeper.engine.recent_states import RecentStates
 from rulekeeper.engine.refusals import Kind, Refusal
 from rulekeeper.engine.registry import Registry
-from rulekeeper.engine.wire import framer
-from rulekeeper.tables.reasons import TOO_MANY
 from rulekeeper.v1 import rules_pb2 as pb
-from rulekeeper.v1.game_pb2 import GameState, Move
+from rulekeeper.v1.game_pb2 import GameState
+from rulekeeper.validation.reasons import TOO_MANY
 
-MOST_MOVES_A_CALL = 1000
-MOST_REQUESTS_A_BATCH = 256
+MAX_MOVES_PER_CALL = 1000
+MAX_REQUESTS_PER_BATCH = 256
 
 _WORK_BETWEEN_PAUSES = 200
-_STATE = framer(pb.ApplyMovesResponse, "state")
-_STATUS = framer(pb.ApplyMovesResponse, "status")
-_EVENT = framer(pb.ApplyMovesResponse, "events")
-_MOVE = framer(pb.ApplyMovesResponse, "moves")
 
 
 class RulesServicer(Servicer):
@@ -54,28 +49,30 @@ class RulesServicer(Servicer):
         match, events, _ = new_match(
             self._registry, request.game, request.players, seed, request.options
         )
-        call.facts["game"] = match.game.id
+        call.log_fields["game"] = match.game.id
         response = pb.NewGameResponse(events=events)
-        response.state.MergeFromString(self._states.hand_out(match))
+        self._states.write_state(match, response.state)
         match.write_status(response.status, call.voice)
         for event in response.events:
             call.voice.knowing(match.texts).narrate(event)
         return response
 
     async def apply_moves(self, request: pb.ApplyMovesRequest, call: Call) -> pb.ApplyMovesResponse:
-        return pb.ApplyMovesResponse.FromString(self._apply(request, call))
+        response = pb.ApplyMovesResponse()
+        self._apply(request, call, response)
+        return response
 
     async def batch_apply_moves(
         self, request: pb.BatchApplyMovesRequest, call: Call
     ) -> pb.BatchApplyMovesResponse:
-        if len(request.requests) > MOST_REQUESTS_A_BATCH:
-            raise TOO_MANY(field="requests", limit=MOST_REQUESTS_A_BATCH)
+        if len(request.requests) > MAX_REQUESTS_PER_BATCH:
+            raise TOO_MANY(field="requests", limit=MAX_REQUESTS_PER_BATCH)
         response = pb.BatchApplyMovesResponse()
         work = 0
         for each in request.requests:
             result = response.results.add()
             try:
-                result.response.MergeFromString(self._apply(each, call))
+                self._apply(each, call, result.response)
             except Refusal as refusal:
                 result.error.CopyFrom(status_of(refusal, call.voice))
             # A batch of whole games takes seconds, and health checks have to be answered.
@@ -83,7 +80,7 @@ class RulesServicer(Servicer):
             if work >= _WORK_BETWEEN_PAUSES:
                 work = 0
                 await asyncio.sleep(0)
-        call.facts.pop("game", None)
+        call.log_fields.pop("game", None)
         return response
 
     async def verify_record(
@@ -91,7 +88,7 @@ class RulesServicer(Servicer):
     ) -> pb.VerifyRecordResponse:
         # A record can hold tens of thousands of moves, and health checks have to be answered.
         response = await asyncio.to_thread(verdict_on, self._registry, request.record, call.voice)
-        call.facts["game"] = response.state.game
+        call.log_fields["game"] = response.state.game
         return response
 
     async def check_move(self, request: pb.CheckMoveRequest, call: Call) -> pb.CheckMoveResponse:
@@ -146,16 +143,16 @@ class RulesServicer(Servicer):
 
     def _open(self, state: GameState, call: Call) -> Match:
         match = self._states.open(state)
-        call.facts["game"] = match.game.id
+        call.log_fields["game"] = match.game.id
         return match
 
-    def _apply(self, request: pb.ApplyMovesRequest, call: Call) -> bytes:
-        """Return the encoded response."""
-        if len(moves := request.moves) > MOST_MOVES_A_CALL:
-            raise TOO_MANY(field="moves", limit=MOST_MOVES_A_CALL)
+    def _apply(
+        self, request: pb.ApplyMovesRequest, call: Call, response: pb.ApplyMovesResponse
+    ) -> None:
+        if len(moves := request.moves) > MAX_MOVES_PER_CALL:
+            raise TOO_MANY(field="moves", limit=MAX_MOVES_PER_CALL)
         match = self._open(request.state, call)
         voice = call.voice.knowing(match.texts)
-        parts = []
         for index, move in enumerate(moves[:]):
             try:
                 played = match.play(move)
@@ -164,11 +161,10 @@ class RulesServicer(Servicer):
                 raise
             for event in played.events:
                 event.move_index = index
-                parts.append(_EVENT(voice.encode(event)))
-            parts.append(
-                _MOVE(Move(seat=played.seat, notation=played.notation).SerializeToString())
-            )
+                voice.narrate(event)
+            response.events.extend(played.events)
+            response.moves.add(seat=played.seat, notation=played.notation)
             match = played.match
         metrics.count_stateless_moves(match.game.id, len(moves))
-        parts += (_STATE(self._states.hand_out(match)), _STATUS(match.encode_status(voice)))
-        return b"".join(parts)
+        self._states.write_state(match, response.state)
+        match.write_status(response.status, call.voice)

@@ -1,14 +1,14 @@
 """Answers a request for a bot's move, for either service."""
 
 from rulekeeper.api import reasons
-from rulekeeper.engine.bots import Budget, find_bot
-from rulekeeper.engine.bots.pool import BotPool
-from rulekeeper.engine.budget import MOST_EFFORT
+from rulekeeper.auth.callers import Backend, Caller
+from rulekeeper.bots import Budget, find_bot
+from rulekeeper.bots.pool import BotPool
+from rulekeeper.engine.budget import MAX_EFFORT
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.moves import write_typed
 from rulekeeper.engine.randomness import Random
-from rulekeeper.tables.callers import Backend, Caller
-from rulekeeper.tables.table import Table
+from rulekeeper.tables.model.table import Table
 from rulekeeper.v1.game_pb2 import Move
 from rulekeeper.v1.rules_pb2 import SuggestMoveRequest
 from rulekeeper.v1.tables_pb2 import SuggestTableMoveRequest
@@ -21,7 +21,7 @@ async def suggestion(
 ) -> Move:
     """`asker` names a caller who is not trusted, and so gets no more than the usual effort."""
     bot = find_bot(match.game, request.bot)
-    budget = _budget(request, pool.usual_budget, pool.usual_budget.effort if asker else MOST_EFFORT)
+    budget = _budget(request, pool.usual_budget, pool.usual_budget.effort if asker else MAX_EFFORT)
     seat = match.require_turn(seat)
     random = Random.seeded(request.seed if request.HasField("seed") else None)
     move = Move(seat=seat, notation=await pool.suggest(match, seat, bot, random, budget, asker))
@@ -30,7 +30,7 @@ async def suggestion(
 
 
 def asker_at(table: Table, seat: int, caller: Caller) -> str:
-    """Whom a token's search counts against. A player can make any number of seat tokens."""
+    """Whose limit a search counts against. Not the token's, as a player can get many."""
     if isinstance(caller, Backend):
         return ""
     roster = table.moment.roster

@@ -5,25 +5,25 @@ from collections import defaultdict
 from rulekeeper.api import paging
 from rulekeeper.api.methods import Access, Call, Servicer, allow
 from rulekeeper.api.reasons import BAD_PAGE_TOKEN
+from rulekeeper.auth.callers import Backend, Player
+from rulekeeper.auth.permissions import acting_player
 from rulekeeper.storage.v1.translation_pb2 import CommentRecord, RevisionRecord
 from rulekeeper.store.interface import Key
-from rulekeeper.tables.access import acting_player
-from rulekeeper.tables.callers import Backend, Player
-from rulekeeper.tables.limits import check_id, check_length
-from rulekeeper.translation import keys, limits, presenting, reasons
+from rulekeeper.translation import keys, limits, reasons, responses
 from rulekeeper.translation.authorship import erase_translator
 from rulekeeper.translation.comments import add_comment
 from rulekeeper.translation.entries import Entry, read_entries, read_entry
 from rulekeeper.translation.frontends import module_of
 from rulekeeper.translation.service import Translations
 from rulekeeper.translation.submitting import submit
-from rulekeeper.translation.validation import credits_of
+from rulekeeper.translation.translator_credits import credits_of
 from rulekeeper.v1 import translation_pb2 as pb
+from rulekeeper.validation.fields import check_id, check_length
 
-DEFAULT_STRINGS_A_PAGE = 100
-MOST_STRINGS_A_PAGE = 1000
-DEFAULT_REMARKS_A_PAGE = 50
-MOST_REMARKS_A_PAGE = 100
+DEFAULT_STRINGS_PER_PAGE = 100
+MAX_STRINGS_PER_PAGE = 1000
+DEFAULT_REMARKS_PER_PAGE = 50
+MAX_REMARKS_PER_PAGE = 100
 
 _HistoryRequest = pb.ListRevisionsRequest | pb.ListCommentsRequest
 
@@ -66,9 +66,9 @@ class TranslationServicer(Servicer):
         publisher = self._translations.publisher
         response = pb.GetProgressResponse(
             language=self._language(language),
-            overall=presenting.progress(entries),
-            modules=[presenting.progress(modules[name], name) for name in sorted(modules)],
-            last_publication=presenting.publication(await publisher.latest()),
+            overall=responses.progress(entries),
+            modules=[responses.progress(modules[name], name) for name in sorted(modules)],
+            last_publication=responses.publication(await publisher.latest()),
         )
         response.next_publish_time.FromMilliseconds(publisher.next_night(now))
         return response
@@ -79,10 +79,10 @@ class TranslationServicer(Servicer):
     ) -> pb.ListStringsResponse:
         secrets = _admit(call)
         language, states = limits.target_language(request.language), set(request.states)
-        query = limits.plain_text("query", request.query, limits.LONGEST_REMARK)
-        size = paging.page_size(request.page_size, DEFAULT_STRINGS_A_PAGE, MOST_STRINGS_A_PAGE)
+        query = limits.plain_text("query", request.query, limits.MAX_REMARK_LENGTH)
+        size = paging.page_size(request.page_size, DEFAULT_STRINGS_PER_PAGE, MAX_STRINGS_PER_PAGE)
         listing = f"{language} {request.module} {sorted(states)} {query}"
-        after = paging.place_in(request.page_token, listing)
+        after = paging.position_in(request.page_token, listing)
 
         edition = await self._translations.catch_up(self._translations.now())
         sources = edition.sources(request.module, secrets=secrets)
@@ -93,7 +93,7 @@ class TranslationServicer(Servicer):
         ]
         rest = [entry for entry in matches if entry.source.key > after]
         response = pb.ListStringsResponse(
-            strings=[presenting.source_string(entry, edition) for entry in rest[:size]],
+            strings=[responses.source_string(entry, edition) for entry in rest[:size]],
             total_size=len(matches),
         )
         if len(rest) > size:
@@ -111,8 +111,8 @@ class TranslationServicer(Servicer):
         source = edition.source(request.key, secrets=secrets)
         entry, changed = await submit(self._store, language, source, translator_id, request, now)
         return pb.SubmitTranslationResponse(
-            translation=presenting.translation(entry, edition),
-            warnings=presenting.warnings(entry, call.voice),
+            translation=responses.translation(entry, edition),
+            warnings=responses.warnings(entry, call.voice),
             changed=changed,
         )
 
@@ -123,7 +123,7 @@ class TranslationServicer(Servicer):
         entry = await self._entry(request, call)
         document = keys.revisions(entry.language)
         page, token = await self._newest_first(document, entry.record.latest.number, request)
-        revisions = [presenting.revision(RevisionRecord.FromString(stored)) for stored in page]
+        revisions = [responses.revision(RevisionRecord.FromString(stored)) for stored in page]
         return pb.ListRevisionsResponse(revisions=revisions, next_page_token=token)
 
     @allow(Access.PLAYER)
@@ -133,12 +133,12 @@ class TranslationServicer(Servicer):
         check_length("request_id", request.request_id)
         comment = CommentRecord(
             translator_id=_translator(call, request.translator_id),
-            text=limits.required_text("text", request.text, limits.LONGEST_REMARK),
+            text=limits.required_text("text", request.text, limits.MAX_REMARK_LENGTH),
             create_time=self._translations.now(),
         )
         source = (await self._live.refresh()).source(request.key, secrets=secrets)
         comment = await add_comment(self._store, language, source, comment, request.request_id)
-        return pb.AddCommentResponse(comment=presenting.comment(comment))
+        return pb.AddCommentResponse(comment=responses.comment(comment))
 
     @allow(Access.PLAYER)
     async def list_comments(
@@ -147,7 +147,7 @@ class TranslationServicer(Servicer):
         entry = await self._entry(request, call)
         document = keys.comments(entry.language)
         page, token = await self._newest_first(document, entry.record.comment_count, request)
-        comments = [presenting.comment(CommentRecord.FromString(stored)) for stored in page]
+        comments = [responses.comment(CommentRecord.FromString(stored)) for stored in page]
         return pb.ListCommentsResponse(comments=comments, next_page_token=token)
 
     @allow(Access.PLAYER)
@@ -158,7 +158,7 @@ class TranslationServicer(Servicer):
         translator_id = _translator(call, request.translator_id)
         await self._translations.catch_up(self._translations.now())
         count = await credits_of(self._store, translator_id)
-        return pb.GetTranslatorResponse(translator=presenting.translator(translator_id, count))
+        return pb.GetTranslatorResponse(translator=responses.translator(translator_id, count))
 
     async def erase_translator(
         self, request: pb.EraseTranslatorRequest, call: Call
@@ -178,11 +178,11 @@ class TranslationServicer(Servicer):
         made = await self._translations.publish()
         latest = made or await self._translations.publisher.latest()
         return pb.PublishTranslationsResponse(
-            publication=presenting.publication(latest), changed=made is not None
+            publication=responses.publication(latest), changed=made is not None
         )
 
     def _language(self, tag: str) -> pb.Language:
-        return presenting.language(tag, self._live.edition, self._translations.available_percent)
+        return responses.language(tag, self._live.edition, self._translations.available_percent)
 
     async def _entry(self, request: _HistoryRequest, call: Call) -> Entry:
         secrets = _admit(call)
@@ -193,9 +193,9 @@ class TranslationServicer(Servicer):
     async def _newest_first(
         self, document: Key, count: int, request: _HistoryRequest
     ) -> tuple[list[bytes], str]:
-        size = paging.page_size(request.page_size, DEFAULT_REMARKS_A_PAGE, MOST_REMARKS_A_PAGE)
+        size = paging.page_size(request.page_size, DEFAULT_REMARKS_PER_PAGE, MAX_REMARKS_PER_PAGE)
         listing = f"{document} {request.key}"
-        place = paging.place_in(request.page_token, listing) or str(count)
+        place = paging.position_in(request.page_token, listing) or str(count)
         if not place.isdecimal():
             raise BAD_PAGE_TOKEN()
         numbers = range(min(int(place), count), 0, -1)

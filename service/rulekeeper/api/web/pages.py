@@ -5,7 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from rulekeeper.api.rest.app import Page
-from rulekeeper.api.rest.json_messages import to_json
+from rulekeeper.api.rest.proto_json.messages import to_json
 from rulekeeper.api.rest.responses import JSON, Header
 from rulekeeper.engine.catalogue import Catalogue
 

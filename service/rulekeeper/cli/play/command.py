@@ -8,22 +8,22 @@ from typing import Annotated, Any
 
 import typer
 
+from rulekeeper.bots import Budget, find_bot
 from rulekeeper.cli.failure import INTERRUPTED, fail
 from rulekeeper.cli.game_options import Options, options_in
+from rulekeeper.cli.play.autosave import Saver
 from rulekeeper.cli.play.keyboard import Keyboard, Pipe
-from rulekeeper.cli.play.saving import Saver
 from rulekeeper.cli.play.screen import Screen
 from rulekeeper.cli.play.session import Session
 from rulekeeper.cli.record_files import STANDARD_INPUT, replay_file
 from rulekeeper.cli.wording import Language, PackDir, games_and_voice, printable, say
-from rulekeeper.engine.bots import Budget, find_bot
-from rulekeeper.engine.budget import USUAL_EFFORT
+from rulekeeper.engine.budget import DEFAULT_EFFORT
 from rulekeeper.engine.catalogue import Voice
-from rulekeeper.engine.opening import new_match
-from rulekeeper.engine.records.headers import header_for
-from rulekeeper.engine.records.scoresheet import Scoresheet
+from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
+from rulekeeper.records.headers import header_for
+from rulekeeper.records.recorder import Scoresheet
 
 HUMAN = "human"
 
@@ -44,7 +44,7 @@ def play(
     effort: Annotated[
         int,
         typer.Option(min=1, metavar="N", help="How long search thinks, in about a millisecond."),
-    ] = USUAL_EFFORT,
+    ] = DEFAULT_EFFORT,
     option: Options = None,
     seed: Annotated[
         int | None, _flag("N", "Repeats the deal, and the bots' choices.", min=0, max=2**64 - 1)

@@ -13,7 +13,7 @@ from prompt_toolkit.shortcuts import CompleteStyle
 from rulekeeper.cli.play.keyboard import COMMANDS
 from rulekeeper.cli.wording import say
 from rulekeeper.engine.catalogue import Voice
-from rulekeeper.engine.notation import LONGEST_NOTATION, complete, words_of
+from rulekeeper.engine.notation import MAX_NOTATION_LENGTH, complete, words_of
 
 _MENU_ROWS = 4
 
@@ -31,7 +31,7 @@ class NextWords(Completer):
 
     def following(self, document: Document) -> list[str]:
         text = document.text_before_cursor
-        if len(text) > LONGEST_NOTATION:
+        if len(text) > MAX_NOTATION_LENGTH:
             return []
         begun = document.get_word_before_cursor(WORD=True)
         prefix = text.removesuffix(begun)

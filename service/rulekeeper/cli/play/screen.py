@@ -9,7 +9,7 @@ from rulekeeper.cli.wording import open_console, printable, say
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.drawing.styled import Span
 from rulekeeper.engine.pictures import Occasion, draw_text
-from rulekeeper.engine.records.scoresheet import Scoresheet
+from rulekeeper.records.recorder import Scoresheet
 from rulekeeper.v1.game_pb2 import Event, Status
 
 _ERASE_SCREEN_AND_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"

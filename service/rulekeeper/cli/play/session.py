@@ -6,22 +6,22 @@ from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
 
-from rulekeeper.cli.play.curtain import Curtain
+from rulekeeper.bots import Budget, choose_move, find_bot
+from rulekeeper.cli.play.autosave import Saver
+from rulekeeper.cli.play.hotseat import Curtain
 from rulekeeper.cli.play.keyboard import COMMANDS, Keyboard
-from rulekeeper.cli.play.saving import Saver
 from rulekeeper.cli.play.screen import Screen
 from rulekeeper.cli.standings import forfeit_text, print_standings, seat_name
 from rulekeeper.cli.wording import printable
-from rulekeeper.engine.bots import Budget, choose_move, find_bot
 from rulekeeper.engine.notation import complete, words_of
 from rulekeeper.engine.randomness import KEY_BYTES, Random
-from rulekeeper.engine.records.record import Forfeit
-from rulekeeper.engine.records.replaying import replay
-from rulekeeper.engine.records.scoresheet import Scoresheet
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
+from rulekeeper.records.record import Forfeit
+from rulekeeper.records.recorder import Scoresheet
+from rulekeeper.records.replay import replay
 
-_MOST_MOVES_LISTED = 20
+_MAX_MOVES_LISTED = 20
 
 
 class Session:
@@ -149,7 +149,7 @@ class Session:
         found = complete(self._legal(seat), prefix)
         if not found.moves:
             self._screen.tell("no_moves", prefix=prefix)
-        elif len(found.moves) > _MOST_MOVES_LISTED:
+        elif len(found.moves) > _MAX_MOVES_LISTED:
             words = " ".join(found.next_words)
             self._screen.tell("next_words", count=len(found.moves), words=words)
         else:

@@ -9,8 +9,8 @@ from rulekeeper.engine.drawing.lettering import columns, shorten
 from rulekeeper.engine.drawing.scene import Scene
 from rulekeeper.engine.drawing.styled import PAGE_COLUMNS, Line, Span, line, paragraph, table
 
-_DEEPEST_INDENT = 20
-_LONGEST_LABEL = 32
+_MAX_INDENT = 20
+_MAX_LABEL_LENGTH = 32
 
 
 def list_fields(scene: Scene[Any, Any]) -> list[Line]:
@@ -33,8 +33,8 @@ def list_fields(scene: Scene[Any, Any]) -> list[Line]:
 
 
 def _field(name: str, value: object, indent: int) -> Iterator[Line]:
-    name = shorten(name.replace("_", " "), _LONGEST_LABEL)
-    label = line(" " * min(indent, _DEEPEST_INDENT), Span(f"{name}: ", dim=True))
+    name = shorten(name.replace("_", " "), _MAX_LABEL_LENGTH)
+    label = line(" " * min(indent, _MAX_INDENT), Span(f"{name}: ", dim=True))
     if isinstance(value, Mapping) and value:
         yield label
         for key in sorted(value):
@@ -45,7 +45,7 @@ def _field(name: str, value: object, indent: int) -> Iterator[Line]:
             yield from _field(str(number), item, indent + 2)
     elif isinstance(value, list) and _is_grid(value):
         yield label
-        yield from (line(" " * min(indent + 2, _DEEPEST_INDENT), row) for row in value)
+        yield from (line(" " * min(indent + 2, _MAX_INDENT), row) for row in value)
     else:
         items = value if isinstance(value, list | Mapping) else [value]
         yield from paragraph(", ".join(map(_scalar, items)).strip() or "-", label) or [label]
@@ -54,7 +54,7 @@ def _field(name: str, value: object, indent: int) -> Iterator[Line]:
 def _is_grid(rows: list[Any]) -> bool:
     """Whether strings of one width look like the rows of a board."""
     widths = {columns(row) if isinstance(row, str) else 0 for row in rows}
-    return len(rows) > 2 and len(widths) == 1 and 2 < widths.pop() <= PAGE_COLUMNS - _DEEPEST_INDENT
+    return len(rows) > 2 and len(widths) == 1 and 2 < widths.pop() <= PAGE_COLUMNS - _MAX_INDENT
 
 
 def _scalar(value: object) -> str:

@@ -13,7 +13,7 @@ Value = str | float | None
 
 _LEADING = 1.4
 _MIDDLE_TO_BASELINE = 0.35
-_SMALLEST_SHRINK = 0.8
+_MIN_SHRINK = 0.8
 _BOLD_EXTRA = 1.07
 _MONOSPACE_EMS = 0.61
 
@@ -74,7 +74,7 @@ class Figure:
         text = tame(text)
         measure = partial(text_width, bold=bold, font=font)
         if fit is not None and measure(text, size) > max(fit, 0):
-            size = max(size * _SMALLEST_SHRINK, size * fit / measure(text, size) - 0.05)
+            size = max(size * _MIN_SHRINK, size * fit / measure(text, size) - 0.05)
             text = shorten(text, fit, partial(measure, size=size))
         if not text:
             return 0

@@ -17,8 +17,8 @@ ELLIPSIS = "..."
 _INVISIBLE = frozenset({"Cc", "Cf", "Cs", "Co", "Cn"})
 _LEFT_TO_RIGHT_MARK = "\u200e"
 _JOINERS = "\u200c\u200d" + _LEFT_TO_RIGHT_MARK
-_MOST_MARKS = 3
-_MOST_ON_A_LINE = 400
+_MAX_MARKS = 3
+_MAX_PER_LINE = 400
 _LATIN_EMS = (("ijl'|", 0.25), (" .,:;!/ftI[]", 0.3), ("r()-", 0.36), ("mwM%&", 0.86), ("W@", 1))
 _PLAIN = re.compile(r"[ -~\u3001-\u3011\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fef]*")
 """ASCII, kana and kanji, which need no closer look."""
@@ -39,7 +39,7 @@ def tame(text: str) -> str:
         marks = marks + 1 if category in ("Mn", "Me") or character in _JOINERS else 0
         if character.isspace():
             kept.append(" ")
-        elif marks <= _MOST_MARKS and (category not in _INVISIBLE or character in _JOINERS):
+        elif marks <= _MAX_MARKS and (category not in _INVISIBLE or character in _JOINERS):
             kept.append(character)
     # Without the mark, a number after a Hebrew or Arabic name would be shown before it.
     directions = map(unicodedata.bidirectional, reversed(kept))
@@ -77,7 +77,7 @@ def _ems_of(character: str, narrow: float | None) -> float:
 
 def shorten(text: str, width: float, measure: Measure = columns) -> str:
     """Tame a text, and cut its end off if it is too wide."""
-    text = tame(text[:_MOST_ON_A_LINE])
+    text = tame(text[:_MAX_PER_LINE])
     if measure(text) <= width:
         return text
     return _head(text, width - measure(ELLIPSIS), measure).rstrip() + ELLIPSIS

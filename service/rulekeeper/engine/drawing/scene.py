@@ -13,9 +13,9 @@ from rulekeeper.v1.game_pb2 import Status
 ViewT = TypeVar("ViewT", bound=Message)
 ComponentsT = TypeVar("ComponentsT", bound=Message | None)
 
-_LONGEST_NAME = 24
-_LONGEST_NAME_AND_SEAT = 42
-_LONGEST_STANDING = 22
+_MAX_NAME_LENGTH = 24
+_MAX_NAME_AND_SEAT_LENGTH = 42
+_MAX_STANDING_LENGTH = 22
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,7 @@ class Scene(Generic[ViewT, ComponentsT]):
         if seat not in self.names:
             return self.name(seat)
         both = self.stock("named_seat", name=self.name(seat), seat=seat)
-        return shorten(both, _LONGEST_NAME_AND_SEAT)
+        return shorten(both, _MAX_NAME_AND_SEAT_LENGTH)
 
     def standing(self, seat: int) -> str:
         """Say "to move", "winner" or why the player has gone, or else nothing."""
@@ -60,7 +60,7 @@ class Scene(Generic[ViewT, ComponentsT]):
             word = self.stock("winner")
         else:
             word = self.stock("to_move") if seat in self.status.to_move else ""
-        return shorten(word, _LONGEST_STANDING)
+        return shorten(word, _MAX_STANDING_LENGTH)
 
     def say(self, key: str, /, **params: object) -> str:
         """Word the game's own message `<game>.picture.<key>`."""
@@ -75,7 +75,7 @@ class Scene(Generic[ViewT, ComponentsT]):
 
 
 def short_name(names: Mapping[int, str], seat: int, voice: Voice) -> str:
-    name = shorten(names.get(seat, ""), _LONGEST_NAME).strip()
+    name = shorten(names.get(seat, ""), _MAX_NAME_LENGTH).strip()
     if columns(name):
         return name
-    return shorten(voice.say("engine.picture.seat", {"seat": str(seat)}), _LONGEST_NAME)
+    return shorten(voice.say("engine.picture.seat", {"seat": str(seat)}), _MAX_NAME_LENGTH)

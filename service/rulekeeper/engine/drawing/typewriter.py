@@ -11,11 +11,11 @@ from rulekeeper.engine.drawing.theme import INK, MONOSPACE, MUTED
 _SIZE = 15
 _COLUMN = 9.2
 _ROW = 21
-_FEWEST_COLUMNS = 60
+_MIN_COLUMNS = 60
 
 
 def typewrite(lines: Sequence[Line]) -> Figure:
-    sheet = Figure(_COLUMN * max([_FEWEST_COLUMNS, *map(width_of, lines)]), _ROW * len(lines))
+    sheet = Figure(_COLUMN * max([_MIN_COLUMNS, *map(width_of, lines)]), _ROW * len(lines))
     for row, spans in enumerate(lines):
         column = 0
         for span in spans:

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from rulekeeper.engine.packs.faults import Fault, PackError
-from rulekeeper.engine.text_files import evident_encoding, lines_of
+from rulekeeper.textfiles.text import evident_encoding, lines_of
 
-LARGEST_FILE = 2 << 20
+MAX_FILE_BYTES = 2 << 20
 
 _TOML_PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _HINTS = (
@@ -27,10 +27,10 @@ def read_bytes(file: Path) -> bytes:
             problem = "is not a file" if file.exists() else "does not exist"
         else:
             with file.open("rb") as stream:
-                content = stream.read(LARGEST_FILE + 1)
-            if len(content) <= LARGEST_FILE:
+                content = stream.read(MAX_FILE_BYTES + 1)
+            if len(content) <= MAX_FILE_BYTES:
                 return content
-            problem = f"is larger than the limit of {LARGEST_FILE >> 20} MiB"
+            problem = f"is larger than the limit of {MAX_FILE_BYTES >> 20} MiB"
     except OSError as error:
         problem = f"cannot be read: {error.strerror}"
     raise PackError([Fault(str(file), 0, "", problem)])

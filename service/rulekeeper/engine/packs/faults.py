@@ -1,10 +1,9 @@
 """What is wrong with a pack, and where."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
-KeyPath = Sequence[str | int]
-"""The way to a value in a TOML file: keys, and places in arrays counting from 0."""
+from rulekeeper.textfiles.toml_lines import KeyPath
 
 
 class Fault(NamedTuple):

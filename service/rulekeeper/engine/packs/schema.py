@@ -12,8 +12,8 @@ from pydantic_core import ErrorDetails
 
 from rulekeeper.engine.languages import SOURCE_LANGUAGE
 
-LONGEST_ID = 32
-LONGEST_TEXT = 2000
+MAX_ID_LENGTH = 32
+MAX_TEXT_LENGTH = 2000
 
 _ID = re.compile(r"[a-z][a-z0-9]*(?:[-_][a-z0-9]+)*")
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{1,8})*")
@@ -42,13 +42,13 @@ class Table(BaseModel):
 
 
 def is_id(word: str) -> bool:
-    return len(word) <= LONGEST_ID and bool(_ID.fullmatch(word))
+    return len(word) <= MAX_ID_LENGTH and bool(_ID.fullmatch(word))
 
 
 def _checked_id(value: str) -> str:
     if not is_id(value):
         raise ValueError(
-            f"must be up to {LONGEST_ID} lower-case letters, digits and hyphens,"
+            f"must be up to {MAX_ID_LENGTH} lower-case letters, digits and hyphens,"
             " starting with a letter"
         )
     return value
@@ -66,8 +66,8 @@ def by_language(value: object) -> dict[str, str]:
             raise ValueError(f"has “{tag[:40]}” where a language such as en or ja belongs")
         if not isinstance(text, str) or not text.strip():
             raise ValueError("must be text that is not empty")
-        if len(text) > LONGEST_TEXT:
-            raise ValueError(f"must be at most {LONGEST_TEXT} characters long")
+        if len(text) > MAX_TEXT_LENGTH:
+            raise ValueError(f"must be at most {MAX_TEXT_LENGTH} characters long")
         if any(unicodedata.category(c) == "Cc" and c not in "\n\t" for c in text):
             raise ValueError("must not hold control characters")
         texts[language] = text.strip()
@@ -95,5 +95,5 @@ def worded(error: ErrorDetails) -> str:
 
 def suggestion(word: str, known: list[str]) -> str:
     """A hint to append to a fault about an unknown word, or nothing."""
-    close = get_close_matches(word[:LONGEST_ID].lower(), known, n=1)
+    close = get_close_matches(word[:MAX_ID_LENGTH].lower(), known, n=1)
     return f"; did you mean “{close[0]}”?" if close else ""

@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from rulekeeper.engine.packs import decoding
-from rulekeeper.engine.packs.faults import Fault, KeyPath, PackError, spell_path
-from rulekeeper.engine.packs.lines import Lines
+from rulekeeper.engine.packs.faults import Fault, PackError, spell_path
 from rulekeeper.engine.packs.schema import by_language, suggestion, worded
+from rulekeeper.textfiles.toml_lines import KeyPath, Lines
 from rulekeeper.v1.pack_pb2 import PackText
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
-MOST_ENTRIES = 2000
+MAX_ENTRIES = 2000
 
 
 class PackSource:
@@ -49,8 +49,8 @@ class PackSource:
         if not isinstance(tables, list):
             self.fault([key], f"must be a list of tables, each headed [[{key}]]")
             return []
-        if len(tables) > MOST_ENTRIES:
-            self.fault([key], f"may have at most {MOST_ENTRIES} entries")
+        if len(tables) > MAX_ENTRIES:
+            self.fault([key], f"may have at most {MAX_ENTRIES} entries")
             return []
         return [
             ((key, index), entry)

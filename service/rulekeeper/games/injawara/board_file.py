@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rulekeeper.engine.packs.faults import KeyPath
 from rulekeeper.engine.packs.schema import Id, Table, Text, suggestion
 from rulekeeper.engine.packs.source import PackSource
 from rulekeeper.games.injawara.components import (
@@ -17,9 +16,10 @@ from rulekeeper.games.injawara.components import (
 )
 from rulekeeper.games.injawara.encoding import challenge_message
 from rulekeeper.games.injawara.v1 import injawara_pb2 as pb
+from rulekeeper.textfiles.toml_lines import KeyPath
 
 REGIONS = 6
-MOST_CHALLENGES = 200
+MAX_CHALLENGES = 200
 TOP_VALUE = 100
 
 Mdg = Annotated[int, Field(ge=MDGS[0], le=MDGS[-1])]
@@ -51,7 +51,7 @@ class _Board(Table):
         list[Annotated[list[Id], Field(min_length=2, max_length=2)]], Field(max_length=REGIONS**2)
     ]
     resources: dict[_ResourceName, Id]
-    challenges: Annotated[list[_Challenge], Field(max_length=MOST_CHALLENGES)]
+    challenges: Annotated[list[_Challenge], Field(max_length=MAX_CHALLENGES)]
 
 
 BOARD_KEYS = tuple(_Board.model_fields)

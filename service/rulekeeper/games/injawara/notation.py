@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rulekeeper.engine.notation import Notation
-from rulekeeper.engine.packs.schema import LONGEST_ID
+from rulekeeper.engine.packs.schema import MAX_ID_LENGTH
 from rulekeeper.engine.reasons import BAD_NOTATION, BAD_TYPED_MOVE
 from rulekeeper.games.injawara import reasons
 from rulekeeper.games.injawara.components import LETTERS, MDGS, RESOURCES, Challenge, Resource
@@ -45,7 +45,7 @@ _BARE_MOVES: dict[str, Move] = {"stop": Stop(), "decline": Decline(), "power edu
 _BARE_SPELLINGS = {move: words for words, move in _BARE_MOVES.items()}
 _RESOURCES = {resource.value: resource for resource in RESOURCES}
 _MDGS = {f"{prefix}{mdg}": mdg for mdg in MDGS for prefix in ("", "mdg")}
-_REGION = re.compile(rf"[a-z][a-z0-9_-]{{0,{LONGEST_ID - 1}}}")
+_REGION = re.compile(rf"[a-z][a-z0-9_-]{{0,{MAX_ID_LENGTH - 1}}}")
 
 
 class InjawaraNotation(Notation[Move]):

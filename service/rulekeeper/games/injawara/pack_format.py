@@ -7,19 +7,19 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from rulekeeper.engine.languages import SOURCE_LANGUAGE
-from rulekeeper.engine.packs.faults import KeyPath
 from rulekeeper.engine.packs.pack import PackFormat
 from rulekeeper.engine.packs.reading import pack_files
 from rulekeeper.engine.packs.schema import Id, Table, Text, by_language
 from rulekeeper.engine.packs.source import PackSource
-from rulekeeper.engine.spreadsheets.encodings import encoding_named
 from rulekeeper.games.injawara import questions
 from rulekeeper.games.injawara.board_file import BOARD_KEYS, Mdg, read_board
 from rulekeeper.games.injawara.components import RESOURCES, Box, Card, Challenge, Components, Region
 from rulekeeper.games.injawara.encoding import NUMBERED_RESOURCES
 from rulekeeper.games.injawara.question_sheet import read_sheet
-from rulekeeper.games.injawara.questions import FEWEST_PER_MDG, MOST_WRONG_OPTIONS, Draft
+from rulekeeper.games.injawara.questions import MAX_WRONG_OPTIONS, MIN_QUESTIONS_PER_MDG, Draft
 from rulekeeper.games.injawara.v1 import injawara_pb2 as pb
+from rulekeeper.textfiles.spreadsheets.encodings import encoding_named
+from rulekeeper.textfiles.toml_lines import KeyPath
 
 _BUNDLED = Path(__file__).parent / "packs"
 
@@ -44,7 +44,7 @@ class _Question(Table):
     mdg: Mdg
     question: Text
     right: Text
-    wrong: Annotated[list[Text], Field(min_length=1, max_length=MOST_WRONG_OPTIONS)]
+    wrong: Annotated[list[Text], Field(min_length=1, max_length=MAX_WRONG_OPTIONS)]
     explanation: Text
     source: Text
 
@@ -124,7 +124,7 @@ def _check_coverage(source: PackSource, drafts: list[Draft]) -> None:
     if thin := questions.thin_mdgs(drafts):
         source.fault(
             ["spreadsheet" if source.has("spreadsheet") else "questions"],
-            f"needs at least {FEWEST_PER_MDG} questions on each MDG, and has too few on"
+            f"needs at least {MIN_QUESTIONS_PER_MDG} questions on each MDG, and has too few on"
             f" {', '.join(map(str, thin))}; write more, or add the bundled ones with"
             " keep_questions = true",
         )

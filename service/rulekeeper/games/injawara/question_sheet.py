@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from rulekeeper.engine.packs.schema import LONGEST_TEXT
-from rulekeeper.engine.packs.source import MOST_ENTRIES, PackSource
-from rulekeeper.engine.spreadsheets.faults import SheetError, SheetFault
-from rulekeeper.engine.spreadsheets.sheet import Layout, Row, Sheet
-from rulekeeper.games.injawara.questions import MOST_WRONG_OPTIONS, Draft
+from rulekeeper.engine.packs.schema import MAX_TEXT_LENGTH
+from rulekeeper.engine.packs.source import MAX_ENTRIES, PackSource
+from rulekeeper.games.injawara.questions import MAX_WRONG_OPTIONS, Draft
+from rulekeeper.textfiles.spreadsheets.faults import SheetError, SheetFault
+from rulekeeper.textfiles.spreadsheets.sheet import Layout, Row, Sheet
 
-_WRONG = tuple(f"wrong {number}" for number in range(1, MOST_WRONG_OPTIONS + 1))
-_USUAL_HEADINGS = ("mdg", "question", "right", *_WRONG[:3], "explanation", "source")
+_WRONG = tuple(f"wrong {number}" for number in range(1, MAX_WRONG_OPTIONS + 1))
+_DEFAULT_HEADINGS = ("mdg", "question", "right", *_WRONG[:3], "explanation", "source")
 _IN_EACH_LANGUAGE = ("question", "right", "wrong 1", "explanation")
 _SYNONYMS = {
     "mdg": "mdgs goal 目標",
@@ -44,7 +44,7 @@ def read_sheet(source: PackSource, name: str, language: str, encoding: str | Non
     content = source.read_beside(["spreadsheet"], name)
     if content is None:
         return []
-    layout = Layout(partial(_column_of, language=language), _USUAL_HEADINGS, MOST_ENTRIES)
+    layout = Layout(partial(_column_of, language=language), _DEFAULT_HEADINGS, MAX_ENTRIES)
     try:
         sheet = Sheet(content, layout, encoding)
     except SheetError as error:
@@ -111,9 +111,9 @@ class _RowReader:
             if field not in texts
         ]
         faults += [
-            (column, f"must be at most {LONGEST_TEXT} characters long")
+            (column, f"must be at most {MAX_TEXT_LENGTH} characters long")
             for column, cell in cells.items()
-            if len(cell) > LONGEST_TEXT
+            if len(cell) > MAX_TEXT_LENGTH
         ]
         written = cells.get(_Column("mdg"), "")
         mdg = _MDG.fullmatch(unicodedata.normalize("NFKC", written).lower())

@@ -7,8 +7,8 @@ from rulekeeper.engine.packs.source import PackSource
 from rulekeeper.games.injawara.components import LETTERS, MDGS
 from rulekeeper.games.injawara.v1 import injawara_pb2 as pb
 
-FEWEST_PER_MDG = 2
-MOST_WRONG_OPTIONS = len(LETTERS) - 1
+MIN_QUESTIONS_PER_MDG = 2
+MAX_WRONG_OPTIONS = len(LETTERS) - 1
 
 Text = Mapping[str, str]
 
@@ -36,7 +36,9 @@ def check_drafts(drafts: Sequence[Draft]) -> None:
 
 
 def thin_mdgs(drafts: Sequence[Draft]) -> list[int]:
-    return [mdg for mdg in MDGS if sum(draft.mdg == mdg for draft in drafts) < FEWEST_PER_MDG]
+    return [
+        mdg for mdg in MDGS if sum(draft.mdg == mdg for draft in drafts) < MIN_QUESTIONS_PER_MDG
+    ]
 
 
 def register(drafts: Sequence[Draft], source: PackSource) -> list[pb.PackQuestion]:

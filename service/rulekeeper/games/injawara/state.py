@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from rulekeeper.engine.notation import LONGEST_NOTATION
+from rulekeeper.engine.notation import MAX_NOTATION_LENGTH
 from rulekeeper.engine.reasons import IMPOSSIBLE_STATE, require
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.games.injawara.ballots import Ballot, Decision, Vote
@@ -40,7 +40,7 @@ STAGE_NUMBERS: dict[Stage, pb.Stage] = {each: getattr(pb, f"STAGE_{each.name}") 
 
 _DECISIONS = {number: decision for decision, number in DECISION_NUMBERS.items()}
 _STAGES = {number: stage for stage, number in STAGE_NUMBERS.items()}
-_MOST_ROUNDS = 1 << 30  # far beyond any game, and far enough from overflowing the field
+_MAX_ROUNDS = 1 << 30  # far beyond any game, and far enough from overflowing the field
 
 
 def save(position: Position) -> pb.State:
@@ -77,7 +77,7 @@ def load(state: pb.State, components: Components, wording: Wording, players: int
     """Read each field, never past the length it could really have. Then check that they agree."""
     box = components.box
     # `round` is encoded last and is never 0, so this also catches a state that was cut short.
-    require(1 <= state.round <= _MOST_ROUNDS, "round", "must be 1 or more")
+    require(1 <= state.round <= _MAX_ROUNDS, "round", "must be 1 or more")
     require(state.stage in _STAGES, "stage", "must be a stage of the game")
     unlocked = _members(state.unlocked, NUMBERED_RESOURCES.keys(), "unlocked")
     _members(state.discarded_questions, box.cards.keys(), "discarded_questions")
@@ -168,6 +168,9 @@ def _ballot(state: pb.State, players: int) -> Ballot:
 
 def _move(notation: str, field: str) -> Move:
     with suppress(Refusal):
-        if len(notation) <= LONGEST_NOTATION and spell(move := parse(notation.split())) == notation:
+        if (
+            len(notation) <= MAX_NOTATION_LENGTH
+            and spell(move := parse(notation.split())) == notation
+        ):
             return move
     raise IMPOSSIBLE_STATE(field=field, detail="must hold moves in their canonical spelling")

@@ -18,7 +18,7 @@ from rulekeeper.games.tenpenny.components import (
     Piece,
 )
 from rulekeeper.games.tenpenny.moves import SIDES, Bank, Build, Clear, Contract, Expand
-from rulekeeper.games.tenpenny.park import MOST_TREES_CLEARED
+from rulekeeper.games.tenpenny.park import MAX_TREES_CLEARED
 from rulekeeper.games.tenpenny.position import Position, Worker
 from rulekeeper.games.tenpenny.v1 import state_pb2 as pb
 from rulekeeper.games.tenpenny.v1.components_pb2 import Track
@@ -35,7 +35,7 @@ def legal_moves(position: Position, seat: int) -> list[str]:
         moves += card.shape.spell_placements(room, str(Build(card.deck)))
     moves.append(Bank.verb)
     trees = names_of(park.trees).split()
-    for count in range(MOST_TREES_CLEARED + 1):
+    for count in range(MAX_TREES_CLEARED + 1):
         moves += [" ".join((Clear.verb, *cells)) for cells in combinations(trees, count)]
     for tile in showing_concessions(position):
         moves += tile.shape.spell_placements(room, str(Contract(tile.id)))

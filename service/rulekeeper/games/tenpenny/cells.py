@@ -12,17 +12,17 @@ from rulekeeper.engine.grid import Cell, Cells, in_reading_order, orientations, 
 
 Area = int
 
-MOST_ROWS = 14
-WIDEST_PROPERTY = 20
-WIDEST_EXPANSION = 8
-MOST_EXPANSIONS = 19  # one for every worker that a player can ever place
+MAX_ROWS = 14
+MAX_PROPERTY_WIDTH = 20
+MAX_EXPANSION_WIDTH = 8
+MAX_EXPANSIONS = 19  # one for every worker that a player can ever place
 
-_STRIDE = MOST_ROWS + 2
-_REACH = MOST_EXPANSIONS * WIDEST_EXPANSION
-_COLUMNS = range(-_REACH, WIDEST_PROPERTY + _REACH + 1)
+_STRIDE = MAX_ROWS + 2
+_REACH = MAX_EXPANSIONS * MAX_EXPANSION_WIDTH
+_COLUMNS = range(-_REACH, MAX_PROPERTY_WIDTH + _REACH + 1)
 _CELLS = [(x, y) for x in _COLUMNS for y in range(_STRIDE)]
 _NAMES = [f"{x},{y}" for x, y in _CELLS]
-_INDEXES = {cell: index for index, cell in enumerate(_CELLS) if 1 <= cell[1] <= MOST_ROWS}
+_INDEXES = {cell: index for index, cell in enumerate(_CELLS) if 1 <= cell[1] <= MAX_ROWS}
 _AREAS_BY_NAME = {_NAMES[index]: 1 << index for index in _INDEXES.values()}
 
 

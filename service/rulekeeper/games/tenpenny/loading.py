@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from rulekeeper.engine.notation import LONGEST_NOTATION
+from rulekeeper.engine.notation import MAX_NOTATION_LENGTH
 from rulekeeper.engine.packs.pack import Pack
 from rulekeeper.engine.reasons import IMPOSSIBLE_STATE, require
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.games.tenpenny.cells import (
-    MOST_EXPANSIONS,
+    MAX_EXPANSIONS,
     Area,
     area_named,
     names_of,
@@ -27,9 +27,9 @@ from rulekeeper.games.tenpenny.v1.move_pb2 import Side
 
 _Expansion = tuple[str, Side, Face, int, int]
 
-_MOST_ACTIONS = (WORKERS + 1) * ROUNDS
-_LONGEST_LIST = 1000
-_LONGEST_CELLS = 400
+_MAX_ACTIONS = (WORKERS + 1) * ROUNDS
+_MAX_LIST_LENGTH = 1000
+_MAX_CELLS_LENGTH = 400
 _NO_TILE = (None, 0)
 _NOTATION = TenpennyNotation()
 
@@ -68,7 +68,7 @@ def load(state: pb.State, pack: Pack[Box], players: int) -> Position:
 
 
 def _ids(ids: Sequence[str], field: str) -> tuple[str, ...]:
-    if len(ids) > _LONGEST_LIST:
+    if len(ids) > _MAX_LIST_LENGTH:
         raise IMPOSSIBLE_STATE(field=field, detail="is longer than any pack allows")
     return tuple(ids[:])  # a slice is read in one call, and is far quicker than iterating
 
@@ -77,7 +77,7 @@ def _last_move(notation: str) -> Move | None:
     if not notation:
         return None
     with suppress(Refusal):
-        if len(notation) <= LONGEST_NOTATION and (words := notation.split()):
+        if len(notation) <= MAX_NOTATION_LENGTH and (words := notation.split()):
             move = _NOTATION.parse(words)
             if str(move) == notation and not isinstance(move, Keep):
                 return move
@@ -112,17 +112,19 @@ def _park(saved: pb.PlayerState, box: Box) -> Park:
         require(empty, "property_board", "must be given for a park")
         return Park()
 
-    require(len(expansions) <= MOST_EXPANSIONS, "expansions", "must be no more than its workers")
-    require(len(cleared_names) <= _LONGEST_CELLS, "cleared", "must be no more than its workers")
+    require(len(expansions) <= MAX_EXPANSIONS, "expansions", "must be no more than its workers")
+    require(len(cleared_names) <= _MAX_CELLS_LENGTH, "cleared", "must be no more than its workers")
     attached = tuple([(e.board, e.side, e.face, e.rotation, e.row) for e in expansions[:]])
     park = _grounds(box, saved.property_board, saved.face, attached, cleared_names)
 
-    require(len(tiles) <= _MOST_ACTIONS, "tiles", "must be no more than its workers")
+    require(len(tiles) <= _MAX_ACTIONS, "tiles", "must be no more than its workers")
     placed: list[Tile] = []
     room, covered = park.land ^ park.trees, 0
     for message in tiles[:]:
         piece, names = box.pieces.get(message.id), message.cells
-        tile, crowded = _tile(piece, names) if piece and len(names) <= _LONGEST_CELLS else _NO_TILE
+        tile, crowded = (
+            _tile(piece, names) if piece and len(names) <= _MAX_CELLS_LENGTH else _NO_TILE
+        )
         if tile is None or tile.area & room != tile.area:
             detail = "must be a tile of the pack's, in its own shape, where the rules let it lie"
             raise IMPOSSIBLE_STATE(field=f"tiles[{len(placed)}]", detail=detail)

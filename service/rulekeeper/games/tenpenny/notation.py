@@ -37,7 +37,7 @@ _FIELDS = {kind: [field.name for field in fields(kind)] for kind in _EXAMPLES}
 _NUMBERS = range(-9999, 10000)
 _NUMBER = re.compile(r"-?[0-9]{1,4}")
 _CELLS = re.compile(r"(?:-?[0-9]{1,4},-?[0-9]{1,4}(?:[ ,]|$))*")
-_MOST_CELLS = 25  # as many as the longest notation has room for
+_MAX_CELLS = 25  # as many as the longest notation has room for
 
 _WORDS: Mapping[str, Mapping[Any, str]] = {
     "deck": DECKS,
@@ -114,9 +114,7 @@ def _checked(name: str, value: Any) -> Any:
     if name == "goals":
         return _goals(value)
     if name == "cells":
-        sound = len(value) <= _MOST_CELLS and all(
-            c.x in _NUMBERS and c.y in _NUMBERS for c in value
-        )
+        sound = len(value) <= _MAX_CELLS and all(c.x in _NUMBERS and c.y in _NUMBERS for c in value)
         return _distinct((cell.x, cell.y) for cell in value) if sound else None
     return _id(value)
 

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from rulekeeper.engine.notation import LONGEST_NOTATION
-from rulekeeper.engine.packs.faults import KeyPath
+from rulekeeper.engine.notation import MAX_NOTATION_LENGTH
 from rulekeeper.engine.packs.pack import PackFormat
 from rulekeeper.engine.packs.source import PackSource
 from rulekeeper.games.tenpenny import pack_schema as schema
-from rulekeeper.games.tenpenny.cells import MOST_EXPANSIONS
+from rulekeeper.games.tenpenny.cells import MAX_EXPANSIONS
 from rulekeeper.games.tenpenny.components import DECKS, TRACKS, Box
 from rulekeeper.games.tenpenny.moves import Build, Contract
 from rulekeeper.games.tenpenny.position import (
@@ -19,11 +18,12 @@ from rulekeeper.games.tenpenny.position import (
     ROUNDS,
 )
 from rulekeeper.games.tenpenny.v1 import components_pb2 as pb
+from rulekeeper.textfiles.toml_lines import KeyPath
 
 NamedT = TypeVar("NamedT", bound=schema.Named)
 Entries = Sequence[tuple[KeyPath, NamedT]]
 
-MOST_OF_A_KIND = 200
+MAX_OF_A_KIND = 200
 
 
 class TenpennyPacks(PackFormat[Box]):
@@ -102,8 +102,8 @@ def _check_counts(source: PackSource) -> None:
         if all(isinstance(count, int) for count in counts):
             if sum(counts) < least:
                 source.fault([key], f"has {sum(counts)}, and needs at least {least}: {why}")
-            elif sum(counts) > MOST_OF_A_KIND:
-                source.fault([key], f"has {sum(counts)}, and may have at most {MOST_OF_A_KIND}")
+            elif sum(counts) > MAX_OF_A_KIND:
+                source.fault([key], f"has {sum(counts)}, and may have at most {MAX_OF_A_KIND}")
 
 
 def _check_decks(source: PackSource) -> None:
@@ -132,12 +132,12 @@ def _check_tiles_fit(
 ) -> None:
     """A card that can never be built blocks its deck, and a move must fit in its notation."""
     rows = min(map(len, faces))
-    reach = sum(sorted(_sides(board.face_a)[1] for _, board in expansions)[-MOST_EXPANSIONS:])
+    reach = sum(sorted(_sides(board.face_a)[1] for _, board in expansions)[-MAX_EXPANSIONS:])
     columns = (1 - reach, reach + max(len(face[0]) for face in faces))
     longest_cell = max(len(f" {x},{max(map(len, faces))}") for x in columns)
     for path, tile in tiles:
         move = Build(tile.deck) if isinstance(tile, schema.Attraction) else Contract(tile.id)
-        most_cells = (LONGEST_NOTATION - len(str(move))) // longest_cell
+        most_cells = (MAX_NOTATION_LENGTH - len(str(move))) // longest_cell
         if _sides(tile.shape)[0] > rows:
             source.fault([*path, "shape"], f"cannot lie within a property board's {rows} rows")
         elif "".join(tile.shape).count("#") > most_cells:

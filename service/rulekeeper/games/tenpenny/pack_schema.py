@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, PlainValidator, model_validator
 
 from rulekeeper.engine.grid import at_origin, cells_marked, edge_neighbours, extent
 from rulekeeper.engine.packs.schema import Id, Table, Text
-from rulekeeper.games.tenpenny.cells import MOST_ROWS, WIDEST_EXPANSION, WIDEST_PROPERTY
+from rulekeeper.games.tenpenny.cells import MAX_EXPANSION_WIDTH, MAX_PROPERTY_WIDTH, MAX_ROWS
 from rulekeeper.games.tenpenny.components import (
     DECKS,
     GRASS,
@@ -41,7 +41,7 @@ def _rows(drawing: object, marks: str, widest: int, tallest: int) -> list[str]:
 
 
 def _shape(drawing: object) -> list[str]:
-    cells = cells_marked(_rows(drawing, "#.", MOST_ROWS, MOST_ROWS))
+    cells = cells_marked(_rows(drawing, "#.", MAX_ROWS, MAX_ROWS))
     if not cells:
         raise ValueError("must have at least one “#”")
     reached = [min(cells)]
@@ -78,8 +78,8 @@ def _carousel(changes: list[int]) -> list[int]:
 
 Amount = Annotated[int, Field(ge=0, le=99)]
 DeckName = Annotated[Any, _one_of(DECKS)]
-PropertyFace = Annotated[list[str], _board(WIDEST_PROPERTY, MOST_ROWS)]
-ExpansionFace = Annotated[list[str], _board(WIDEST_EXPANSION, WIDEST_EXPANSION)]
+PropertyFace = Annotated[list[str], _board(MAX_PROPERTY_WIDTH, MAX_ROWS)]
+ExpansionFace = Annotated[list[str], _board(MAX_EXPANSION_WIDTH, MAX_EXPANSION_WIDTH)]
 
 
 class Named(Table):

@@ -17,7 +17,7 @@ from rulekeeper.games.tenpenny.cells import (
 from rulekeeper.games.tenpenny.components import Layout, Piece
 from rulekeeper.games.tenpenny.v1.move_pb2 import SIDE_LEFT, Side
 
-MOST_TREES_CLEARED = 2
+MAX_TREES_CLEARED = 2
 
 
 class Plot(NamedTuple):
@@ -97,8 +97,8 @@ class Park(NamedTuple):
         return self._replace(tiles=(*self.tiles, tile), covered=self.covered | area)
 
     def without_trees(self, cells: Sequence[Cell]) -> Self:
-        if len(cells) > MOST_TREES_CLEARED:
-            raise reasons.TOO_MANY_TREES(count=len(cells), most=MOST_TREES_CLEARED)
+        if len(cells) > MAX_TREES_CLEARED:
+            raise reasons.TOO_MANY_TREES(count=len(cells), most=MAX_TREES_CLEARED)
         area = self._area_on_park(cells)
         if bare := area & ~self.trees:
             raise reasons.NO_TREE(cells=names_of(bare))

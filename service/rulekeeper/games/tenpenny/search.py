@@ -20,7 +20,7 @@ from rulekeeper.games.tenpenny.v1 import state_pb2 as pb
 _MOVES_WEIGHED = 6
 _FINALISTS = 3
 _PLANS_KEPT = 2
-_MOST_DEALS = 40
+_MAX_DEALS = 40
 _WEIGHT_OF_THE_RIVAL = 0.5
 """Less than the seat's own, because rivals' moves are only roughly foreseen."""
 
@@ -33,7 +33,7 @@ def search(position: Position, seat: int, random: Random, meter: Meter) -> Move:
     moves = nlargest(_MOVES_WEIGHED, totals, key=totals.__getitem__)
     last_round = _horizon(position, seat)
     with suppress(OutOfBudgetError):
-        for deals in range(1, _MOST_DEALS + 1 if len(moves) > 1 else 0):
+        for deals in range(1, _MAX_DEALS + 1 if len(moves) > 1 else 0):
             deal, luck = redeal(position, seat, random), random.fork().key
             # A deal counts only once every move has been tried in it, with the same luck.
             ends = {
@@ -106,7 +106,7 @@ def _likeliest_goals(position: Position, seat: int, random: Random, meter: Meter
     choices = random.shuffled(opening.goal_choices(position, seat))
     met: Counter[str] = Counter()
     with suppress(OutOfBudgetError):
-        for _ in range(_MOST_DEALS):
+        for _ in range(_MAX_DEALS):
             deal = rules.play(redeal(position, seat, random), seat, choices[0], Rehearsal(random))
             deal = deal.with_player(seat, goals=hand)
             end = _best_end(deal, seat, ROUNDS, random.fork().key, meter)

@@ -5,9 +5,9 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from rulekeeper.engine.text_files import evident_encoding, lines_of
+from rulekeeper.textfiles.text import evident_encoding, lines_of
 
-LARGEST_FILE = 16 << 20
+MAX_FILE_BYTES = 16 << 20
 
 _COMPILED = (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde")
 _CHARSET = re.compile(rb'"Content-Type:[^"]*?charset\s*=\s*([\w.:-]{1,40})', re.IGNORECASE)
@@ -24,11 +24,11 @@ def read_lines(file: Path) -> tuple[list[str], str]:
     """Return the lines and their encoding. A byte that it lacks is left as a lone surrogate."""
     try:
         with file.open("rb") as stream:
-            content = stream.read(LARGEST_FILE + 1)
+            content = stream.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise UnreadableFileError(f"cannot be read: {error.strerror}") from None
-    if len(content) > LARGEST_FILE:
-        raise UnreadableFileError(f"is larger than the limit of {LARGEST_FILE >> 20} MiB")
+    if len(content) > MAX_FILE_BYTES:
+        raise UnreadableFileError(f"is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
     if content.startswith(_COMPILED):
         raise UnreadableFileError("is a compiled MO file: use the PO file that it was made from")
     encoding = evident_encoding(content) or _declared_encoding(content)

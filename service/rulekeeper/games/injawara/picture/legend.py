@@ -14,7 +14,7 @@ _MDG_COLOURS = (
     *("#a8720a", "#5d8a1e", "#d15b1c", "#1f86ad"),
     *("#c2478a", "#c33434", "#23825a", "#4a5fb8"),
 )
-_MOST_MOVES_TALLIED = 6
+_MAX_MOVES_TALLIED = 6
 
 WITHIN_REACH, FREE, ATTEMPTED = "*", "+", "?"
 MARKS = {WITHIN_REACH: "within_reach", FREE: "free", ATTEMPTED: "attempted"}
@@ -123,7 +123,7 @@ def tally(scene: InjawaraScene) -> list[tuple[str, list[int]]]:
     for vote in scene.view.ballot.votes:
         voters[vote.notation].append(vote.seat)
     ranked = sorted(voters.items(), key=lambda entry: -len(entry[1]))
-    if len(ranked) <= _MOST_MOVES_TALLIED:
+    if len(ranked) <= _MAX_MOVES_TALLIED:
         return ranked
-    leading, rest = ranked[: _MOST_MOVES_TALLIED - 1], ranked[_MOST_MOVES_TALLIED - 1 :]
+    leading, rest = ranked[: _MAX_MOVES_TALLIED - 1], ranked[_MAX_MOVES_TALLIED - 1 :]
     return [*leading, (scene.say("other_moves"), [seat for _, seats in rest for seat in seats])]

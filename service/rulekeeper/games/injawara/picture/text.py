@@ -9,7 +9,7 @@ from rulekeeper.games.injawara.picture import legend
 from rulekeeper.games.injawara.picture.legend import InjawaraScene, mdg_colour
 from rulekeeper.games.injawara.v1 import injawara_pb2 as pb
 
-_LONGEST_TRACK = 20
+_MAX_TRACK_LENGTH = 20
 _TICKS = {True: Span("[x] ", "#2f9558", bold=True), False: Span("[ ] ", dim=True)}
 _LAST = "<<"
 
@@ -70,7 +70,7 @@ def _markers(scene: InjawaraScene) -> list[Line]:
 
 
 def _track(marker: pb.MarkerView, top_box: int) -> Line:
-    length = min(top_box, _LONGEST_TRACK)
+    length = min(top_box, _MAX_TRACK_LENGTH)
     filled = -(-marker.box * length // top_box)
     return line(Span("#" * filled, mdg_colour(marker.mdg)), Span("." * (length - filled), dim=True))
 

@@ -19,7 +19,7 @@ _WIDTH, _HEIGHT = 196, 148
 _SHORE = 24
 _OPEN_WATER = 20
 _TOKEN_ROW = 62
-_MOST_TOKEN_ROWS = 3
+_MAX_TOKEN_ROWS = 3
 _TOKENS_A_ROW = 5
 _SEA, _SHALLOWS, _SAND = "#8fc3d6", "#b4dbe4", "#f1e3b8"
 _LAND = {False: "#e6d9a8", True: "#bcd99a"}
@@ -29,7 +29,7 @@ _RING = ((0, 0.31), (0.5, 0), (1, 0.31), (1, 0.69), (0.5, 1), (0, 0.69))
 def world(scene: InjawaraScene, width: float) -> Figure:
     regions = scene.view.regions
     tokens = {region.id: _tokens(scene, region.id) for region in regions}
-    rows = min(_MOST_TOKEN_ROWS, -(-max(1, *map(len, tokens.values())) // _TOKENS_A_ROW))
+    rows = min(_MAX_TOKEN_ROWS, -(-max(1, *map(len, tokens.values())) // _TOKENS_A_ROW))
     height = _HEIGHT + (rows - 1) * _TOKEN_ROW
     centres, depth = _lay_out(regions, width, height)
 

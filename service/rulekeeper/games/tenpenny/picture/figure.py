@@ -33,7 +33,7 @@ _WIDTH = 1000
 _TRACKS = 540
 _TRACK_LEFT = 108
 _SPACES = _WIDTH - _TRACKS - GAP - 4 * PADDING
-_MOST_SPACES_NUMBERED = 24
+_MAX_SPACES_NUMBERED = 24
 
 
 def draw_figure(scene: TenpennyScene) -> Figure:
@@ -94,7 +94,7 @@ def _track(scene: TenpennyScene, track: pb.TrackView, width: float) -> Figure:
         if sunny:
             size = min(22, pitch * 0.8)
             figure.icon(emblems.SUN, middle, 20, size, fill=GOLD, stroke="#b9780f", stroke_width=2)
-        if layout.length <= _MOST_SPACES_NUMBERED or space % 5 == 0:
+        if layout.length <= _MAX_SPACES_NUMBERED or space % 5 == 0:
             figure.text(str(space), middle, 43, 10, anchor="middle", fill=MUTED)
 
     move = legend.last_move(scene.view)

@@ -10,7 +10,7 @@ from rulekeeper.games.tenpenny import moves
 from rulekeeper.games.tenpenny.actions import BANK_MONEY, EXPANSION_PRICE
 from rulekeeper.games.tenpenny.components import DECKS
 from rulekeeper.games.tenpenny.notation import TenpennyNotation
-from rulekeeper.games.tenpenny.park import MOST_TREES_CLEARED
+from rulekeeper.games.tenpenny.park import MAX_TREES_CLEARED
 from rulekeeper.games.tenpenny.v1 import components_pb2, move_pb2, state_pb2, view_pb2
 from rulekeeper.games.tenpenny.v1.components_pb2 import (
     TRACK_AWE,
@@ -110,7 +110,7 @@ def price_change(space: view_pb2.BuilderSpace) -> str:
 def open_spaces(scene: TenpennyScene) -> list[OpenSpace]:
     kinds = (
         (state_pb2.ACTION_BANK, moves.Bank, "banker", BANK_MONEY),
-        (state_pb2.ACTION_CLEAR, moves.Clear, "arborist", MOST_TREES_CLEARED),
+        (state_pb2.ACTION_CLEAR, moves.Clear, "arborist", MAX_TREES_CLEARED),
         (state_pb2.ACTION_CONTRACT, moves.Contract, "contractor", 0),
         (state_pb2.ACTION_EXPAND, moves.Expand, "realtor", EXPANSION_PRICE),
     )

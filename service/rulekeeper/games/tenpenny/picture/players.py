@@ -15,13 +15,13 @@ from rulekeeper.games.tenpenny.picture.grounds import park_figure
 from rulekeeper.games.tenpenny.picture.legend import COLOURS, TenpennyScene
 from rulekeeper.games.tenpenny.v1 import view_pb2 as pb
 
-_WIDEST_HALF = 26
+_MAX_HALF_WIDTH = 26
 """The most columns that a park can have and still be read at half the picture's width."""
 
 
 def players(scene: TenpennyScene, width: float) -> Figure:
     everyone = scene.view.players
-    abreast = 2 if all(player.park.width <= _WIDEST_HALF for player in everyone) else 1
+    abreast = 2 if all(player.park.width <= _MAX_HALF_WIDTH for player in everyone) else 1
     inside = (width + GAP) / abreast - GAP - 2 * PADDING
     lit = (*scene.status.to_move, *scene.status.winners)
     rows = []

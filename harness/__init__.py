@@ -1,0 +1,1 @@
+"""Real servers on loopback, which the tests, the soak and the fuzzers share."""

@@ -1,0 +1,213 @@
+"""Runs every call, whether it came by gRPC or by REST."""
+
+import asyncio
+import random
+import re
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import structlog
+from google.protobuf.message import Message
+from google.rpc import status_pb2
+
+from rulekeeper.api import reasons
+from rulekeeper.api.authentication import Authenticator
+from rulekeeper.api.drain import DrainGate
+from rulekeeper.api.errors import as_refusal, code_name, status_of
+from rulekeeper.api.methods import Call, Method, StreamClosedError, StreamWriter
+from rulekeeper.api.observability import metrics
+from rulekeeper.api.observability.tracing import trace_of
+from rulekeeper.api.rate_limits import MAX_UNREAD_BYTES, RateLimiter
+from rulekeeper.auth.callers import Backend, Caller, Player
+from rulekeeper.auth.reasons import TOKEN_EXPIRED
+from rulekeeper.engine.catalogue import Catalogue
+from rulekeeper.engine.refusals import Reason
+from rulekeeper.store.timeline import WallClock
+
+log = structlog.get_logger()
+
+REQUEST_ID_HEADER = "x-request-id"
+_REQUEST_ID = re.compile(r"[\w.:=-]{1,128}", re.ASCII)
+_LOGGED_FIELDS = (("table_id", "table_id"), ("request_id", "change_request_id"))
+
+
+class RequestContext:
+    """What is known of a call before its request is decoded: its headers, id and start time."""
+
+    __slots__ = (
+        "caller",
+        "headers",
+        "http_version",
+        "log_fields",
+        "request_id",
+        "started",
+        "transport",
+    )
+
+    caller: Caller
+    """Set once the call is admitted."""
+
+    def __init__(self, headers: Mapping[str, str], transport: str, http_version: str) -> None:
+        self.headers = headers
+        self.http_version = http_version
+        given = headers.get(REQUEST_ID_HEADER, "")
+        self.request_id = given if _REQUEST_ID.fullmatch(given) else random.randbytes(8).hex()
+        self.transport = transport
+        self.log_fields: dict[str, str | int] = {"transport": transport, **trace_of(headers)}
+        self.started = time.perf_counter()
+
+
+class CallFailedError(Exception):
+    def __init__(self, status: status_pb2.Status) -> None:
+        super().__init__(status.message)
+        self.status = status
+
+
+class Dispatcher:
+    """The front controller of both transports.
+
+    It authenticates the caller, applies the rate limits, decodes the request, runs the servicer,
+    logs one line, and turns any failure into a status. Decoding comes after the checks, so that
+    a stranger's request costs little.
+    """
+
+    def __init__(
+        self,
+        authenticator: Authenticator,
+        rate_limiter: RateLimiter,
+        catalogue: Catalogue,
+        now: WallClock,
+        stream_seconds: float | None = None,
+    ) -> None:
+        self.drain_gate = DrainGate()
+        self._authenticator = authenticator
+        self._rate_limiter = rate_limiter
+        self._catalogue = catalogue
+        self._now = now
+        self._stream_seconds = stream_seconds
+        self._streams: set[asyncio.Timeout] = set()
+        self._draining = False
+        self._write_line = log.bind().info
+
+    async def unary(
+        self, method: Method, context: RequestContext, decode: Callable[[], Message]
+    ) -> Message:
+        try:
+            call = await self._admit(method, context)
+            request = decode()
+            for field, log_field in _LOGGED_FIELDS:
+                if field in method.request_fields and _REQUEST_ID.fullmatch(
+                    getattr(request, field)
+                ):
+                    context.log_fields[log_field] = getattr(request, field)
+            response: Message = await method.handler(request, call)
+            # A burst passes the first check before any reply counts. Only a read can fail now.
+            if self._rate_limiter.has_too_much_unread(call.caller) and method.only_reads:
+                raise reasons.TOO_MUCH_UNREAD(limit=MAX_UNREAD_BYTES)
+        except Exception as error:
+            raise self.failure(method.name, context, error) from None
+        except asyncio.CancelledError:
+            self._log(method.name, context, "CANCELLED")
+            raise
+        finally:
+            metrics.time_call(method.name, time.perf_counter() - context.started)
+        self._log(method.name, context, "OK")
+        return response
+
+    async def stream(
+        self,
+        method: Method,
+        context: RequestContext,
+        decode: Callable[[], Any],
+        writer: StreamWriter,
+    ) -> None:
+        try:
+            call = await self._admit(method, context)
+            open_streams = metrics.OPEN_STREAMS.labels(method.name, context.transport)
+            with self._rate_limiter.stream(call.caller), open_streams.track_inprogress():
+                await self._run_stream(method, decode(), call, writer)
+        except Exception as error:
+            raise self.failure(method.name, context, error) from None
+        except asyncio.CancelledError:
+            self._log(method.name, context, "CANCELLED")
+            raise
+        self._log(method.name, context, "OK")
+
+    def failure(
+        self, method_name: str, context: RequestContext, error: Exception
+    ) -> CallFailedError:
+        refusal = as_refusal(error, context.request_id)
+        context.log_fields["reason"] = refusal.reason.name
+        self._log(method_name, context, code_name(refusal))
+        voice = self._catalogue.voice(context.headers.get("accept-language", ""))
+        return CallFailedError(status_of(refusal, voice))
+
+    def hold_reply(self, context: RequestContext, size: int) -> Callable[[object], None] | None:
+        """Count a reply as unread until the returned function is called. API keys are exempt."""
+        caller = context.caller
+        return None if isinstance(caller, Backend) else self._rate_limiter.hold_reply(caller, size)
+
+    def end_streams(self) -> None:
+        """End every stream with UNAVAILABLE, so that its client resumes on another replica."""
+        self._draining = True
+        for lifetime in self._streams:
+            if not lifetime.expired():
+                lifetime.reschedule(0)
+
+    async def _admit(self, method: Method, context: RequestContext) -> Call:
+        if self.drain_gate.is_closed:
+            await self.drain_gate.wait()
+        headers = context.headers
+        caller = await self._authenticator.authenticate(
+            headers, context.http_version, method.access
+        )
+        if number := self._authenticator.key_number(caller):
+            context.log_fields["api_key_number"] = number
+        self._rate_limiter.count_call(caller)
+        if self._rate_limiter.has_too_much_unread(caller):
+            raise reasons.TOO_MUCH_UNREAD(limit=MAX_UNREAD_BYTES)
+        context.caller = caller
+        voice = self._catalogue.voice(headers.get("accept-language", ""))
+        return Call(caller, voice, context.request_id, context.log_fields)
+
+    async def _run_stream(
+        self, method: Method, request: Any, call: Call, writer: StreamWriter
+    ) -> None:
+        if self._draining:
+            raise reasons.SHUTTING_DOWN()
+        seconds, ending = self._lifetime(call.caller)
+        lifetime = asyncio.timeout(seconds)
+        try:
+            async with lifetime:
+                self._streams.add(lifetime)
+                await method.handler(request, call, writer)
+        except StreamClosedError:
+            pass
+        except TimeoutError:
+            if not lifetime.expired():
+                raise
+            raise (reasons.SHUTTING_DOWN if self._draining else ending)() from None
+        finally:
+            self._streams.discard(lifetime)
+
+    def _lifetime(self, caller: Caller) -> tuple[float | None, Reason]:
+        """How long a new stream may last, and why it then ends."""
+        # Streams that were opened together should not all resume together.
+        seconds = self._stream_seconds and self._stream_seconds * random.uniform(0.9, 1)
+        if isinstance(caller, Player):
+            token_seconds = (caller.expire_time - self._now()) / 1000
+            if seconds is None or token_seconds <= seconds:
+                return token_seconds, TOKEN_EXPIRED
+        return seconds, reasons.STREAM_TOO_OLD
+
+    def _log(self, method_name: str, context: RequestContext, code: str) -> None:
+        metrics.count_call(method_name, context.transport, code)
+        self._write_line(
+            "call",
+            method=method_name,
+            code=code,
+            ms=round((time.perf_counter() - context.started) * 1000, 2),
+            request_id=context.request_id,
+            **context.log_fields,
+        )

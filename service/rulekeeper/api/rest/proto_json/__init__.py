@@ -1,0 +1,1 @@
+"""Converts between protobuf messages and proto3 JSON."""

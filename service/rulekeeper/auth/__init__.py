@@ -1,0 +1,1 @@
+"""Who is calling: API keys, and the tokens of players, seats and spectators."""

@@ -1,0 +1,44 @@
+"""Who is calling."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Backend:
+    """A trusted caller. Its secret is an API key, or empty on a server that has none."""
+
+    secret: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    """The holder of a player token that has been checked."""
+
+    secret: str = field(repr=False)
+    player_id: str
+    expire_time: int
+    may_translate: bool = False
+    may_translate_secrets: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TableTokenHolder:
+    """The holder of a seat or spectator token, which only its table can check."""
+
+    secret: str = field(repr=False)
+    table_id: str
+    digest: bytes = field(repr=False)
+    """The token's hash, which is what a table holds."""
+
+
+Caller = Backend | Player | TableTokenHolder
+
+SYSTEM = Backend()
+"""The caller of the commands that background jobs give."""
+
+
+def identity(caller: Caller) -> str:
+    """The scope of request ids and rate limits. It may hold a secret: never store or log it."""
+    if isinstance(caller, Player):
+        return f"player {caller.player_id}"
+    return f"bearer {caller.secret}"

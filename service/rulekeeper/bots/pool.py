@@ -1,0 +1,187 @@
+"""Runs searches in a bounded number of other processes, so that the event loop stays free.
+
+The standard library's pool will not do: one death breaks it whole, it cannot stop a search
+that hangs, and its workers outlive a parent that is killed.
+"""
+
+import asyncio
+import os
+import pickle
+import socket
+import subprocess
+import sys
+from typing import Self
+
+from rulekeeper.bots.choosing import choose_move, needs_search
+from rulekeeper.bots.jobs import HEADER_BYTES, Answer, Job, frame
+from rulekeeper.engine import reasons
+from rulekeeper.engine.budget import DEFAULT_EFFORT, Budget
+from rulekeeper.engine.match import Match
+from rulekeeper.engine.randomness import Random
+
+MAX_WAITING_PER_WORKER = 8
+SEARCH_TIMEOUT = 60.0
+WORKER_IDLE_TIMEOUT = 60.0
+"""A worker that has had nothing to do for this long gives its memory back."""
+
+
+class SearchFailedError(Exception):
+    """A game's search raised, hung, or ended its process."""
+
+
+class BotPool:
+    """No process starts until a search needs it."""
+
+    def __init__(self, workers: int, usual_effort: int = DEFAULT_EFFORT) -> None:
+        self.workers = workers
+        self.usual_budget = Budget(usual_effort)
+        self._turns = asyncio.Semaphore(workers)
+        self._admitted = 0
+        self._askers: set[str] = set()
+        self._searches: set[asyncio.Task[str]] = set()
+        self._resting: dict[_Worker, asyncio.TimerHandle] = {}
+
+    async def suggest(
+        self, match: Match, seat: int, bot: str, random: Random, budget: Budget, asker: str = ""
+    ) -> str:
+        """As `choose_move`, but refuse a search when the queue is full.
+
+        An asker who is named may have only one search at a time, and so cannot fill it.
+        """
+        if not needs_search(match, seat, bot):
+            return choose_move(match, seat, bot, random, budget)
+        if asker in self._askers:
+            raise reasons.ALREADY_SEARCHING()
+        if self._admitted >= self.workers * (1 + MAX_WAITING_PER_WORKER):
+            raise reasons.BOTS_BUSY()
+        return await self.search(match, seat, bot, random, budget, asker)
+
+    async def search(
+        self, match: Match, seat: int, bot: str, random: Random, budget: Budget, asker: str = ""
+    ) -> str:
+        """Wait for a worker however long the queue is. The caller has to bound its own waiting."""
+        self._admit(asker)
+        try:
+            await self._turns.acquire()
+        except asyncio.CancelledError:
+            self._dismiss(asker)
+            raise
+
+        def finish(task: asyncio.Task[str]) -> None:
+            self._searches.remove(task)
+            self._turns.release()
+            self._dismiss(asker)
+            if not task.cancelled():
+                task.exception()
+
+        # A search that has begun outlives its caller, as a new worker costs more than the rest.
+        task = asyncio.create_task(self._run(match, seat, bot, random, budget))
+        self._searches.add(task)
+        task.add_done_callback(finish)
+        return await asyncio.shield(task)
+
+    async def close(self) -> None:
+        for task in self._searches:
+            task.cancel()
+        await asyncio.gather(*self._searches, return_exceptions=True)
+        for worker in list(self._resting):
+            self._retire(worker)
+
+    def _admit(self, asker: str) -> None:
+        self._admitted += 1
+        if asker:
+            self._askers.add(asker)
+
+    def _dismiss(self, asker: str) -> None:
+        self._admitted -= 1
+        self._askers.discard(asker)
+
+    async def _run(self, match: Match, seat: int, bot: str, random: Random, budget: Budget) -> str:
+        state = match.state().SerializeToString()
+        pack = match.setup.pack.content.SerializeToString() if match.setup.pack else b""
+        job = Job(type(match.game), state, pack, seat, bot, random.key, random.draws, budget)
+        try:
+            answer = await self._ask(await self._any_worker(), job)
+        except _WorkerDiedError:
+            answer = await self._ask(await _Worker.start(), job)
+        if answer.failure:
+            raise SearchFailedError(answer.failure)
+        return answer.notation
+
+    async def _any_worker(self) -> "_Worker":
+        if not self._resting:
+            return await _Worker.start()
+        worker, retirement = self._resting.popitem()
+        retirement.cancel()
+        return worker
+
+    async def _ask(self, worker: "_Worker", job: Job) -> Answer:
+        try:
+            answer = await worker.ask(job)
+        except BaseException:
+            worker.stop()
+            raise
+        loop = asyncio.get_running_loop()
+        self._resting[worker] = loop.call_later(WORKER_IDLE_TIMEOUT, self._retire, worker)
+        return answer
+
+    def _retire(self, worker: "_Worker") -> None:
+        self._resting.pop(worker).cancel()
+        worker.stop()
+
+
+class _WorkerDiedError(SearchFailedError):
+    pass
+
+
+class _Worker:
+    def __init__(
+        self,
+        process: subprocess.Popen[bytes],
+        reader: asyncio.StreamReader,
+        writer: asyncio.StreamWriter,
+    ) -> None:
+        self._process = process
+        self._reader = reader
+        self._writer = writer
+
+    @classmethod
+    async def start(cls) -> Self:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            reader, writer = await asyncio.open_connection(sock=ours)
+            try:
+                return cls(_spawn(theirs), reader, writer)
+            except OSError as error:
+                writer.close()
+                raise SearchFailedError("a worker could not be started") from error
+
+    async def ask(self, job: Job) -> Answer:
+        try:
+            async with asyncio.timeout(SEARCH_TIMEOUT):
+                if self._writer.is_closing():
+                    raise EOFError
+                self._writer.write(frame(job))
+                length = int.from_bytes(await self._reader.readexactly(HEADER_BYTES))
+                answer: Answer = pickle.loads(await self._reader.readexactly(length))
+                return answer
+        except TimeoutError:
+            raise SearchFailedError("the search did not keep to its budget") from None
+        except (EOFError, ConnectionError):
+            raise _WorkerDiedError("the worker died") from None
+
+    def stop(self) -> None:
+        self._writer.close()
+        self._process.kill()
+        self._process.wait()
+
+
+def _spawn(channel: socket.socket) -> subprocess.Popen[bytes]:
+    """The event loop's own way to start a process forks, which gRPC's threads do not survive."""
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("RULEKEEPER_")}
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "rulekeeper.bots.worker"],
+        stdin=channel.fileno(),
+        env=environment | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        start_new_session=True,  # Ctrl-C is for the server, which lets its searches finish
+    )

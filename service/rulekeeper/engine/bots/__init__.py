@@ -1,6 +1,0 @@
-"""Chooses moves for any game, knowing only what the seat to move knows."""
-
-from rulekeeper.engine.bots.choosing import BOT_NAMES, bots_of, choose_move, find_bot
-from rulekeeper.engine.budget import Budget
-
-__all__ = ["BOT_NAMES", "Budget", "bots_of", "choose_move", "find_bot"]

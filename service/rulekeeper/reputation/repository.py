@@ -1,0 +1,172 @@
+"""Reads and writes what the store holds about each player.
+
+A player is one document. Its fields are `tally`, `revision`, a tie under `tie:` plus each
+other player's id, and a mark under `game:` plus the id of each game that is being counted.
+An index beside it lists whom the player has rated. Players are in different shards, so no
+transaction covers two of them.
+"""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from hashlib import sha256
+from urllib.parse import quote, unquote
+from weakref import WeakValueDictionary
+
+from rulekeeper.reputation import reasons
+from rulekeeper.storage.v1.reputation_pb2 import Tally, Tie
+from rulekeeper.store.interface import Key, Store, Transaction, shard_of
+from rulekeeper.v1.reputation_pb2 import THUMB_DOWN, THUMB_UP
+
+_TALLY = "tally"
+_REVISION = "revision"
+_TIE = "tie:"
+_GAME = "game:"
+_LOCK_TIMEOUT = 4.0
+
+
+class Profile:
+    """A copy of the part of a player's document that was asked for, to change freely."""
+
+    def __init__(self, player_id: str, fields: Mapping[str, bytes | None]) -> None:
+        self.player_id = player_id
+        self.tally = Tally.FromString(fields.get(_TALLY) or b"")
+        self.ties = _ties_in(fields)
+        self.marks = {
+            name.removeprefix(_GAME) for name in fields if name.startswith(_GAME) and fields[name]
+        }
+        self._fields = fields
+
+    def saving(self, *, even_if_full: bool) -> Transaction:
+        """The transaction that stores the copy, with its totals following its ties."""
+        key = _document(self.player_id)
+        transaction = self.if_unchanged()
+        transaction.even_if_full = even_if_full
+        for other, old in _ties_in(self._fields).items():
+            new = self.ties[other]
+            if new == old:
+                continue
+            _add(self.tally, old, -1)
+            _add(self.tally, new, +1)
+            if stored := new.SerializeToString():
+                transaction.put(key, _TIE + other, stored)
+            else:
+                transaction.unset(key, _TIE + other)
+            if new.rated != old.rated:
+                refile = transaction.add if new.rated else transaction.remove
+                refile(_rated(self.player_id), _member(other))
+        for game_id in self.marks:
+            transaction.put(key, _GAME + game_id, b"1")
+
+        if stored := self.tally.SerializeToString():
+            transaction.put(key, _TALLY, stored)
+            transaction.put(key, _REVISION, os.urandom(8))
+        else:
+            transaction.drop(key)
+        return transaction
+
+    def shredding(self) -> Transaction:
+        transaction = self.if_unchanged()
+        transaction.drop(_document(self.player_id))
+        transaction.drop(_rated(self.player_id))
+        return transaction
+
+    def if_unchanged(self) -> Transaction:
+        key = _document(self.player_id)
+        transaction = Transaction(key.shard)
+        transaction.expect(key, _REVISION, self._fields.get(_REVISION))
+        return transaction
+
+
+class ProfileRepository:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        # Only to save retries: every commit is conditional.
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def read(self, player_id: str, others: Iterable[str] = (), game_id: str = "") -> Profile:
+        """Read a player's totals, their ties to some others, and their mark for a game."""
+        names = [_TALLY, _REVISION, *(_TIE + other for other in others)]
+        if game_id:
+            names.append(_GAME + game_id)
+        values = await self._store.read(_document(player_id), *names)
+        return Profile(player_id, dict(zip(names, values, strict=True)))
+
+    async def read_whole(self, player_id: str) -> Profile:
+        return Profile(player_id, await self._store.read_all(_document(player_id)))
+
+    async def edit(
+        self,
+        player_id: str,
+        others: Iterable[str],
+        change: Callable[[Profile], Awaitable[bool]],
+        game_id: str = "",
+    ) -> None:
+        """Read, change and store until nobody came between. `change` says whether to store."""
+        others = list(others)
+        turn = self._turns.setdefault(player_id, asyncio.Lock())
+        try:
+            async with asyncio.timeout(_LOCK_TIMEOUT), turn:
+                while True:
+                    profile = await self.read(player_id, others, game_id)
+                    # With nothing to store, this still confirms what was read.
+                    transaction = profile.if_unchanged()
+                    if await change(profile):
+                        # A table cannot be deleted until its game has been counted.
+                        transaction = profile.saving(even_if_full=bool(game_id))
+                    if await self._store.commit(transaction):
+                        return
+        except TimeoutError:
+            raise reasons.PROFILE_BUSY() from None
+
+    async def shred(self, profile: Profile) -> bool:
+        """Drop all of a player's own data, unless it has changed since it was read."""
+        return await self._store.commit(profile.shredding())
+
+    async def unmark(self, player_id: str, game_id: str) -> None:
+        key = _document(player_id)
+        transaction = Transaction(key.shard)
+        transaction.unset(key, _GAME + game_id)
+        await self._store.commit(transaction)
+
+    async def rated_by(self, player_id: str, after: str, limit: int) -> list[str]:
+        """List whom a player has rated, going on from a `place_after` or else the start."""
+        members = await self._store.members(_rated(player_id), after=after, limit=limit)
+        return [unquote(member.partition(":")[2]) for member in members]
+
+
+def place_after(other: str) -> str:
+    """A place in a list of rated players, which is short however long their ids are."""
+    return f"{_digest(other)};"
+
+
+def _member(other: str) -> str:
+    return f"{_digest(other)}:{quote(other)}"
+
+
+def _digest(player_id: str) -> str:
+    return sha256(player_id.encode()).hexdigest()[:16]
+
+
+def _document(player_id: str) -> Key:
+    return Key(shard_of(player_id), f"reputation:player:{player_id}")
+
+
+def _rated(player_id: str) -> Key:
+    return Key(shard_of(player_id), f"reputation:rated:{player_id}")
+
+
+def _ties_in(fields: Mapping[str, bytes | None]) -> dict[str, Tie]:
+    return {
+        name.removeprefix(_TIE): Tie.FromString(value or b"")
+        for name, value in fields.items()
+        if name.startswith(_TIE)
+    }
+
+
+def _add(tally: Tally, tie: Tie, times: int) -> None:
+    tally.thumbs_up += times * (tie.thumb == THUMB_UP)
+    tally.thumbs_down += times * (tie.thumb == THUMB_DOWN)
+    tally.partners += times * tie.played
+    tally.unhappy_partners += times * (tie.played and tie.thumb == THUMB_DOWN)
+    tally.rated += times * tie.rated

@@ -1,0 +1,1 @@
+"""One server process: its settings, sockets, TLS, health, start and shutdown."""

@@ -1,0 +1,159 @@
+"""Bounds what one HTTP connection can make the server hold, and for how long."""
+
+import asyncio
+from http import HTTPStatus
+
+import httptools
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from rulekeeper.api.methods import MAX_HEADER_BYTES, REQUEST_TIMEOUT
+
+_FLUSH_SECONDS = 2
+"""Time for a refusal to get out. Closing on a peer that is still sending can destroy it."""
+_INVALID_REQUEST = "Invalid HTTP request received."
+
+
+class HttpConnection(HttpToolsProtocol):
+    """uvicorn's own keeps headers of any size, waits for ever, and queues any number of requests.
+
+    This takes one request at a time. If another comes before the reply, that reply closes the
+    connection, which tells an HTTP/1.1 client to send the rest again.
+
+    uvicorn's own also drops the body of a request that offers an Upgrade. This declines the offer,
+    and serves the request as if it had made none.
+    """
+
+    _header_bytes_left = MAX_HEADER_BYTES
+    """How many more bytes may come that are not a body's: a URL, headers or trailers."""
+    _arriving = False
+    _in_body = False
+    _ignoring_input = False
+    _timer: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self.timeout_keep_alive_task = self.loop.call_later(
+            self.timeout_keep_alive, self.timeout_keep_alive_handler
+        )
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._stop_timer()
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        while data and not self._ignoring_input and not self.transport.is_closing():
+            if not self._header_bytes_left:
+                self._refuse(
+                    HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE,
+                    f"A request's URL and headers can be at most {MAX_HEADER_BYTES} bytes long.",
+                )
+                return
+            piece, data = data[: self._header_bytes_left], data[self._header_bytes_left :]
+            self._header_bytes_left -= len(piece)
+            self._arriving = True
+            self._parse(piece)
+        if self._arriving and not self._ignoring_input and not self._timer:
+            # The application refuses a slow body first, and gives a reason.
+            seconds = REQUEST_TIMEOUT + (_FLUSH_SECONDS if self._in_body else 0)
+            self._timer = self.loop.call_later(seconds, self._give_up)
+
+    def on_message_begin(self) -> None:
+        super().on_message_begin()
+        self._arriving = True
+        if self._replying:
+            self._close_after_reply()
+
+    def on_header(self, name: bytes, value: bytes) -> None:
+        # uvicorn would add a trailer to the headers, where no proxy has checked it.
+        if not self._in_body:
+            super().on_header(name, value)
+
+    def on_headers_complete(self) -> None:
+        if not self._ignoring_input and not self.parser.should_upgrade():
+            self._header_bytes_left, self._in_body = MAX_HEADER_BYTES, True
+            self._stop_timer()
+            super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        if not self._ignoring_input:
+            self._header_bytes_left = MAX_HEADER_BYTES
+            super().on_body(body)
+
+    def on_message_complete(self) -> None:
+        if not self._ignoring_input and not self.parser.should_upgrade():
+            self._header_bytes_left, self._in_body, self._arriving = MAX_HEADER_BYTES, False, False
+            self._stop_timer()
+            super().on_message_complete()
+            if self.cycle.response_complete:
+                # The rest of a body that was refused early has stopped the idle timer.
+                self.on_response_complete()
+
+    @property
+    def _replying(self) -> bool:
+        return self.cycle is not None and not self.cycle.response_complete
+
+    def _parse(self, data: bytes) -> None:
+        self._unset_keepalive_if_required()
+        try:
+            self.parser.feed_data(data)
+        except httptools.HttpParserUpgrade as upgrade:
+            if not self._ignoring_input:
+                self._decline_upgrade(data[upgrade.args[0] :])
+        except httptools.HttpParserError:
+            # Garbage that follows a whole request must not cost that request its reply.
+            if self._replying and not self._in_body:
+                self._close_after_reply()
+            else:
+                self.logger.warning(_INVALID_REQUEST)
+                self.send_400_response(_INVALID_REQUEST)
+
+    def _decline_upgrade(self, after_headers: bytes) -> None:
+        """Parse the request again without its Upgrade header.
+
+        httptools cannot be told to decline: it skips the body, and would read it as a new request.
+        """
+        headers = [header for header in self.headers if header[0] != b"upgrade"]
+        if len(headers) == len(self.headers):  # httptools takes CONNECT for an upgrade too
+            self._refuse(HTTPStatus.BAD_REQUEST, "This server is not a proxy.")
+            return
+        version = self.parser.get_http_version().encode()
+        lines = [b"%s %s HTTP/%s" % (self.parser.get_method(), self.url, version)]
+        lines += [b"%s: %s" % header for header in headers]
+        self.parser = httptools.HttpRequestParser(self)
+        # As uvicorn sets it: what follows a request with `Connection: close` is ignored.
+        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
+        self._parse(b"\r\n".join([*lines, b"", after_headers]))
+
+    def _give_up(self) -> None:
+        self._refuse(
+            HTTPStatus.REQUEST_TIMEOUT,
+            f"The request did not arrive within {REQUEST_TIMEOUT} seconds.",
+        )
+
+    def _refuse(self, status: HTTPStatus, text: str) -> None:
+        if self._in_body:
+            self.transport.abort()
+        elif self._replying:
+            self._close_after_reply()
+        elif not self.transport.is_closing():
+            self.transport.write(
+                f"HTTP/1.1 {status.value} {status.phrase}\r\n"
+                "content-type: text/plain; charset=utf-8\r\n"
+                f"content-length: {len(text)}\r\n"
+                f"connection: close\r\n\r\n{text}".encode()
+            )
+            self._stop_listening()
+            self._timer = self.loop.call_later(_FLUSH_SECONDS, self.transport.abort)
+
+    def _close_after_reply(self) -> None:
+        self.cycle.keep_alive = False
+        self._stop_listening()
+
+    def _stop_listening(self) -> None:
+        self._ignoring_input = True
+        self._stop_timer()
+
+    def _stop_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None

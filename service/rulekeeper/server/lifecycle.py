@@ -1,0 +1,257 @@
+"""Starts and stops one replica. This is the composition root, where every part is wired."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from datetime import timedelta
+from functools import cache
+from typing import Any, NamedTuple
+
+import grpc
+from grpc_health.v1 import health_pb2_grpc
+
+from rulekeeper.api.authentication import Authenticator
+from rulekeeper.api.dispatcher import Dispatcher
+from rulekeeper.api.grpc_transport import grpc_server
+from rulekeeper.api.methods import Method, Servicer, methods_of
+from rulekeeper.api.observability import metrics
+from rulekeeper.api.observability.metered_store import MeteredStore
+from rulekeeper.api.rate_limits import RateLimit, RateLimiter
+from rulekeeper.api.rest.app import Page, RestApp
+from rulekeeper.api.rest.cors import CorsPolicy
+from rulekeeper.api.rest.openapi import openapi_document
+from rulekeeper.api.rest.proto_json.messages import to_json
+from rulekeeper.api.rest.responses import JSON
+from rulekeeper.api.rest.routes import routes_of
+from rulekeeper.api.servicers.reflection import ReflectionV1, ReflectionV1Alpha
+from rulekeeper.api.servicers.reputation import ReputationServicer
+from rulekeeper.api.servicers.rules import RulesServicer
+from rulekeeper.api.servicers.tables import TableServicer
+from rulekeeper.api.servicers.translation import TranslationServicer
+from rulekeeper.api.texts import add_api_texts
+from rulekeeper.api.web.pages import add_web_texts, web_pages
+from rulekeeper.auth.player_tokens import PlayerTokens
+from rulekeeper.backup.restore import require_whole
+from rulekeeper.bots.pool import BotPool
+from rulekeeper.engine.registry import Registry
+from rulekeeper.reputation.service import Reputations
+from rulekeeper.server import health
+from rulekeeper.server.http_server import HttpServer
+from rulekeeper.server.settings import Settings
+from rulekeeper.server.sockets import Address, StartupError, listen_on
+from rulekeeper.server.tls import Certificate
+from rulekeeper.store.interface import Store, StoreUnavailableError
+from rulekeeper.store.redis.store import RedisStore
+from rulekeeper.store.redis.url import RedisUrl
+from rulekeeper.store.sqlite import SqliteStore
+from rulekeeper.store.timeline import WallClock
+from rulekeeper.tables.service import Tables
+from rulekeeper.translation.service import Translations
+
+_RETIREMENT_SHARE = 0.8
+"""The part of its greatest age at which a connection stops taking calls.
+
+That is before any stream on it is ended, so a client never resumes on the same connection.
+"""
+
+
+class RunningServer(NamedTuple):
+    grpc: Address
+    http: Address
+    metrics: Address
+    store: Store
+    tables: Tables
+    player_tokens: PlayerTokens
+    translations: Translations
+
+
+def open_store(settings: Settings, *, snapshot: bool = False) -> Store:
+    """Only the embedded store can give a snapshot. Redis is opened as usual."""
+    if settings.redis_url is None:
+        return SqliteStore(settings.data_dir, snapshot=snapshot)
+    password = settings.redis_password.get_secret_value() if settings.redis_password else None
+    url = RedisUrl.parse(settings.redis_url.get_secret_value(), password)
+    return RedisStore(url, allow_data_loss=settings.allow_data_loss)
+
+
+@asynccontextmanager
+async def serving(
+    settings: Settings,
+    registry: Registry,
+    now: WallClock | None = None,
+    skip_drain: asyncio.Event | None = None,
+) -> AsyncIterator[RunningServer]:
+    """Serve for the length of the block. Then go unready, end streams, and finish the calls.
+
+    Time comes from the store, unless `now` is given.
+    Setting `skip_drain` cuts the drain delay short.
+    """
+    async with AsyncExitStack() as stack:
+        host = settings.host.strip("[]")
+        http_socket = stack.enter_context(
+            listen_on(Address(host, settings.http_port), "--http-port")
+        )
+        metrics_socket = http_socket
+        if settings.metrics_port is not None:
+            metrics_socket = stack.enter_context(
+                listen_on(Address(host, settings.metrics_port), "--metrics-port")
+            )
+        # gRPC reports a taken port in several lines of its own, so try the port first.
+        listen_on(Address(host, settings.grpc_port), "--grpc-port").close()
+        certificate = None
+        if settings.tls_cert_file and settings.tls_key_file:
+            certificate = Certificate(settings.tls_cert_file, settings.tls_key_file)
+
+        unmetered_store = open_store(settings)
+        stack.push_async_callback(unmetered_store.close)
+        store = MeteredStore(unmetered_store)
+        now = now or unmetered_store.now
+        with suppress(StoreUnavailableError):
+            await require_whole(store)
+        reputations = Reputations(store, registry.catalogue)
+        ttl_ms = settings.table_ttl // timedelta(milliseconds=1)
+        bots = BotPool(settings.bot_workers, settings.bot_effort)
+        stack.push_async_callback(bots.close)
+        tables = Tables(store, registry, reputations, bots, ttl_ms, now, metrics.count_table_move)
+        player_tokens = PlayerTokens(store, now)
+        add_api_texts(registry.catalogue)
+        add_web_texts(registry.catalogue)
+        translations = Translations(
+            store, registry, now, settings.publish_hour, settings.language_threshold
+        )
+        metrics.start(game.id for game in registry.games)
+        rate_limiter = RateLimiter(
+            RateLimit(settings.key_rate_limit, settings.key_stream_limit),
+            RateLimit(settings.token_rate_limit, settings.token_stream_limit),
+        )
+        keys = [key.get_secret_value() for key in settings.api_keys]
+        age = settings.max_connection_age.total_seconds() or None
+        authenticator = Authenticator(keys, player_tokens, tables, only_local=settings.only_local)
+        dispatcher = Dispatcher(authenticator, rate_limiter, translations.live.catalogue, now, age)
+
+        stateless: list[Servicer] = [RulesServicer(registry, bots)]
+        stored: list[Servicer] = [
+            TableServicer(tables, player_tokens, bots, rate_limiter),
+            ReputationServicer(reputations, tables),
+            TranslationServicer(translations),
+        ]
+        methods = _with_reflection([*stateless, *stored])
+        health_checks = health.Health(store, _names(stateless), _names(stored))
+        await health_checks.start()
+        await translations.start()
+
+        retiring_age = age and age * _RETIREMENT_SHARE
+        rpc = grpc_server(dispatcher, methods, retiring_age)
+        health_pb2_grpc.add_HealthServicer_to_server(health_checks.servicer, rpc)
+        grpc_port = _bind(rpc, Address(host, settings.grpc_port), certificate)
+        app = _rest_app(settings, registry, dispatcher, methods, health_checks)
+        web = [HttpServer(app, http_socket, certificate, retiring_age)]
+        if metrics_socket is not http_socket:
+            app = RestApp(dispatcher, [], {"/metrics": _metrics_page}, CorsPolicy([]))
+            web.append(HttpServer(app, metrics_socket))
+
+        async with asyncio.TaskGroup() as tasks:
+            background = [
+                tasks.create_task(tables.run()),
+                tasks.create_task(player_tokens.run()),
+                tasks.create_task(translations.keep_running()),
+                tasks.create_task(health_checks.run()),
+                tasks.create_task(metrics.sample_event_loop_lag()),
+            ]
+            if certificate:
+                background.append(tasks.create_task(certificate.reload_on_change()))
+            await rpc.start()
+            for http in web:
+                http.start()
+            try:
+                http_address = Address(host, http_socket.getsockname()[1])
+                metrics_address = Address(host, metrics_socket.getsockname()[1])
+                yield RunningServer(
+                    Address(host, grpc_port),
+                    http_address,
+                    metrics_address,
+                    store,
+                    tables,
+                    player_tokens,
+                    translations,
+                )
+            finally:
+                await _shut_down(
+                    settings, dispatcher, health_checks, rpc, web, skip_drain or asyncio.Event()
+                )
+                for task in background:
+                    task.cancel()
+
+
+async def _shut_down(
+    settings: Settings,
+    dispatcher: Dispatcher,
+    health_checks: health.Health,
+    rpc: grpc.aio.Server,
+    web: list[HttpServer],
+    skip_drain: asyncio.Event,
+) -> None:
+    await health_checks.go_unready()
+    for http in web:
+        http.retire_connections()
+    # Load balancers take a moment to notice, and until then they send new connections.
+    with suppress(TimeoutError):
+        await asyncio.wait_for(skip_drain.wait(), settings.drain_delay.total_seconds())
+
+    grace = settings.shutdown_grace.total_seconds()
+    # The ports close first, so that a client whose stream ends goes elsewhere.
+    stopping = [asyncio.create_task(http.stop(grace)) for http in web]
+    async with dispatcher.drain_gate.closed():
+        stopping.append(asyncio.create_task(rpc.stop(grace)))
+    dispatcher.end_streams()
+    health_checks.servicer.end_watches()
+    await asyncio.gather(*stopping)
+
+
+def _metrics_page() -> Page:
+    return Page(200, metrics.CONTENT_TYPE, metrics.exposition())
+
+
+def _names(servicers: list[Servicer]) -> list[str]:
+    return [servicer.service.full_name for servicer in servicers]
+
+
+def _with_reflection(servicers: list[Servicer]) -> list[Method]:
+    standard = (health.SERVICE, ReflectionV1.service, ReflectionV1Alpha.service)
+    names = [*_names(servicers), *(service.full_name for service in standard)]
+    return methods_of([*servicers, ReflectionV1(names), ReflectionV1Alpha(names)])
+
+
+def _bind(rpc: grpc.aio.Server, address: Address, certificate: Certificate | None) -> int:
+    try:
+        if certificate:
+            return rpc.add_secure_port(str(address), certificate.grpc_credentials())
+        return rpc.add_insecure_port(str(address))
+    except RuntimeError:
+        raise StartupError(f"cannot listen on {address}: choose another --grpc-port") from None
+
+
+def _rest_app(
+    settings: Settings,
+    registry: Registry,
+    dispatcher: Dispatcher,
+    methods: list[Method],
+    health_checks: health.Health,
+) -> RestApp:
+    routes = routes_of(methods)
+
+    @cache
+    def openapi() -> Page:
+        files: list[Any] = [game.view_type.DESCRIPTOR.file for game in registry.games]
+        return Page(200, JSON, to_json(openapi_document(routes, files)))
+
+    pages: dict[str, Callable[[], Page]] = {
+        "/healthz": health_checks.liveness,
+        "/readyz": health_checks.readiness,
+        "/openapi.json": openapi,
+        **web_pages(registry.catalogue),
+    }
+    if settings.metrics_port is None:
+        pages["/metrics"] = _metrics_page
+    origins = CorsPolicy(settings.cors_origins, only_local=settings.only_local)
+    return RestApp(dispatcher, routes, pages, origins)

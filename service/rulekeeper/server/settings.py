@@ -1,0 +1,188 @@
+"""Everything that an operator can set. Each field is a flag and a RULEKEEPER_* variable."""
+
+import ipaddress
+import re
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, SecretStr, field_validator, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from rulekeeper.engine.budget import DEFAULT_EFFORT, MAX_EFFORT
+from rulekeeper.server.origin_syntax import canonical_origin
+from rulekeeper.textfiles.text import evident_encoding, lines_of
+
+ENVIRONMENT_ONLY: dict[str, Any] = {"environment_only": True}
+"""Marks a secret, which has no flag because any user of the machine can read a command line."""
+
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
+
+
+def _duration(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    if found := re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([smhd]?)", value.strip().lower()):
+        return timedelta(**{_UNITS[found[2] or "s"]: float(found[1])})
+    raise ValueError("write a duration as 90s, 15m, 12h or 30d")
+
+
+def _words(value: Any) -> Any:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+Duration = Annotated[timedelta, BeforeValidator(_duration)]
+Port = Annotated[int, Field(ge=0, le=65535)]
+Count = Annotated[int, Field(ge=1)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="RULEKEEPER_", env_ignore_empty=True)
+
+    host: str = Field("127.0.0.1", description="The address to listen on.")
+    grpc_port: Port = Field(50051, description="The gRPC port. 0 picks a free one.")
+    http_port: Port = Field(8080, description="The HTTP port. 0 picks a free one.")
+    metrics_port: Port | None = Field(
+        None, description="Serve /metrics here, with no TLS, and not on the HTTP port."
+    )
+    tls_cert_file: Path | None = Field(
+        None, description="A PEM certificate chain, for TLS on the gRPC and HTTP ports."
+    )
+    tls_key_file: Path | None = Field(None, description="The certificate's PEM private key.")
+
+    max_connection_age: Duration = Field(  # type: ignore[assignment]
+        "30m", description="The longest that a client stays with one replica. 0 is for ever."
+    )
+    drain_delay: Duration = Field(  # type: ignore[assignment]
+        "0s", description="How long to go on serving after SIGTERM, while reporting unready."
+    )
+    shutdown_grace: Duration = Field(  # type: ignore[assignment]
+        "10s", description="How long calls then have to finish."
+    )
+
+    redis_url: SecretStr | None = Field(
+        None, description="Keep tables in Redis, not in the embedded store."
+    )
+    redis_password: SecretStr | None = Field(
+        None, description="For a Redis URL that has none.", json_schema_extra=ENVIRONMENT_ONLY
+    )
+    allow_data_loss: bool = Field(
+        False, description="For throwaway use: accept a Redis that would lose or evict games."
+    )
+    data_dir: Path = Field(
+        Path("rulekeeper-data"), description="The embedded store's folder. Unused with Redis."
+    )
+    pack_dir: Path | None = Field(None, description="A folder of packs, besides the bundled ones.")
+    table_ttl: Duration = Field("30d", description="How long an idle table is kept.")  # type: ignore[assignment]
+
+    publish_hour: int = Field(
+        3, ge=0, le=23, description="The hour, in UTC, at which translations go live each night."
+    )
+    language_threshold: int = Field(
+        80, ge=1, le=100, description="The percentage translated at which a language is available."
+    )
+
+    api_keys: Annotated[list[SecretStr], NoDecode, BeforeValidator(_words)] = Field(
+        [], description="API keys, with commas between them.", json_schema_extra=ENVIRONMENT_ONLY
+    )
+    api_keys_file: Path | None = Field(None, description="A file of API keys, one a line.")
+    allow_anonymous: bool = Field(
+        False, description="With no API key, listen beyond loopback and trust every caller."
+    )
+    published_on_loopback: bool = Field(
+        False,
+        description="For a keyless container whose ports are published only on loopback:"
+        " listen beyond loopback, but still refuse proxies and other host names.",
+    )
+    cors_origins: Annotated[list[str], NoDecode, BeforeValidator(_words)] = Field(
+        [], description="The web origins that may call from a browser, with commas between, or *."
+    )
+
+    key_rate_limit: Count = Field(20_000, description="Calls a second for each API key.")
+    key_stream_limit: Count = Field(200_000, description="Open streams for each API key.")
+    token_rate_limit: Count = Field(200, description="Calls a second for each token.")
+    token_stream_limit: Count = Field(500, description="Open streams for each token.")
+
+    bot_workers: int = Field(2, ge=1, le=256, description="The most processes that search at once.")
+    bot_effort: int = Field(
+        DEFAULT_EFFORT,
+        ge=1,
+        le=MAX_EFFORT,
+        description="The usual work of a search. 1 is about 1 ms.",
+    )
+
+    log_level: Literal["debug", "info", "warning", "error"] = Field(
+        "info", description="The least serious lines to log: debug, info, warning or error."
+    )
+    log_format: Literal["auto", "json", "text"] = Field(
+        "auto", description="json, text, or auto: text on a terminal and JSON elsewhere."
+    )
+
+    @property
+    def only_local(self) -> bool:
+        """Whether callers are trusted only because they are on the server's own machine."""
+        return not (self.api_keys or self.allow_anonymous)
+
+    @field_validator("log_level", "log_format", mode="before")
+    @classmethod
+    def _in_lower_case(cls, value: Any) -> Any:
+        return value.lower() if isinstance(value, str) else value
+
+    @field_validator("table_ttl")
+    @classmethod
+    def _at_least_a_second(cls, ttl: timedelta) -> timedelta:
+        if not timedelta(seconds=1) <= ttl <= timedelta(days=3650):
+            raise ValueError("must be from 1s to 3650d")
+        return ttl
+
+    @field_validator("max_connection_age")
+    @classmethod
+    def _long_enough_to_use(cls, age: timedelta) -> timedelta:
+        if age and not timedelta(seconds=1) <= age <= timedelta(days=7):
+            raise ValueError("must be from 1s to 7d, or 0 for no limit")
+        return age
+
+    @field_validator("cors_origins")
+    @classmethod
+    def _as_browsers_send_them(cls, origins: list[str]) -> list[str]:
+        return [origin if origin == "*" else canonical_origin(origin) for origin in origins]
+
+    @model_validator(mode="after")
+    def _check_tls(self) -> Self:
+        if bool(self.tls_cert_file) != bool(self.tls_key_file):
+            raise ValueError("TLS needs both --tls-cert-file and --tls-key-file")
+        return self
+
+    @model_validator(mode="after")
+    def _check_keys(self) -> Self:
+        if self.api_keys_file:
+            self.api_keys = [*self.api_keys, *map(SecretStr, _read_keys(self.api_keys_file))]
+        if not all(re.fullmatch(r"[!-~]+", key.get_secret_value()) for key in self.api_keys):
+            raise ValueError("an API key must be printable ASCII, with no spaces")
+        if self.only_local and not (self.published_on_loopback or _is_loopback(self.host)):
+            raise ValueError(
+                f"with no API key, anyone who can reach {self.host} would be trusted:"
+                " set RULEKEEPER_API_KEYS, or pass --allow-anonymous"
+            )
+        return self
+
+
+def _read_keys(path: Path) -> list[str]:
+    try:
+        data = path.read_bytes()
+        text = data.decode(evident_encoding(data) or "utf-8")
+    except OSError as error:
+        raise ValueError(f"cannot read the API keys in {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise ValueError(f"{path} is not a text file of API keys") from None
+    lines = [line.strip() for line in lines_of(text) if not line.lstrip().startswith("#")]
+    if keys := [key.strip() for line in lines for key in line.split(",") if key.strip()]:
+        return keys
+    raise ValueError(f"{path} holds no API key")
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost"

@@ -1,0 +1,1 @@
+"""Every change to a table, and the executor that applies each one."""

@@ -1,0 +1,188 @@
+"""Applies each command exactly once and atomically, whichever replica it reaches."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from cachetools import TTLCache
+
+from rulekeeper.auth.callers import Backend, Caller, identity
+from rulekeeper.auth.table_tokens import hash_of, table_token
+from rulekeeper.engine.refusals import Refusal
+from rulekeeper.engine.registry import Registry
+from rulekeeper.storage.v1.tables_pb2 import Receipt
+from rulekeeper.store.interface import shard_of
+from rulekeeper.store.timeline import WallClock
+from rulekeeper.tables import reasons
+from rulekeeper.tables.commands.base import Command, SystemCommand
+from rulekeeper.tables.commands.create import Create
+from rulekeeper.tables.commands.draft import Draft
+from rulekeeper.tables.commands.locks import TableLocks
+from rulekeeper.tables.model import permissions
+from rulekeeper.tables.model.reputation_port import ReputationPort
+from rulekeeper.tables.model.table import Table, Version
+from rulekeeper.tables.persistence.repository import Change, TableRepository
+from rulekeeper.tables.persistence.service_clock import ServiceClock
+from rulekeeper.v1.tables_pb2 import PHASE_ENDED
+from rulekeeper.validation.fields import check_length
+
+_MAX_ATTEMPTS = 100
+_MAX_CACHED_TABLES = 4096
+_CACHE_SECONDS = 60
+"""A table that has been quiet for longer may well have ended at another replica."""
+
+
+class Outcome(NamedTuple):
+    """What a command did. A retry gets the outcome of the attempt that was committed."""
+
+    table: Table
+    version: Version
+    seat: int
+    caller: Caller
+    salt: bytes
+
+    def token(self, seat: int) -> str:
+        """The token that the command issued for a seat. Empty if none, or revoked since."""
+        data = self.table.data
+        token = table_token(data.id, seat, self.caller, self.salt)
+        valid = hash_of(token) in (*data.seat_token_hashes, *data.spectator_token_hashes)
+        return token if valid else ""
+
+
+class CommandExecutor:
+    """Applies a command with optimistic concurrency: read, apply, compare-and-swap, retry.
+
+    A request id makes the command idempotent. The commit stores a `Receipt` under an idempotency
+    key, and a retry that finds it gets the first outcome and changes nothing.
+    """
+
+    def __init__(
+        self,
+        repository: TableRepository,
+        registry: Registry,
+        now: WallClock,
+        service_clock: ServiceClock,
+        reputation: ReputationPort,
+    ) -> None:
+        self.observers: list[Callable[[Change], None]] = []
+        """Called straight after each of this replica's commits."""
+        self._repository = repository
+        self._registry = registry
+        self._now = now
+        self._service_clock = service_clock
+        self._reputation = reputation
+        self._locks = TableLocks()
+        self._cache: TTLCache[str, Table] = TTLCache(_MAX_CACHED_TABLES, _CACHE_SECONDS)
+
+    async def execute(
+        self, table_id: str, command: Command, caller: Caller, request_id: str = ""
+    ) -> Outcome:
+        permissions.check_table_id(table_id, caller)
+        key = _idempotency_key(command, caller, request_id) if request_id else ""
+        await self._locks.acquire(table_id)
+        try:
+            if outcome := await self._try_cached(table_id, command, caller, key):
+                return outcome
+            for _ in range(_MAX_ATTEMPTS):
+                if outcome := await self._try_stored(table_id, command, caller, key):
+                    return outcome
+            raise reasons.TABLE_BUSY()
+        finally:
+            self._locks.release(table_id)
+
+    async def dry_run(self, table_id: str, command: Command, caller: Caller) -> Draft:
+        """Raise whatever executing the command would, and change nothing."""
+        permissions.check_table_id(table_id, caller)
+        return await self._apply(await self._repository.load(table_id), command, caller, beat=False)
+
+    async def _try_cached(
+        self, table_id: str, command: Command, caller: Caller, key: str
+    ) -> Outcome | None:
+        """Save a read by assuming that the table is as this replica last left it.
+
+        Only a commit proves that it is. So a refusal, or a command that changes nothing, is
+        tried again on the stored table.
+        """
+        cached = self._cache.pop(table_id, None)
+        if cached is None or isinstance(command, Create):
+            return None
+        try:
+            outcome = await self._try(cached, command, caller, key)
+        except Refusal:
+            return None
+        return outcome if outcome and outcome.table is not cached else None
+
+    async def _try_stored(
+        self, table_id: str, command: Command, caller: Caller, key: str
+    ) -> Outcome | None:
+        table = receipt = None
+        if key or not isinstance(command, Create):
+            table, receipt = await self._repository.find(table_id, key)
+        if table and receipt:
+            if not await self._repository.confirm_receipt(table, key, receipt):
+                return None
+            return await self._first_outcome(table, command, caller, receipt)
+        if isinstance(command, Create):
+            table = command.blank_table(self._registry, table_id, caller)
+            await self._repository.require_room(table_id)
+        elif table is None:
+            raise reasons.UNKNOWN_TABLE(table=table_id)
+        return await self._try(table, command, caller, key)
+
+    async def _try(
+        self, table: Table, command: Command, caller: Caller, key: str
+    ) -> Outcome | None:
+        """Apply a command and commit the result. Return None if another commit came first."""
+        draft = await self._apply(table, command, caller, beat=not command.even_if_full)
+        after, version = draft.finish()
+        if version is None and after.data == table.data:
+            if not isinstance(command, SystemCommand) and not await self._repository.confirm(table):
+                return None
+            return Outcome(table, table.latest_version(), draft.seat, caller, b"")
+
+        receipt = None
+        if key:
+            receipt = Receipt(
+                fingerprint=fingerprint_hash(command, table),
+                version=after.moment.version,
+                seat=draft.seat,
+                salt=draft.salt,
+            )
+        change = Change(table, after, version)
+        if not await self._repository.commit(
+            change, key, receipt, even_if_full=command.even_if_full
+        ):
+            return None
+
+        if after.moment.phase != PHASE_ENDED:
+            self._cache[after.id] = after
+        for observer in self.observers:
+            observer(change)
+        return Outcome(after, version or after.latest_version(), draft.seat, caller, draft.salt)
+
+    async def _apply(self, table: Table, command: Command, caller: Caller, *, beat: bool) -> Draft:
+        seat = command.authorize(table, caller)
+        draft = Draft(table, caller, seat, self._now(), self._repository.version, self._reputation)
+        if table.data.bank_ms and table.moment.phase != PHASE_ENDED:
+            draft.charge_clocks(await self._service_clock.now(shard_of(table.id), beat=beat))
+        await command.apply(draft)
+        return draft
+
+    async def _first_outcome(
+        self, table: Table, command: Command, caller: Caller, receipt: Receipt
+    ) -> Outcome:
+        if not command.revokes_own_token:
+            command.authorize(table, caller)
+        if receipt.fingerprint != fingerprint_hash(command, table):
+            raise reasons.REQUEST_ID_REUSED()
+        version = await self._repository.version(table, receipt.version)
+        return Outcome(table, version, receipt.seat, caller, receipt.salt)
+
+
+def fingerprint_hash(command: Command, table: Table) -> bytes:
+    return hash_of(command.fingerprint(table))[:8]
+
+
+def _idempotency_key(command: Command, caller: Caller, request_id: str) -> str:
+    check_length("request_id", request_id)
+    seat = command.named_seat if isinstance(caller, Backend) else 0
+    return hash_of(identity(caller), str(seat), request_id).hex()[:24]

@@ -1,0 +1,106 @@
+"""Plays a move at a table."""
+
+from typing import Any
+
+from rulekeeper.auth.callers import Caller
+from rulekeeper.engine.game import Game
+from rulekeeper.engine.moves import read_move
+from rulekeeper.tables import reasons
+from rulekeeper.tables.commands.base import Command
+from rulekeeper.tables.commands.draft import Draft
+from rulekeeper.tables.model import clocks, permissions
+from rulekeeper.tables.model.state import forfeited, read_etag, require_playing
+from rulekeeper.tables.model.table import Table
+from rulekeeper.v1.tables_pb2 import PHASE_ENDED, PlayMoveRequest
+
+
+class Play(Command):
+    """A caller's move, with the version or the etag that the caller last saw."""
+
+    stored_name = "Play"
+
+    def __init__(self, request: PlayMoveRequest) -> None:
+        self._move = request.move
+        self._etag = request.etag
+        has_version = request.HasField("expected_version")
+        self._expected_version = request.expected_version if has_version else None
+        self._parsed: tuple[Game[Any, Any], Any] | None = None
+
+    @property
+    def named_seat(self) -> int:
+        return self._move.seat
+
+    def fingerprint(self, table: Table) -> str:
+        """A retry may spell the move differently, or send it in its typed form."""
+        game = table.match.game
+        return f"{self.stored_name} {game.notation.spell(self._action(game))}"
+
+    def authorize(self, table: Table, caller: Caller) -> int:
+        return permissions.moving_seat(table, caller, self._move.seat)
+
+    async def apply(self, draft: Draft) -> None:
+        if self._etag:
+            await require_current_etag(draft, self._etag)
+        if self._expected_version is not None:
+            _require_open_decision(draft, self._expected_version)
+        require_playing(draft.moment)
+        draft.seat = draft.before.match.mover(draft.seat)
+        require_playing(draft.moment, draft.seat)
+        play_move(draft, self._action(draft.before.match.game), draft.seat)
+
+    def _action(self, game: Game[Any, Any]) -> Any:
+        """The move in the game's own form. It is parsed once, however often it is applied."""
+        if self._parsed is None or self._parsed[0] is not game:
+            self._parsed = game, read_move(game, self._move)
+        return self._parsed[1]
+
+
+def _require_open_decision(draft: Draft, seen: int) -> None:
+    """A version is stale only once the decision that was open at it has closed."""
+    moment = draft.moment
+    oldest = moment.version if moment.phase == PHASE_ENDED else max(1, moment.decision_version)
+    if not oldest <= seen <= moment.version:
+        raise reasons.STALE_VERSION(expected=seen, version=moment.version)
+
+
+async def require_current_etag(draft: Draft, etag: str) -> None:
+    """Require an etag of this table's own log, from the decision that is still open."""
+    moment = draft.moment
+    version, nonce = read_etag(etag)
+    if 1 <= version <= moment.version:
+        _require_open_decision(draft, version)
+        seen = moment if version == moment.version else (await draft.earlier(version)).moment
+        if seen.nonce == nonce:
+            return
+    raise reasons.STALE_ETAG(version=moment.version)
+
+
+def play_move(draft: Draft, action: Any, seat: int) -> None:
+    """Make a parsed move, log it, and update the clocks and what can be undone."""
+    moment = draft.moment
+    played = draft.before.match.play_parsed(action, seat, forfeited(moment))
+
+    logged = draft.entry.move
+    logged.seat = seat
+    logged.notation = played.notation
+    draft.entry.concealed = played.concealed
+    for event in played.events:
+        draft.add_event(event)
+    moment.move_count += 1
+
+    moment.ClearField("undo")
+    moment.ClearField("undo_asked")
+    draft.data.ClearField("search_claim_time")
+    if not played.reversible:
+        moment.ClearField("undo_versions")
+    elif seat not in moment.bots:
+        moment.undo_versions[seat] = moment.version
+
+    if moment.time_left_ms:
+        for paid in clocks.earning_increment(moment, seat, closed_decision=played.closed_decision):
+            moment.time_left_ms[paid - 1] += draft.data.increment_ms
+    if played.closed_decision:
+        draft.open_decision()
+    elif seat in moment.thinking:
+        moment.thinking.remove(seat)
+    draft.set_match(played.match)

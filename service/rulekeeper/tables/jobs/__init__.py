@@ -1,0 +1,1 @@
+"""Background work: timeouts, bots' turns, results and expiry."""

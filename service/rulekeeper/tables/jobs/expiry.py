@@ -1,0 +1,75 @@
+"""Ends the tables that have gone idle, and then deletes them."""
+
+from dataclasses import dataclass
+
+from rulekeeper.auth.callers import SYSTEM
+from rulekeeper.store.interface import Fault, Store
+from rulekeeper.store.timeline import WallClock
+from rulekeeper.tables.commands.base import SystemCommand
+from rulekeeper.tables.commands.draft import Draft
+from rulekeeper.tables.commands.executor import CommandExecutor
+from rulekeeper.tables.jobs.report_results import ResultReporter
+from rulekeeper.tables.model import clocks
+from rulekeeper.tables.model.state import needs_work
+from rulekeeper.tables.model.table import Table
+from rulekeeper.tables.persistence.repository import TableRepository
+from rulekeeper.v1.tables_pb2 import END_REASON_EXPIRED, PHASE_ENDED
+
+_DELETE_DELAY_MS = 3000
+"""How long an expired table stays, so that its watchers get its last version."""
+
+
+@dataclass(frozen=True)
+class _Expire(SystemCommand):
+    """Ends a table if it is idle. Otherwise brings its entry in the idle index up to date."""
+
+    idle_before: int
+    overdue_before: int | None
+
+    even_if_full = True
+
+    async def apply(self, draft: Draft) -> None:
+        is_idle = _is_idle(draft.before, self.idle_before, self.overdue_before)
+        if is_idle and draft.moment.phase != PHASE_ENDED:
+            draft.tell("expired")
+            draft.end(END_REASON_EXPIRED)
+            draft.active_time = self.idle_before + _DELETE_DELAY_MS
+        else:
+            draft.data.filed_active_time = draft.data.active_time
+
+
+@dataclass
+class Expiry:
+    store: Store
+    repository: TableRepository
+    executor: CommandExecutor
+    reporter: ResultReporter
+    now: WallClock
+    ttl_ms: int
+
+    async def expire(self, table_id: str, overdue_before: int | None = None) -> None:
+        """A running clock keeps its table, unless it runs out by the service time that is given."""
+        idle_before = self.now() - self.ttl_ms
+        table = await self.repository.load(table_id)
+        if table.moment.phase == PHASE_ENDED:
+            if _is_idle(table, idle_before) and not needs_work(table.data):
+                await self.repository.delete(table)
+            return
+        command = _Expire(idle_before, overdue_before)
+        table = (await self.executor.execute(table_id, command, SYSTEM)).table
+        # Ending a table makes it larger, so a full store does not wait for its watchers.
+        if table.moment.end_reason == END_REASON_EXPIRED and await self.store_is_full():
+            await self.reporter.report(table)
+            table = await self.repository.load(table_id)
+            if not needs_work(table.data):
+                await self.repository.delete(table)
+
+    async def store_is_full(self) -> bool:
+        error = (await self.store.status()).error
+        return error is not None and error.fault is Fault.FULL
+
+
+def _is_idle(table: Table, idle_before: int, overdue_before: int | None = None) -> bool:
+    deadline = clocks.next_deadline(table.moment)
+    no_clock_runs = deadline is None or (overdue_before is not None and deadline <= overdue_before)
+    return no_clock_runs and table.data.active_time <= idle_before

@@ -1,0 +1,91 @@
+"""Counts an ended game in its players' profiles, exactly once.
+
+No transaction covers a table and a profile, so the report has two stages, and the table stores
+which one it is at. In REPORT_DUE, each profile counts the game and keeps a mark, which makes
+counting idempotent. In REPORT_COUNTED, the marks are cleared. Any replica can take over at any
+point.
+"""
+
+from dataclasses import dataclass
+
+from rulekeeper.auth.callers import SYSTEM
+from rulekeeper.storage.v1.tables_pb2 import (
+    REPORT_COUNTED,
+    REPORT_DUE,
+    REPORT_UNSPECIFIED,
+    Report,
+)
+from rulekeeper.tables.commands.base import SystemCommand
+from rulekeeper.tables.commands.draft import Draft
+from rulekeeper.tables.commands.executor import CommandExecutor
+from rulekeeper.tables.model.reputation_port import ReputationPort
+from rulekeeper.tables.model.table import Table
+from rulekeeper.tables.persistence.repository import TableRepository
+
+
+@dataclass(frozen=True)
+class _Advance(SystemCommand):
+    game_id: str
+    done: Report
+    following: Report
+
+    even_if_full = True
+
+    async def apply(self, draft: Draft) -> None:
+        if _is_at(draft.before, self.game_id, self.done):
+            draft.data.report = self.following
+
+
+@dataclass
+class ResultReporter:
+    """A saga whose steps can each be repeated."""
+
+    repository: TableRepository
+    executor: CommandExecutor
+    reputation: ReputationPort
+
+    async def report(self, table: Table) -> None:
+        """Do whatever is left of a table's report."""
+        game_id = _game_id(table)
+        seats = {name: seat for seat, name in enumerate(table.moment.roster.player_ids, 1) if name}
+        if _is_at(table, game_id, REPORT_DUE):
+            for player_id in seats:
+                await self._count(table, player_id, seats)
+            table = await self._advance(table, REPORT_DUE, REPORT_COUNTED)
+        if _is_at(table, game_id, REPORT_COUNTED) and await self._is_durably_at(
+            table, REPORT_COUNTED
+        ):
+            for player_id in seats:
+                await self.reputation.unmark_game(game_id, player_id)
+            await self._advance(table, REPORT_COUNTED, REPORT_UNSPECIFIED)
+
+    async def _count(self, table: Table, player_id: str, seats: dict[str, int]) -> None:
+        game_id, seat = _game_id(table), seats[player_id]
+        await self.reputation.count_game(
+            game_id,
+            player_id,
+            [name for name in seats if name != player_id],
+            finished=seat not in (*table.moment.expelled, *table.data.absent),
+            late=seat in table.moment.late,
+            still_due=lambda: self._is_durably_at(table, REPORT_DUE),
+        )
+
+    async def _is_durably_at(self, table: Table, stage: Report) -> bool:
+        """A profile can fail over apart from its table, so act only on what cannot be lost."""
+        while True:
+            present, _ = await self.repository.find(table.id)
+            if present is None or await self.repository.confirm(present):
+                return present is not None and _is_at(present, _game_id(table), stage)
+
+    async def _advance(self, table: Table, done: Report, following: Report) -> Table:
+        command = _Advance(_game_id(table), done, following)
+        return (await self.executor.execute(table.id, command, SYSTEM)).table
+
+
+def _game_id(table: Table) -> str:
+    """A deleted table's id can be used again, so its last version's nonce is added."""
+    return f"{table.id}:{table.moment.nonce:016x}"
+
+
+def _is_at(table: Table, game_id: str, stage: Report) -> bool:
+    return table.data.report == stage and _game_id(table) == game_id

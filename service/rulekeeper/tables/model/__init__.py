@@ -1,0 +1,1 @@
+"""What a table is, and the questions that can be asked of one. No I/O."""

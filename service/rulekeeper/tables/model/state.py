@@ -1,0 +1,127 @@
+"""Questions about a table's state at one version, which is stored as a `Moment`.
+
+Every move asks several, so repeated fields are sliced: that is far quicker than iterating them.
+"""
+
+import re
+
+from rulekeeper.engine.reasons import GAME_OVER, NO_SUCH_SEAT
+from rulekeeper.storage.v1.tables_pb2 import Moment, TableRecord
+from rulekeeper.tables import reasons
+from rulekeeper.v1.tables_pb2 import END_REASON_CANCELLED, PHASE_ENDED, PHASE_LOBBY, PHASE_PLAYING
+
+_ETAG = re.compile(r"([1-9][0-9]{0,8})-([0-9a-f]{16})")
+
+
+def etag_of(moment: Moment) -> str:
+    return f"{moment.version}-{moment.nonce:016x}"
+
+
+def read_etag(etag: str) -> tuple[int, int]:
+    """The version and the nonce that an etag names. Text that is no etag names version -1."""
+    found = _ETAG.fullmatch(etag)
+    return (int(found[1]), int(found[2], 16)) if found else (-1, 0)
+
+
+def has_started(moment: Moment) -> bool:
+    return moment.decision_version > 0
+
+
+def seats_of(moment: Moment) -> range:
+    return range(1, moment.state.players + 1)
+
+
+def forfeited(moment: Moment) -> list[int]:
+    """The seats that resigned or were expelled."""
+    return moment.resigned[:] + moment.expelled[:]
+
+
+def remaining_seats(moment: Moment) -> list[int]:
+    gone = forfeited(moment)
+    return [seat for seat in seats_of(moment) if seat not in gone]
+
+
+def remaining_people(moment: Moment) -> list[int]:
+    return [seat for seat in remaining_seats(moment) if seat not in moment.bots]
+
+
+def has_several_named_players(moment: Moment) -> bool:
+    """Bots and guests have no name. A player who has left a game in progress keeps theirs."""
+    return sum(map(bool, moment.roster.player_ids)) >= 2
+
+
+def counts_for_reputation(moment: Moment) -> bool:
+    """Whether a table that has ended goes into its players' profiles."""
+    played = has_started(moment) and moment.end_reason != END_REASON_CANCELLED
+    return played and has_several_named_players(moment)
+
+
+def open_seats(moment: Moment) -> list[int]:
+    """The seats in a lobby that no named player, bot or guest has taken."""
+    taken = {*moment.bots, *moment.guests}
+    seated = enumerate(moment.roster.player_ids, 1)
+    return [seat for seat, player_id in seated if not player_id and seat not in taken]
+
+
+def people_to_move(moment: Moment) -> list[int]:
+    """The seats to move that a person still holds."""
+    automatic = _automatic(moment)
+    return [seat for seat in moment.to_move[:] if seat not in automatic]
+
+
+def bot_to_move(data: TableRecord) -> int | None:
+    """A seat that a bot or a stand-in should move now. In a team, the people choose first."""
+    moment = data.moment
+    automatic = _automatic(moment)
+    if not automatic or (data.cooperative and people_to_move(moment)):
+        return None
+    return next((seat for seat in moment.to_move if seat in automatic), None)
+
+
+def needs_work(data: TableRecord) -> bool:
+    """Whether a background job has to make a bot's move or report the result."""
+    return bool(data.report or bot_to_move(data))
+
+
+def may_ask_for_undo(moment: Moment) -> list[int]:
+    if moment.HasField("undo"):
+        return []
+    barred = moment.undo_asked[:] + forfeited(moment)
+    return [seat for seat in moment.undo_versions if seat not in barred]
+
+
+def check_seat(moment: Moment, seat: int) -> None:
+    if seat not in seats_of(moment):
+        raise NO_SUCH_SEAT(seat=seat, players=moment.state.players)
+
+
+def require_not_ended(moment: Moment) -> None:
+    if moment.phase == PHASE_ENDED:
+        raise GAME_OVER()
+
+
+def require_lobby(moment: Moment) -> None:
+    require_not_ended(moment)
+    if moment.phase != PHASE_LOBBY:
+        raise reasons.ALREADY_STARTED()
+
+
+def require_playing(moment: Moment, seat: int = 0) -> None:
+    """Require a game in progress and, if a seat is given, that a person still plays it."""
+    if moment.phase != PHASE_PLAYING:
+        require_not_ended(moment)
+        raise reasons.NOT_STARTED()
+    if seat:
+        if seat in forfeited(moment):
+            raise reasons.SEAT_FORFEITED(seat=seat)
+        refuse_bot(moment, seat)
+
+
+def refuse_bot(moment: Moment, seat: int) -> None:
+    if seat in moment.bots:
+        raise reasons.BOT_SEAT(seat=seat)
+
+
+def _automatic(moment: Moment) -> list[int]:
+    """The seats that a bot or a stand-in plays."""
+    return [*forfeited(moment), *moment.bots] if moment.bots else forfeited(moment)

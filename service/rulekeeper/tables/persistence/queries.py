@@ -1,0 +1,99 @@
+"""Finds tables by game, phase, label and player."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass
+from heapq import merge
+from itertools import islice
+
+from rulekeeper.auth.callers import Backend, Caller
+from rulekeeper.auth.permissions import acting_player
+from rulekeeper.store.interface import SHARDS, Key, Store
+from rulekeeper.store.timeline import subject_of
+from rulekeeper.tables import limits, reasons
+from rulekeeper.tables.model import permissions
+from rulekeeper.tables.model.state import people_to_move
+from rulekeeper.tables.model.table import Table
+from rulekeeper.tables.persistence import indexes
+from rulekeeper.tables.persistence.repository import TableRepository
+from rulekeeper.v1.tables_pb2 import PHASE_LOBBY, ListTablesRequest, Phase
+from rulekeeper.validation.fields import check_length
+from rulekeeper.validation.reasons import BAD_VALUE
+
+_MAX_TABLES_READ = 1000
+_MIN_READ_AT_ONCE = 20
+
+
+@dataclass(frozen=True)
+class Filter:
+    game: str
+    phase: int
+    labels: Mapping[str, str]
+    player_id: str
+    to_move: bool
+
+    @property
+    def narrowest_index(self) -> str:
+        if self.player_id:
+            return (indexes.by_player_to_move if self.to_move else indexes.by_player)(
+                self.player_id
+            )
+        if self.labels:
+            return indexes.by_label(*min(self.labels.items()))
+        return indexes.by_game_and_phase(self.game, self.phase)
+
+    def matches(self, table: Table) -> bool:
+        moment = table.moment
+        if self.player_id:
+            seat = permissions.seat_of(table, self.player_id)
+            if seat is None and self.player_id != moment.roster.host_id:
+                return False
+            if self.to_move and seat not in people_to_move(moment):
+                return False
+        return (
+            self.game in ("", moment.state.game)
+            and self.phase in (0, moment.phase)
+            and all(table.data.labels.get(name) == value for name, value in self.labels.items())
+        )
+
+
+def filter_for(request: ListTablesRequest, caller: Caller) -> Filter:
+    """Check a caller's filters. A player may see only the lobby and their own tables."""
+    check_length("game", request.game)
+    limits.check_labels(request.labels)
+    if request.phase not in Phase.values():
+        raise BAD_VALUE(field="phase", value=request.phase)
+    player_id = ""
+    if request.player_id or request.to_move:
+        player_id = acting_player(caller, request.player_id)
+    elif not isinstance(caller, Backend) and request.phase != PHASE_LOBBY:
+        raise reasons.LISTING_TOO_WIDE()
+    labels = dict(sorted(request.labels.items()))
+    return Filter(request.game, request.phase, labels, player_id, request.to_move)
+
+
+async def list_tables(
+    store: Store, repository: TableRepository, wanted: Filter, after: str, page_size: int
+) -> tuple[list[Table], str]:
+    """Return a page, newest first, and the position to go on from, which is empty at the end.
+
+    The work is bounded, so a filter that few tables pass may give a short page.
+    """
+    index = wanted.narrowest_index
+    batch = max(page_size + 1, _MIN_READ_AT_ONCE)
+    page: list[Table] = []
+    for _ in range(_MAX_TABLES_READ // batch):
+        by_shard = await asyncio.gather(
+            *(store.members(Key(shard, index), after=after, limit=batch) for shard in SHARDS)
+        )
+        members = list(islice(merge(*by_shard), batch))
+        found = await asyncio.gather(*(repository.find(subject_of(member)) for member in members))
+        for member, (table, _) in zip(members, found, strict=True):
+            if table and wanted.matches(table):
+                if len(page) == page_size:
+                    return page, after
+                page.append(table)
+            after = member
+        if len(members) < batch:
+            return page, ""
+    return page, after

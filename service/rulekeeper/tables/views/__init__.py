@@ -1,0 +1,1 @@
+"""Turns a stored table into what one viewer may see."""

@@ -1,0 +1,91 @@
+"""Builds the part of a Table message that needs no rules and holds no secret."""
+
+from google.protobuf.duration_pb2 import Duration
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from rulekeeper.storage.v1.tables_pb2 import Moment, Roster, TableRecord
+from rulekeeper.tables.model import clocks
+from rulekeeper.tables.model.state import etag_of, has_started, may_ask_for_undo
+from rulekeeper.tables.model.table import Table
+from rulekeeper.v1 import tables_pb2 as pb
+
+
+def summary_of(table: Table, moment: Moment, clock_time: int = 0) -> pb.Table:
+    """A table at any version. Its clocks are as of `clock_time`, or else of that version."""
+    roster = (moment if moment.HasField("roster") else table.moment).roster
+    out = pb.Table(
+        id=table.id,
+        version=moment.version,
+        etag=etag_of(moment),
+        phase=moment.phase,
+        end_reason=moment.end_reason,
+        host_id=roster.host_id,
+        move_count=moment.move_count,
+    )
+    _write_settings(out, table.data)
+    _write_time(out.update_time, moment.update_time)
+    if moment.HasField("undo"):
+        out.undo.CopyFrom(moment.undo)
+
+    out.status.over = moment.phase == pb.PHASE_ENDED
+    out.status.to_move.extend(moment.to_move)
+    out.status.winners.extend(moment.winners)
+
+    _write_seats(out, moment, roster)
+    if table.data.bank_ms:
+        _write_clocks(out, moment, clock_time or moment.update_time)
+    return out
+
+
+def _write_settings(out: pb.Table, data: TableRecord) -> None:
+    state = data.moment.state
+    out.game = state.game
+    out.allow_hints = data.allow_hints
+    out.options.MergeFrom(data.options)
+    out.labels.MergeFrom(data.labels)
+    _write_time(out.create_time, data.create_time)
+    if data.HasField("minimum_reputation"):
+        out.minimum_reputation.CopyFrom(data.minimum_reputation)
+    if state.HasField("pack"):
+        out.pack.CopyFrom(state.pack)
+    if data.bank_ms:
+        _write_time(out.clock.bank, data.bank_ms)
+        _write_time(out.clock.increment, data.increment_ms)
+
+
+def _write_seats(out: pb.Table, moment: Moment, roster: Roster) -> None:
+    started, bots, thinking = has_started(moment), moment.bots, moment.thinking[:]
+    resigned, expelled, undoers = moment.resigned[:], moment.expelled[:], may_ask_for_undo(moment)
+    for seat, player_id in enumerate(roster.player_ids[:], 1):
+        bot = bots.get(seat, "") if bots else ""
+        if seat in resigned:
+            state = pb.SEAT_STATE_RESIGNED
+        elif seat in expelled:
+            state = pb.SEAT_STATE_EXPELLED
+        elif started or player_id or bot or seat in moment.guests:
+            state = pb.SEAT_STATE_TAKEN
+        else:
+            state = pb.SEAT_STATE_OPEN
+        out.seats.add(
+            seat=seat,
+            player_id=player_id,
+            bot=bot,
+            state=state,
+            thinking=seat in thinking,
+            can_undo=seat in undoers,
+        )
+
+
+def _write_clocks(out: pb.Table, moment: Moment, clock_time: int) -> None:
+    _write_time(out.clock_time, clock_time)
+    running, late = clocks.running(moment), moment.late[:]
+    for seat, time_left in zip(out.seats, moment.time_left_ms[:], strict=True):
+        seat.clock_running = seat.seat in running
+        seat.late = seat.seat in late
+        _write_time(seat.time_left, time_left)
+
+
+def _write_time(out: Timestamp | Duration, milliseconds: int) -> None:
+    """`FromMilliseconds` does the same at several times the cost."""
+    out.seconds = milliseconds // 1000
+    out.nanos = milliseconds % 1000 * 1_000_000

@@ -1,0 +1,1 @@
+"""Delivers each table's versions to its watchers."""

@@ -1,0 +1,95 @@
+"""Keeps a replica's memory in step with what is published, so that no move asks the store."""
+
+import asyncio
+from hashlib import sha256
+
+from rulekeeper.engine.registry import Registry
+from rulekeeper.storage.v1.translation_pb2 import FrontendRecord, PublishedLanguage
+from rulekeeper.store.interface import Store, Transaction
+from rulekeeper.translation import keys
+from rulekeeper.translation.frontends import frontend_sources
+from rulekeeper.translation.published import Edition
+from rulekeeper.translation.sources import Source, installed_sources
+
+_LANGUAGE = "language "
+_FRONTEND = "frontend "
+
+
+def put_language(transaction: Transaction, language: str, texts: PublishedLanguage) -> None:
+    _put(transaction, _LANGUAGE + language, texts.SerializeToString())
+
+
+def put_frontend(transaction: Transaction, frontend: str, record: FrontendRecord) -> None:
+    _put(transaction, _FRONTEND + frontend, record.SerializeToString())
+
+
+def _put(transaction: Transaction, field: str, content: bytes) -> None:
+    if content:
+        transaction.put(keys.LIVE, field, content)
+        transaction.put(keys.DIGESTS, field, _digest(content))
+    else:
+        transaction.unset(keys.LIVE, field)
+        transaction.unset(keys.DIGESTS, field)
+
+
+def _digest(content: bytes) -> bytes:
+    return sha256(content).digest()[:16]
+
+
+class Live:
+    """Compares digests, not version numbers, so a failover or a restore cannot fool it."""
+
+    def __init__(self, store: Store, registry: Registry) -> None:
+        self._store = store
+        self._registry = registry
+        self._installed: list[Source] = []
+        self._contents: dict[str, bytes] = {}
+        self._digests: dict[str, bytes] = {}
+        self._refreshing = asyncio.Lock()
+        self.catalogue = registry.catalogue.fork()
+        self.edition = Edition([], {})
+
+    def start(self) -> None:
+        """Serve the bundled texts. Every package must have added its messages by now."""
+        self._installed = list(installed_sources(self._registry))
+        self._rebuild()
+
+    async def refresh(self) -> Edition:
+        """Catch up with the store, which takes one small read if nothing has changed."""
+        if await self._store.read_all(keys.DIGESTS) != self._digests:
+            async with self._refreshing:
+                await self._fetch_changes()
+        return self.edition
+
+    async def _fetch_changes(self) -> None:
+        digests = await self._store.read_all(keys.DIGESTS)
+        if digests == self._digests:
+            return
+        contents = {}
+        for field, digest in digests.items():
+            if digest == self._digests.get(field):
+                contents[field] = self._contents[field]
+            else:
+                [content] = await self._store.read(keys.LIVE, field)
+                contents[field] = content or b""
+        # A backup taken during a publication can hold digests that match nothing.
+        if contents == self._contents:
+            return
+        self._contents = contents
+        self._digests = {field: _digest(content) for field, content in contents.items()}
+        self._rebuild()
+
+    def _rebuild(self) -> None:
+        sources, languages = list(self._installed), {}
+        for field, content in self._contents.items():
+            name = field.partition(" ")[2]
+            if field.startswith(_LANGUAGE):
+                languages[name] = PublishedLanguage.FromString(content)
+            elif field.startswith(_FRONTEND):
+                sources += frontend_sources(name, FrontendRecord.FromString(content))
+        self.edition = edition = Edition(sources, languages)
+        # A pack's texts stay out, as they depend on which version of it a table has.
+        messages = {
+            key: texts for key, texts in edition.texts.items() if key in self.catalogue.texts
+        }
+        self.catalogue.publish(messages, edition.revise)

@@ -1,0 +1,1 @@
+"""Checks on request fields that every service shares."""

@@ -1,0 +1,125 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.clients.web.site import button, region, see_moves
+
+pytestmark = pytest.mark.integration
+
+POWERS = ["ECONOMIC", "PROFESSIONALS", "MATERIALS", "POLITICS", "JUSTICE", "EDUCATION"]
+
+
+class Team:
+    """A lone player with every power unlocked, and markers high enough to last."""
+
+    def __init__(self, site, visit):
+        state = site.post("rules:newGame", game="injawara", seed=3)["state"]
+        state["data"] |= {
+            "unlocked": [f"RESOURCE_{name}" for name in POWERS],
+            "markers": [9] * 8,
+            "tickedMdgs": [1, 2, 3, 4, 6],
+            "tickedRegions": ["africa", "europe", "north-america"],
+        }
+        self.site = site
+        self.table = site.table("injawara", state=state)
+        self.page = visit(self.table.link(1))
+        self.count = 0
+
+    @property
+    def view(self):
+        return self.table.now()["view"]
+
+    def made(self, notation):
+        self.count += 1
+        see_moves(self.page, self.count)
+        assert self.table.played()[-1] == notation
+
+    def place(self, region_id):
+        return region(self.page, region_id.replace("-", " ").title())
+
+    def resource(self, name):
+        button(self.page.locator(".map"), name.title(), exact=True).click()
+
+    def power(self, name):
+        region(self.page, "Powers").locator("button", has_text=f"{name.title()} Unlocked").click()
+
+    def challenge(self, notation):
+        *_, place, mdg, _ = notation.split()
+        button(self.place(place), f"Available: MDG {mdg}").click()
+        self.made(notation)
+
+    def relocate(self, notation):
+        *_, resource, place = notation.split()
+        self.resource(resource)
+        button(self.place(place), "Move here").click()
+        self.made(notation)
+
+    def answer(self, *, right):
+        key = self.site.get(f"tables/{self.table.id}:export")["state"]["data"]["question"]["right"]
+        options = self.view["question"]["options"]
+        index, option = next(
+            each for each in enumerate(options) if (each[1]["letter"] == key) == right
+        )
+        region(self.page, "Question").get_by_role("button").nth(index).click()
+        self.made(f"answer {option['letter']}")
+
+    def press(self, name, notation):
+        button(self.page.locator(".briefing"), name).click()
+        self.made(notation)
+
+    def moves_to_a_challenge(self, prefix):
+        waiting = [each["challenge"] for each in self.view["challenges"]]
+        ends = tuple(f"{c['resource'].split('_')[1].lower()} {c['region']}" for c in waiting)
+        return [move for move in self.table.moves(prefix=prefix) if move.endswith(ends)]
+
+
+def test_moving_solving_and_second_questions(keyless, visit):
+    team = Team(keyless, visit)
+    team.relocate(team.moves_to_a_challenge("move")[0])
+    team.press("Stop", "stop")
+
+    team.challenge(team.table.moves(prefix="solve")[0])
+    team.answer(right=False)
+    expect(region(team.page, "Explanation")).to_contain_text("Wrong. The team chose")
+    team.press("Keep Education", "decline")
+
+    team.challenge(team.table.moves(prefix="solve")[0])
+    team.answer(right=False)
+    team.press("a second question", "power education")
+    question = team.view["question"]["text"]
+    team.answer(right=True)
+    for text in ("Right!", question, "Source: "):
+        expect(region(team.page, "Explanation")).to_contain_text(text)
+
+
+def test_every_power(keyless, visit):
+    team = Team(keyless, visit)
+    for power, mdg in (("materials", 6), ("politics", 3)):
+        team.power(power)
+        button(team.page, f"Raise MDG {mdg}").click()
+        team.made(f"power {power} {mdg}")
+
+    team.power("justice")
+    team.challenge(team.table.moves(prefix="power justice")[0])
+
+    team.power("professionals")
+    team.relocate(team.moves_to_a_challenge("power professionals")[0])
+    team.press("Stop", "stop")
+
+    swap = team.table.moves(prefix="power economic")[0]
+    team.power("economic")
+    for resource in swap.split()[2:]:
+        team.resource(resource)
+    team.made(swap)
+
+
+def test_a_team_mate_sees_a_vote_and_agrees(keyed, visit):
+    table = keyed.table("injawara", players=2, seed=3)
+    page = visit(table.link(2))
+    button(region(page, "Oceania"), "needs Education").click()
+    expect(page.get_by_role("alert")).to_contain_text("That challenge needs")
+
+    table.play("move materials asia", 1)
+    votes = page.get_by_role("group", name="The team’s votes")
+    expect(votes).to_contain_text("Move Materials to Asia")
+    button(votes, "Agree").click()
+    expect(button(region(page, "Asia"), "Materials", exact=True)).to_be_visible()

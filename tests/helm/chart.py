@@ -1,0 +1,31 @@
+"""Runs Helm on the chart."""
+
+import os
+import subprocess
+
+import yaml
+
+from harness.programs import ROOT, program
+
+CHART = ROOT / "helm/rulekeeper"
+ALL_OPTIONS = yaml.safe_load((ROOT / "tests/helm/all-options.yaml").read_text())
+
+
+def helm(*arguments, values=None, kubeconfig=os.devnull, check=True):
+    """Helm sees no cluster but the one that it is given."""
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(("HELM_", "KUBE"))}
+    done = subprocess.run(
+        [program("helm"), *arguments, *(["--values=-"] if values else [])],
+        input=yaml.safe_dump(values),
+        env=environment | {"KUBECONFIG": str(kubeconfig)},
+        capture_output=True,
+        text=True,
+    )
+    assert not (check and done.returncode), done.stderr
+    return done
+
+
+def render(values=None, release="rulekeeper"):
+    """The chart's objects, by kind and name."""
+    documents = yaml.safe_load_all(helm("template", release, CHART, values=values).stdout)
+    return {f"{each['kind']}/{each['metadata']['name']}": each for each in documents if each}

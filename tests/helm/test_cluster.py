@@ -1,0 +1,218 @@
+"""The chart on a real API server, and its pods run as they were admitted."""
+
+import gzip
+import json
+import os
+import re
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import trustme
+
+from harness.programs import ROOT, program, wait_for
+from tests.helm.chart import ALL_OPTIONS, CHART
+from tests.helm.control_plane import control_plane
+from tests.helm.node import Node
+
+pytestmark = pytest.mark.integration
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with control_plane(tmp_path_factory.mktemp("cluster")) as cluster:
+        cluster.create("/apis/scheduling.k8s.io/v1/priorityclasses", "games", value=1)
+        for kind in "ServiceMonitor", "PrometheusRule":
+            add_schemaless_kind(cluster, kind)
+        yield cluster
+
+
+def add_schemaless_kind(cluster, kind):
+    plural, group = f"{kind.lower()}s", "monitoring.coreos.com"
+    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+    spec = {
+        "group": group,
+        "scope": "Namespaced",
+        "names": {"kind": kind, "plural": plural},
+        "versions": [{"name": "v1", "served": True, "storage": True, "schema": schema}],
+    }
+    path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+    cluster.create(path, f"{plural}.{group}", spec=spec)
+    wait_for(lambda: cluster.http.get(f"/apis/{group}/v1/{plural}").is_success, kind)
+
+
+@pytest.fixture
+def namespace(cluster):
+    return cluster.namespace(f"test-{os.urandom(4).hex()}")
+
+
+@pytest.fixture
+def node(namespace, tmp_path):
+    with Node(namespace, tmp_path) as node:
+        yield node
+
+
+def release(namespace, verb, values=None):
+    """Install or upgrade with no warning of any kind, and return the notes."""
+    flags = ["--reset-values"] if verb == "upgrade" else []
+    done = namespace.helm(verb, "rulekeeper", CHART, *flags, values=values)
+    assert done.stderr == ""
+    return done.stdout
+
+
+def pass_helm_test(node):
+    with ThreadPoolExecutor() as threads:
+        testing = threads.submit(node.namespace.helm, "test", "rulekeeper", "--timeout=2m")
+        spec = node.namespace.pod("test")
+        pod = node.start(spec)
+        node.namespace.report_phase(spec, "Failed" if pod.exit_code() else "Succeeded")
+        assert "REST, gRPC and the store work" in pod.output
+        assert testing.result().stderr == ""
+
+
+def follow(notes, node):
+    """Run the notes' own lines. The node's network takes the place of the forwarded port."""
+    lines = notes.partition("in another terminal:")[2].partition("To check")[0]
+    tools = {name: program(name) for name in ("kubectl", "grpcurl")}
+    script = f"""set -e -o pipefail
+        kubectl() {{ '{tools["kubectl"]}' --cache-dir=cache "$@"; }}
+        grpcurl() {{ {" ".join(node.enter)} '{tools["grpcurl"]}' "$@"; }}
+        {lines}"""
+    environment = node.namespace.cluster.environment
+    return subprocess.check_output(
+        ["bash", "-c", script], cwd=node.folder, env=environment
+    ).decode()
+
+
+def call(node, server, path, *flags, scheme="http"):
+    key = server.variables["RULEKEEPER_API_KEYS"].split(",")[-1].strip()
+    url = f"{scheme}://127.0.0.1:8080{path}"
+    return json.loads(node.fetch(url, "-H", f"authorization: Bearer {key}", *flags).stdout or "{}")
+
+
+def open_table(node, server):
+    return wait_for(lambda: call(node, server, "/v1/tables", "-d", '{"game": "lits"}'), "a table")
+
+
+def test_the_default_release_serves_and_rides_out_the_loss_of_redis(namespace, node):
+    notes = release(namespace, "install")
+    wait_for(lambda: len(namespace.pods("server")) == 2, "two replicas")
+    server = node.start(namespace.pod("server")).become_ready()
+    redis = node.start(namespace.pod("redis")).become_ready()
+    table_id = open_table(node, server)["table"]["id"]
+    pass_helm_test(node)
+    search = '{"bot": "search", "effort": 1}'
+    assert call(node, server, f"/v1/tables/{table_id}:suggestMove", "-d", search)["move"]
+    assert "NOAUTH" in node.run(program("redis-cli"), "ping").stdout
+    (backup,) = re.findall("'(rulekeeper backup .*)'", (ROOT / "docs/operations.md").read_text())
+    assert b"version" in gzip.decompress(server.execute("sh", "-c", backup).stdout)
+
+    redis.kill()
+    wait_for(lambda: "is down" in node.fetch("127.0.0.1:8080/readyz").stdout, "the outage")
+    assert server.passes("livenessProbe")
+    assert server.passes("readinessProbe")
+    assert '"lits"' in follow(notes, node)
+
+    node.start(namespace.pod("redis")).become_ready()
+    wait_for(lambda: call(node, server, f"/v1/tables/{table_id}"), "the table to be back")
+    assert "rulekeeper_store_risks 0.0" in node.fetch("127.0.0.1:8080/metrics").stdout
+
+    server.terminate()
+    wait_for(lambda: not server.passes("readinessProbe"), "the pod to go unready")
+    assert server.exit_code() == 0
+
+
+def test_an_upgrade_keeps_generated_secrets_and_leaves_redis_alone(namespace):
+    def state():
+        revision = namespace.get("statefulsets/rulekeeper-redis", "apps/v1")["metadata"]
+        return namespace.get("secrets/rulekeeper")["data"], revision["generation"]
+
+    release(namespace, "install")
+    secrets, _ = before = state()
+    assert len(set(secrets.values())) == 2
+
+    release(namespace, "upgrade")
+    assert namespace.get("deployments/rulekeeper", "apps/v1")["spec"]["replicas"] == 2
+    release(namespace, "upgrade", {"image": {"tag": "next"}, "replicaCount": 3})
+    assert state() == before
+
+    release(namespace, "upgrade", {"auth": {"apiKeys": ["new", "old"]}})
+    assert state() == (secrets | {"api-keys": "bmV3LG9sZA=="}, before[1])
+
+
+def provide_for_all_options(namespace):
+    authority = trustme.CA()
+    leaf = authority.issue_cert("referee.example")
+    pems = {
+        "ca.crt": authority.cert_pem,
+        "tls.crt": leaf.cert_chain_pems[0],
+        "tls.key": leaf.private_key_pem,
+    }
+    namespace.add_secret("certificate", {name: pem.bytes().decode() for name, pem in pems.items()})
+    namespace.add_secret("mine", {"keys": "new-key,old-key\n", "password": "a p@ss/'word\""})
+    folder = ROOT / "service/rulekeeper/games/injawara/packs"
+    files = {file.name: file.read_text() for file in folder.glob("six-continents.*")}
+    pack = files["six-continents.toml"].replace('id = "six-continents"', 'id = "house-rules"')
+    return ALL_OPTIONS | {"packs": {"files": files | {"six-continents.toml": pack}}}
+
+
+def test_a_release_with_every_option_serves(namespace, node):
+    values = provide_for_all_options(namespace)
+    release(namespace, "install", values)
+    notes = release(namespace, "upgrade", values)
+    node.start(namespace.pod("redis")).become_ready()
+    server = node.start(namespace.pod("server")).become_ready()
+
+    pass_helm_test(node)
+    assert '"lits"' in follow(notes, node)
+    assert "house-rules" in str(call(node, server, "/v1/games/injawara", scheme="https"))
+    assert "rulekeeper_store_up 1.0" in node.fetch("127.0.0.1:9090/metrics").stdout
+    assert node.fetch("https://127.0.0.1:8080/metrics").returncode
+    server.terminate()
+    assert server.exit_code() == 0
+
+
+def test_a_release_can_be_upgraded_to_every_option_and_back(namespace):
+    values = provide_for_all_options(namespace)
+    release(namespace, "install")
+    release(namespace, "upgrade", values)
+    assert len(namespace.get("ingresses", "networking.k8s.io/v1")["items"]) == 2
+    release(namespace, "upgrade")
+    assert namespace.get("ingresses", "networking.k8s.io/v1")["items"] == []
+    release(namespace, "upgrade", {"replicaCount": 1, "redis": {"enabled": False}})
+    assert namespace.get("statefulsets", "apps/v1")["items"] == []
+
+
+def test_one_replica_keeps_its_tables_on_a_volume_without_redis(namespace, node):
+    release(namespace, "install", {"replicaCount": 1, "redis": {"enabled": False}})
+    server = node.start(namespace.pod("server")).become_ready()
+    table_id = open_table(node, server)["table"]["id"]
+    server.kill()
+
+    server = node.start(namespace.pod("server")).become_ready()
+    assert call(node, server, f"/v1/tables/{table_id}")["table"]["id"] == table_id
+
+
+@pytest.mark.parametrize(
+    ("external", "store"),
+    [
+        ({"url": "rediss://localhost:7000"}, "Redis at localhost:7000 with TLS"),
+        ({"url": "redis+cluster://localhost:7000"}, "Redis Cluster at localhost:7000"),
+        ({"existingSecretUrlKey": "url"}, "Redis Sentinel games at localhost:26379"),
+    ],
+)
+def test_an_outside_redis_takes_the_place_of_the_charts(namespace, node, external, store):
+    url = "redis+sentinel://localhost/games?sentinel_password=other"
+    namespace.add_secret("cache", {"redis-password": "its-password", "url": url})
+    values = {"externalRedis": {"existingSecret": "cache", "tlsSecret": "cache", **external}}
+    release(namespace, "install", values)
+    server = node.start(namespace.pod("server")).become_ready()
+
+    assert store in server.output
+    assert server.variables["RULEKEEPER_REDIS_PASSWORD"] == "its-password"
+    assert namespace.get("statefulsets", "apps/v1")["items"] == []
+
+
+def test_a_pod_security_warning_would_be_seen(namespace):
+    values = {"securityContext": {"allowPrivilegeEscalation": True}}
+    assert "PodSecurity" in namespace.helm("install", "rulekeeper", CHART, values=values).stderr
