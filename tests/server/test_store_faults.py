@@ -142,3 +142,10 @@ async def test_an_acl_without_channels_is_shown_and_play_goes_on(tmp_path, own_r
         assert get(f"{replica.http}/readyz").text == "ok, but the store refuses notifications\n"
         [complaint] = complaints(replica)
         assert "permissions" in complaint["cause"]
+
+
+def test_a_second_cause_of_one_outage_is_logged_too(tmp_path):
+    redis = RedisServer(tmp_path, "requirepass right", password="right")
+    with Replica(tmp_path, redis_url=redis.url, redis_password="wrong") as replica, redis:
+        wait_for(lambda: "password" in complaints(replica)[-1]["cause"], "the second cause")
+        assert "connecting" in complaints(replica)[0]["cause"]

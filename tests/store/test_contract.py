@@ -1,7 +1,9 @@
 """What every store has to do. The integration suite runs it on Sentinel and Cluster too."""
 
 import asyncio
+import sqlite3
 import time
+from contextlib import closing
 
 import pytest
 
@@ -170,3 +172,16 @@ def test_sqlite_refuses_a_file_that_is_not_its_own(tmp_path):
     (tmp_path / "rulekeeper.sqlite3").write_text("a shopping list, and a long one too" * 9)
     with pytest.raises(StoreConfigError, match="not a database"):
         SqliteStore(tmp_path)
+
+
+async def test_writes_to_a_locked_sqlite_file_stop_waiting_until_it_is_free(tmp_path):
+    def lock_timeout():
+        return store._database.execute("PRAGMA busy_timeout").fetchone()[0]
+
+    store = SqliteStore(tmp_path)
+    with closing(sqlite3.connect(tmp_path / "rulekeeper.sqlite3")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert "locked" in str((await store.status()).error)
+        assert lock_timeout() == 0
+    assert ((await store.status()).error, lock_timeout()) == (None, 500)
+    await store.close()

@@ -1,1 +1,1 @@
-"""The gRPC and REST faces of the service."""
+"""The API: its servicers, and the gRPC and REST transports that call them."""

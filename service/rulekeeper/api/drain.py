@@ -25,7 +25,7 @@ class DrainGate:
 
     @asynccontextmanager
     async def closed(self) -> AsyncIterator[None]:
-        """Run the block once calls have stopped arriving, or half a second has not sufficed."""
+        """Run the block once calls have stopped arriving, or after half a second at most."""
         self.is_closed = True
         try:
             for _ in range(_MAX_TRIES):

@@ -19,13 +19,13 @@ _STATUS_CODES = {code.value[0]: code for code in grpc.StatusCode}
 _OPTIONS = (
     # By default a second server would share the port in silence, and get half the calls.
     ("grpc.so_reuseport", 0),
-    # It would count every call for a service that we do not serve.
+    # channelz would count every call, and we do not serve its data.
     ("grpc.enable_channelz", 0),
     ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
     # Between these two sizes gRPC refuses calls at random, so they are the same.
     ("grpc.max_metadata_size", MAX_HEADER_BYTES),
     ("grpc.absolute_max_metadata_size", MAX_HEADER_BYTES),
-    # Find peers that have vanished from under a quiet stream, and let clients do likewise.
+    # Keepalive pings find dead peers on idle streams. Clients may send them too.
     ("grpc.keepalive_time_ms", 60_000),
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
@@ -36,7 +36,7 @@ _OPTIONS = (
 def grpc_server(
     dispatcher: Dispatcher, methods: Iterable[Method], retire_seconds: float | None = None
 ) -> grpc.aio.Server:
-    """Handlers take and give bytes, so that a damaged request is our error and not INTERNAL."""
+    """Handlers take raw bytes, so that a damaged request is INVALID_ARGUMENT, not INTERNAL."""
     by_service: defaultdict[str, dict[str, Any]] = defaultdict(dict)
     for method in methods:
         service = method.descriptor.containing_service.full_name
@@ -121,7 +121,7 @@ def _fail(context: GrpcContext, request_context: RequestContext, failure: CallFa
 
 
 class _GrpcStreamWriter:
-    """gRPC allows one write at a time, and a write once begun has to be seen through."""
+    """gRPC allows one write at a time, and a write must not be cancelled halfway."""
 
     def __init__(self, context: GrpcContext) -> None:
         self._context = context

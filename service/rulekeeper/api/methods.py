@@ -22,7 +22,7 @@ HandlerT = TypeVar("HandlerT", bound=Callable[..., Awaitable[Any]])
 
 
 class Access(Enum):
-    """Which credentials may call a method. One that does not say takes an API key."""
+    """Which credentials may call a method. Without `@allow`, only an API key may."""
 
     BACKEND = auto()
     PLAYER = auto()

@@ -1,18 +1,16 @@
-"""Says whether the replica can serve, to health_checks and in the log."""
+"""Answers health checks and probes, and checks the store for them."""
 
 import asyncio
 from collections.abc import Collection
 from typing import Any
 
 import grpc
-import structlog
 from grpc_health.v1 import health, health_pb2
 
 from rulekeeper.api.observability import metrics
 from rulekeeper.api.rest.app import Page
+from rulekeeper.server.store_log import ALLOW_DATA_LOSS, FAULT_SUMMARIES, NO_NOTIFICATIONS, StoreLog
 from rulekeeper.store.interface import Fault, Store, StoreConfigError, StoreStatus
-
-log = structlog.get_logger()
 
 SERVICE = health_pb2.DESCRIPTOR.services_by_name["Health"]
 
@@ -21,15 +19,6 @@ _NOT_SERVING = health_pb2.HealthCheckResponse.NOT_SERVING
 _CHECK_SECONDS = 0.5
 _FLUSH_SECONDS = 0.1
 _TEXT = b"text/plain"
-_FAULTS = {
-    Fault.UNREACHABLE: "cannot reach the store",
-    Fault.UNREPLICATED: "the store cannot replicate changes",
-    Fault.READ_ONLY: "the store refuses changes",
-    Fault.FULL: "the store is full",
-    Fault.UNSAFE: "the store could lose games",
-}
-_NO_NOTIFICATIONS = "the store refuses notifications"
-_ALLOW_DATA_LOSS = "For throwaway use, pass --allow-data-loss"
 
 
 class _Servicer(health.aio.HealthServicer):  # type: ignore[misc]
@@ -63,8 +52,9 @@ class _Servicer(health.aio.HealthServicer):  # type: ignore[misc]
 
 
 class Health:
-    """The replica as a whole stays ready while its store is down, as RulesService still works.
+    """Liveness, readiness and gRPC health.
 
+    The replica as a whole stays ready while its store is down, as RulesService still works.
     Only the services that need the store say that they are not serving.
     """
 
@@ -74,12 +64,13 @@ class Health:
         self._stateless = stateless
         self._stored = stored
         self._status = StoreStatus()
+        self._log = StoreLog(store.description)
         self._ready = True
 
     async def start(self) -> None:
         """Raise StoreConfigError if the store is set up to lose games."""
         if (error := (await self._store.status()).error) and error.fault is Fault.UNSAFE:
-            raise StoreConfigError(f"{self._store.description}: {error}. {_ALLOW_DATA_LOSS}")
+            raise StoreConfigError(f"{self._store.description}: {error}. {ALLOW_DATA_LOSS}")
         for service in self._stateless:
             await self.servicer.set(service, _SERVING)
         await self._check_store()
@@ -99,43 +90,17 @@ class Health:
     def readiness(self) -> Page:
         if not self._ready:
             return Page(503, _TEXT, b"shutting down\n")
-        if fault := _fault_of(self._status):
-            trouble = "the store is down" if fault is Fault.UNREACHABLE else _FAULTS[fault]
+        if error := self._status.error:
+            is_down = error.fault is Fault.UNREACHABLE
+            trouble = "the store is down" if is_down else FAULT_SUMMARIES[error.fault]
         else:
-            trouble = self._status.notification_error and _NO_NOTIFICATIONS
+            trouble = self._status.notification_error and NO_NOTIFICATIONS
         return Page(200, _TEXT, f"ok, but {trouble}\n".encode() if trouble else b"ok\n")
 
     async def _check_store(self) -> None:
-        before, self._status = self._status, await self._store.status()
-        _log_changes(before, self._status, self._store.description)
+        self._status = await self._store.status()
+        self._log.note(self._status)
         metrics.show_store_status(self._status)
         serving = _NOT_SERVING if self._status.error else _SERVING
         for service in self._stored:
             await self.servicer.set_if_changed(service, serving)
-
-
-def _fault_of(status: StoreStatus) -> Fault | None:
-    return status.error.fault if status.error else None
-
-
-def _log_changes(before: StoreStatus, after: StoreStatus, description: str) -> None:
-    """Each trouble is logged once when it begins, however many calls meet it."""
-    store_log = log.bind(store=description)
-    if (fault := _fault_of(after)) is not _fault_of(before):
-        if fault is None:
-            store_log.info("the store takes changes again")
-        else:
-            cause = f"{after.error}. {_ALLOW_DATA_LOSS}" if fault is Fault.UNSAFE else after.error
-            message = f"{_FAULTS[fault]}; tables are unavailable while we keep trying"
-            store_log.warning(message, cause=str(cause))
-    for risk in after.risks:
-        if risk not in before.risks:
-            store_log.warning(risk)
-    if after.notification_error and not before.notification_error:
-        message = f"{_NO_NOTIFICATIONS}, so watchers may hear of a move two seconds late"
-        store_log.warning(message, cause=after.notification_error)
-    if after.replicas_left_out > before.replicas_left_out:
-        message = "going on without a replica of the store, which must not be promoted"
-        store_log.warning(message, replicas_left_out=after.replicas_left_out)
-    elif before.replicas_left_out and not after.replicas_left_out:
-        store_log.info("no replica of the store is left out any more")

@@ -9,7 +9,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from rulekeeper.api.methods import MAX_HEADER_BYTES, REQUEST_TIMEOUT
 
 _FLUSH_SECONDS = 2
-"""Time for a refusal to get out. Closing on a peer that is still sending can destroy it."""
+"""How long to linger after a refusal. Closing while the peer sends can reset it unread."""
 _INVALID_REQUEST = "Invalid HTTP request received."
 
 

@@ -48,7 +48,7 @@ class HttpServer(uvicorn.Server):
         self._listener = listener
         self._grace_seconds = 0.0
         if hasattr(socket, "TCP_USER_TIMEOUT"):
-            # A peer that has stopped reading never takes the end of its stream.
+            # Drop a peer that has stopped reading, since its stream could never be closed.
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _STALLED_READER_MS)
 
     @contextmanager

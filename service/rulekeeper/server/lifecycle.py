@@ -49,7 +49,7 @@ from rulekeeper.tables.service import Tables
 from rulekeeper.translation.service import Translations
 
 _RETIREMENT_SHARE = 0.8
-"""The part of its greatest age at which a connection stops taking calls.
+"""The share of its maximum age at which a connection stops taking calls.
 
 That is before any stream on it is ended, so a client never resumes on the same connection.
 """

@@ -1,4 +1,4 @@
-"""Claims the server's ports."""
+"""Opens the server's listening sockets."""
 
 import errno
 import socket

@@ -103,7 +103,7 @@ class Step(NamedTuple):
 
 
 class Transaction:
-    """Writes that all happen, in order, if every expectation holds beforehand. Else none do."""
+    """A compare-and-swap: if every expectation holds, all the writes happen, and else none."""
 
     def __init__(self, shard: int, *, even_if_full: bool = False) -> None:
         self.shard = shard
@@ -150,7 +150,10 @@ Listener = Callable[[bytes], None]
 
 
 class Store(ABC):
-    """Each coroutine may raise StoreUnavailableError, and is safe to cancel."""
+    """The storage port, with an adapter for Redis and one for SQLite.
+
+    Each coroutine may raise StoreUnavailableError, and is safe to cancel.
+    """
 
     description: str
     """What and where the store is, with no password."""

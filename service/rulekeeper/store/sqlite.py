@@ -59,6 +59,7 @@ _STATEMENTS = {
 _AFTER_ALL_ASCII = "\x80"
 _TABLES = {Shape.DOCUMENT: "documents", Shape.INDEX: "indexes"}
 _KEYS_READ_AT_ONCE = 1000
+_LOCK_TIMEOUT_MS = 500
 _AMPLE_ROOM_BYTES = 256 << 20
 """With this much free there is room, however much of a large disk other programs have taken."""
 _WRITE_TEST = """
@@ -163,7 +164,9 @@ class SqliteStore(Store):
         in_doubt = low_on_space or self._write_has_failed
         with self._writing():
             self._database.executescript(_WRITE_TEST if in_doubt else "BEGIN IMMEDIATE; ROLLBACK")
-        self._write_has_failed = False
+        if self._write_has_failed:
+            self._write_has_failed = False
+            self._database.execute(f"PRAGMA busy_timeout = {_LOCK_TIMEOUT_MS}")
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -172,6 +175,8 @@ class SqliteStore(Store):
                 yield
         except sqlite3.OperationalError as error:
             self._write_has_failed = True
+            # Reads share this thread, so writes must not each wait for a lock that stays held.
+            self._database.execute("PRAGMA busy_timeout = 0")
             is_full = error.sqlite_errorcode == sqlite3.SQLITE_FULL
             fault = Fault.FULL if is_full else Fault.READ_ONLY
             raise StoreUnavailableError(str(error), fault) from error
@@ -205,7 +210,7 @@ def _connect(path: Path, resources: ExitStack, snapshot: bool) -> sqlite3.Connec
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         elif not path.exists():
             raise StoreConfigError(f"there is no store at {path}: give --data-dir or --redis-url")
-        database = sqlite3.connect(path, timeout=0.5, check_same_thread=False)
+        database = sqlite3.connect(path, timeout=_LOCK_TIMEOUT_MS / 1000, check_same_thread=False)
         resources.callback(database.close)
         if snapshot:
             database.executescript(

@@ -1,12 +1,14 @@
 """What the store makes of a Redis's settings, permissions, memory and clock."""
 
+import asyncio
 import re
+import subprocess
 from types import SimpleNamespace
 
 import pytest
 from redis.crc import key_slot
 
-from harness.programs import ROOT, eventually, wait_for
+from harness.programs import ROOT, eventually, program, wait_for
 from harness.redis_servers import RedisServer
 from harness.redis_topologies import (
     PASSWORD,
@@ -66,6 +68,9 @@ async def test_a_replica_or_a_fresh_promotion_does_instead_of_an_append_only_fil
             await status_when(store, lambda status: status == StoreStatus())
             redis.replica.client.replicaof("NO", "ONE")
             await commit_when_able(store, PUT)
+        async with connected(redis.url) as restarted:
+            assert await commit(restarted, PUT)
+            assert "no replica any more" in (await restarted.status()).risks[0]
         async with connected(redis.replica.url, PASSWORD) as store:
             assert await commit(store, PUT)
             assert await store.status() == StoreStatus()
@@ -154,15 +159,13 @@ async def test_without_info_replicas_are_still_waited_for(tmp_path):
                 await commit(store, PUT)
 
 
-async def test_keys_that_redis_may_evict_leave_room(tmp_path):
-    with RedisServer(tmp_path, "maxmemory 8mb", "maxmemory-policy volatile-lru") as redis:
+async def test_a_backup_by_replication_does_not_pass_for_a_replica(tmp_path):
+    with RedisServer(tmp_path, "appendonly no", "repl-diskless-sync-delay 0") as redis:
+        command = [program("redis-cli"), "-p", str(redis.port), "--rdb", tmp_path / "copy.rdb"]
+        await asyncio.to_thread(subprocess.run, command, check=True, capture_output=True)
+        wait_for(lambda: not redis.client.info()["connected_slaves"], "the backup to end")
         async with connected(redis.url) as store:
-            for number in range(100):
-                redis.client.set(number, b"x" * 100_000, ex=3600)
-            assert await store.has_room(3)
-            for key in redis.client.scan_iter():
-                redis.client.persist(key)
-            assert not await store.has_room(3)
+            assert (await store.status()).error.fault is Fault.UNSAFE
 
 
 def test_the_manual_gives_the_slot_of_each_shard():

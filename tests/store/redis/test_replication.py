@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, suppress
 from itertools import count
 
 import pytest
+from redis import exceptions
 
 from harness.programs import eventually, wait_for
 from harness.redis_topologies import (
@@ -78,7 +79,7 @@ async def test_every_replica_has_a_change_by_the_time_it_is_acknowledged(replica
             await commit_when_able(store, ("put", DOCUMENT, "a", b"%d" % number))
             for replica in replicated.replicas:
                 assert replica.client.hget(name_of(DOCUMENT), "a") == b"%d" % number
-    assert replicated.primary.client.keys() == [name_of(DOCUMENT)]
+    assert replicated.primary.client.keys("*{*") == [name_of(DOCUMENT)]
 
 
 async def test_what_one_replica_lacks_is_neither_acknowledged_nor_confirmed(replicated):
@@ -145,7 +146,8 @@ async def some_more(acknowledged):
 
 async def promoted_among(replicas):
     def promoted():
-        return next((r for r in replicas if r.client.info()["role"] == "master"), None)
+        with suppress(exceptions.ConnectionError):  # Sentinel disconnects clients as it promotes
+            return next((r for r in replicas if r.client.info()["role"] == "master"), None)
 
     return await asyncio.to_thread(wait_for, promoted, "a promotion")
 
@@ -165,6 +167,53 @@ async def test_a_plain_url_is_followed_when_it_comes_to_lead_to_a_promoted_repli
             other.client.replicaof("127.0.0.1", new.port)
             endpoint.targets = [f"127.0.0.1:{new.port}"]
             await assert_all_kept(acknowledged, new)
+
+
+async def test_a_server_that_starts_just_after_a_promotion_misses_the_replica(replicated):
+    new, other = replicated.replicas
+    with Relay(f"127.0.0.1:{replicated.primary.port}") as endpoint:
+        url = f"redis://:{PASSWORD}@{endpoint.address}"
+        async with connected(url) as earlier:
+            await commit_when_able(earlier, PUT)
+        new.client.replicaof("NO", "ONE")
+        wait_for(lambda: replicated.primary.client.info()["connected_slaves"] == 1, "it to leave")
+        async with connected(url) as store:
+            with pytest.raises(StoreUnavailableError, match="may have been promoted"):
+                await commit(store, PUT)
+            other.client.replicaof("127.0.0.1", new.port)
+            endpoint.targets = [f"127.0.0.1:{new.port}"]
+            async with writing(store) as acknowledged:
+                await assert_all_kept(acknowledged, new)
+
+
+async def test_an_address_that_leads_back_to_the_old_primary_is_not_written_to(tmp_path):
+    with ReplicatedRedis(tmp_path) as redis, Relay(f"127.0.0.1:{redis.primary.port}") as endpoint:
+        old, new = endpoint.targets, [f"127.0.0.1:{redis.replica.port}"]
+        url = f"redis://:{PASSWORD}@{endpoint.address}"
+        async with connected(url) as store, writing(store) as acknowledged:
+            redis.replica.client.replicaof("NO", "ONE")
+            endpoint.targets = new
+            await some_more(acknowledged)
+            endpoint.targets = old
+            endpoint.cut()
+            await status_when(store, lambda status: "has been replaced" in str(status.error))
+            endpoint.targets = new
+            await assert_all_kept(acknowledged, redis.replica)
+
+
+@integration
+async def test_a_server_that_starts_on_the_small_side_of_a_partition_says_why_it_waits(tmp_path):
+    with SentinelGroup(tmp_path) as redis:
+        for server in (redis.replica, *redis.sentinels[1:]):
+            server.kill()
+        sentinel = redis.sentinels[0].client
+        wait_for(lambda: sentinel.sentinel_slaves("games")[0]["is_sdown"], "the replica to be down")
+        async with connected(redis.url) as store:
+            with pytest.raises(StoreUnavailableError, match="most of the sentinels do not answer"):
+                await commit(store, PUT)
+            assert "most of the sentinels" in (await store.status()).risks[0]
+            redis.sentinels[1].start()
+            await commit_when_able(store, PUT)
 
 
 @integration

@@ -1,1 +1,1 @@
-"""The REST face: routes, JSON and OpenAPI, all made from the protos."""
+"""The REST transport: routes, JSON and OpenAPI, all made from the protos."""

@@ -26,7 +26,7 @@ def write_move_page(
 
     start = 0
     if request.page_token or len(found.moves) > size:
-        # A token is tied to the moves themselves, so it can carry nothing of a secret.
+        # The page token depends only on the listed moves, so it cannot leak a secret.
         query = "\n".join(found.moves)
         place = paging.position_in(request.page_token, query) or "0"
         if not place.isdecimal():

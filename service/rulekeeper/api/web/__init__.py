@@ -1,1 +1,1 @@
-"""The web client's words, and the serving of its files."""
+"""Serves the web client's files and its message catalogue."""

@@ -2,7 +2,7 @@
 
 import ipaddress
 import ssl
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -11,7 +11,8 @@ from typing import Any, Self
 from redis import exceptions
 from redis.asyncio.connection import Connection
 
-from rulekeeper.store.redis.errors import FAILURES
+from rulekeeper.store.redis.errors import FAILURES, WrongServerError
+from rulekeeper.store.redis.info import Info
 from rulekeeper.store.redis.url import Node, RedisUrl
 
 Command = Sequence[str | bytes | int]
@@ -38,6 +39,8 @@ class RedisConnection(Connection):
         )
         self.must_reconnect = False
         """Set this to have the next call use a new connection."""
+        self.expected_run_id: Callable[[], str] = str
+        """If this gives an id, a new connection to any other server raises WrongServerError."""
         self._url = url
         self._server_names = _server_names(url, node)
 
@@ -55,6 +58,8 @@ class RedisConnection(Connection):
         if self.is_connected and not await self._is_usable():
             await self.close()
         self.must_reconnect = False
+        if not self.is_connected and (run_id := self.expected_run_id()):
+            await self._require_server(run_id)
         await self.send_packed_command(self.pack_commands(commands), check_health=False)
         replies = []
         for _ in commands:
@@ -71,6 +76,15 @@ class RedisConnection(Connection):
     async def close(self) -> None:
         with suppress(*FAILURES):
             await self.disconnect(nowait=True)
+
+    async def _require_server(self, run_id: str) -> None:
+        try:
+            await self.send_command("INFO", "server")
+            if Info(await self.read_response()).run_id != run_id:
+                raise WrongServerError("the address of Redis now leads to another server")
+        except BaseException:
+            await self.close()
+            raise
 
     async def _is_usable(self) -> bool:
         try:

@@ -13,6 +13,10 @@ REDIRECTIONS = (exceptions.AskError, exceptions.TryAgainError)
 _PASSING_ERRORS = (*REDIRECTIONS, exceptions.ClusterDownError)
 
 
+class WrongServerError(exceptions.ConnectionError):
+    """An address led to a server that has not been checked. No command was sent to it."""
+
+
 def unavailable(cause: Exception) -> StoreUnavailableError:
     if isinstance(cause, StoreUnavailableError):
         return StoreUnavailableError(str(cause), cause.fault)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from rulekeeper.store.interface import MAX_FULLNESS
 
 _FIELD = re.compile(r"^(\w+):(.*?)\r?$", re.MULTILINE)
-_KEY_COUNTS = re.compile(r"^db\d+:keys=(\d+),expires=(\d+)", re.MULTILINE)
 _ONLINE_REPLICA = re.compile(r"^slave\d+:.*state=online", re.MULTILINE)
 
 
@@ -51,16 +50,16 @@ class Info:
         return self._fields.get("aof_enabled") != "0"
 
     @property
-    def is_replicated(self) -> bool:
-        """Whether it has a replica, or has had or been one lately: by default, within an hour."""
-        return self.connected_replicas > 0 or self._number("repl_backlog_active") > 0
+    def was_promoted(self) -> bool:
+        """Redis forgets this once it has been without replicas for a while: by default, an hour."""
+        return self._number("second_repl_offset") > 0
 
-    def unsafe_settings(self, *, replicated: bool) -> Iterator[str]:
+    def unsafe_settings(self, *, has_had_replicas: bool) -> Iterator[str]:
         """Say how the server would lose games, and which setting prevents it."""
         # The volatile-* policies evict only keys that have a TTL, and ours have none.
-        if (policy := self._policy).startswith("allkeys"):
+        if (policy := self._fields.get("maxmemory_policy", "")).startswith("allkeys"):
             yield f"Redis evicts games under {policy}: set maxmemory-policy noeviction"
-        if not self.has_append_only_file and not replicated:
+        if not (self.has_append_only_file or self.connected_replicas or has_had_replicas):
             yield (
                 "Redis has neither an append-only file nor a replica, so a crash loses games:"
                 " set appendonly yes"
@@ -78,18 +77,9 @@ class Info:
         return limit * MAX_FULLNESS - self._bytes_held if limit else float("inf")
 
     @property
-    def _bytes_held(self) -> float:
-        """What counts against maxmemory, less an estimate of what Redis would evict."""
-        used = self._number("used_memory") - self._number("mem_not_counted_for_evict")
-        counts = _KEY_COUNTS.findall(self._text)
-        if counts and self._policy.startswith("volatile"):
-            keys, expiring = (sum(map(int, column)) for column in zip(*counts, strict=True))
-            return used * (1 - expiring / keys)
-        return used
-
-    @property
-    def _policy(self) -> str:
-        return self._fields.get("maxmemory_policy", "")
+    def _bytes_held(self) -> int:
+        """What counts against maxmemory."""
+        return self._number("used_memory") - self._number("mem_not_counted_for_evict")
 
     def _number(self, name: str) -> int:
         return int(self._fields.get(name, 0))

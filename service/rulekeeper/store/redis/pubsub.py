@@ -101,7 +101,8 @@ class Subscriber:
                 async with asyncio.timeout(_PING_SECONDS):
                     await self._wake.wait()
             except TimeoutError:
-                await connection.send_command("PING")
+                # Unlike PING, this is answered even while Redis's disk is failing.
+                await connection.send_command("SUBSCRIBE", _IDLE_CHANNEL)
 
     async def _receive(self, connection: RedisConnection) -> None:
         """Every commit arrives here, so one timer serves all the reads."""

@@ -17,7 +17,7 @@ from rulekeeper.store.interface import (
 )
 from rulekeeper.store.redis.auto_pipeline import REPLY_TIMEOUT
 from rulekeeper.store.redis.connection import Command
-from rulekeeper.store.redis.errors import unavailable
+from rulekeeper.store.redis.errors import WrongServerError, unavailable
 from rulekeeper.store.redis.info import Info
 from rulekeeper.store.redis.monitor import Monitor
 from rulekeeper.store.redis.primary import Primary
@@ -74,11 +74,6 @@ class RedisStore(Store):
                     break
 
     async def commit(self, transaction: Transaction) -> bool:
-        primary = self._monitor.primaries.get(transaction.shard)
-        if primary is None or primary.write_error:
-            primary = await self._check_again(transaction.shard)
-            if error := primary.write_error:
-                raise unavailable(error)
         return bool(await self._send(transaction.shard, encode(transaction)))
 
     def listen(self, key: Key, listener: Listener) -> None:
@@ -112,15 +107,20 @@ class RedisStore(Store):
         await self._subscriber.close()
         await self._monitor.close()
 
-    async def _send(self, shard: int, command: Command | Commit) -> Any:
-        primary = self._monitor.primaries.get(shard)
-        if primary is None or not primary.has_answered:
+    async def _send(self, shard: int, command: Command | Commit, *, is_retry: bool = False) -> Any:
+        primary, is_write = self._monitor.primaries.get(shard), isinstance(command, Commit)
+        if is_retry or not (primary and primary.has_answered) or (is_write and primary.write_error):
             primary = await self._check_again(shard)
+            if is_write and (error := primary.write_error):
+                raise unavailable(error)
         try:
             return await primary.pipeline(shard).send(command)
-        except StoreUnavailableError:
+        except StoreUnavailableError as failure:
             self._monitor.check_soon()
-            raise
+            if is_retry or not isinstance(failure.__cause__, WrongServerError):
+                raise
+            primary.was_misdirected = True
+        return await self._send(shard, command, is_retry=True)
 
     async def _check_again(self, shard: int) -> Primary:
         """A fault may have passed since the last check, so a call waits for one more."""

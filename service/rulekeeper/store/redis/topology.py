@@ -12,10 +12,13 @@ from redis.crc import key_slot
 from rulekeeper.store.interface import SHARDS, StoreUnavailableError
 from rulekeeper.store.redis.connection import Command, RedisConnection, checked
 from rulekeeper.store.redis.errors import FAILURES, unavailable
-from rulekeeper.store.redis.script import name_of, scratch_key
+from rulekeeper.store.redis.info import Info
+from rulekeeper.store.redis.script import PREFIX, name_of, scratch_key
 from rulekeeper.store.redis.url import Mode, Node, RedisUrl
 
 _QUERY_TIMEOUT = 0.5
+_NOTE_KEY = f"{PREFIX}replicas"
+_FEW_SENTINELS = "most of the sentinels do not answer, so Redis cannot fail over safely"
 _SLOTS = [key_slot(name_of(scratch_key(shard))) for shard in SHARDS]
 
 
@@ -30,6 +33,9 @@ class Survey(NamedTuple):
     live_replicas: frozenset[Node] = frozenset()
     replica_count: int | None = None
     """This includes those that are down. None if nobody keeps a list."""
+    noted_count: int | None = None
+    """Instead of a list: the in-sync replicas that any Rulekeeper server last saw it have."""
+    risk: str = ""
 
 
 class Topology(ABC):
@@ -47,8 +53,12 @@ class Topology(ABC):
         """Return the primary of each shard that has one, or raise StoreUnavailableError."""
 
     @abstractmethod
-    async def survey(self, primary: Node, connection: RedisConnection) -> Survey:
+    async def survey(self, primary: Node, info: Info, connection: RedisConnection) -> Survey:
         """Call this after `locate`, with a connection to the primary."""
+
+    async def note_count(self, count: int, info: Info, connection: RedisConnection) -> None:
+        """Leave the number of a primary's in-sync replicas for later surveys, if they need it."""
+        return
 
     async def close(self) -> None:
         for connection in self._connections.values():
@@ -86,9 +96,16 @@ class Standalone(Topology):
     async def locate(self) -> Mapping[int, Node]:
         return dict.fromkeys(SHARDS, self._url.nodes[0])
 
-    async def survey(self, primary: Node, connection: RedisConnection) -> Survey:
+    async def survey(self, primary: Node, info: Info, connection: RedisConnection) -> Survey:
         now = time.monotonic()
-        return Survey(now, heard_time=now)
+        [note] = await connection.execute(("HGET", _NOTE_KEY, "in-sync"))
+        count, _, run_id = note.decode().partition(" ") if isinstance(note, bytes) else ("", "", "")
+        is_own = count and run_id == info.run_id
+        return Survey(now, heard_time=now, noted_count=int(count) if is_own else None)
+
+    async def note_count(self, count: int, info: Info, connection: RedisConnection) -> None:
+        """Without this, a server that starts just after a promotion would miss no replica."""
+        await connection.execute(("HSET", _NOTE_KEY, "in-sync", f"{count} {info.run_id}"))
 
 
 class _SentinelView(NamedTuple):
@@ -120,10 +137,11 @@ class Sentinels(Topology):
         self._views.sort(key=lambda view: int(view.entry["config-epoch"]), reverse=True)
         return dict.fromkeys(SHARDS, self._views[0].primary)
 
-    async def survey(self, primary: Node, connection: RedisConnection) -> Survey:
+    async def survey(self, primary: Node, info: Info, connection: RedisConnection) -> Survey:
         views = [view for view in self._views if view.primary == primary]
         if not views:
-            return Survey()
+            return Survey(risk=_FEW_SENTINELS)
+        quorum = math.ceil(len(self._url.nodes) / 2)
         entries = [view.entry for view in views if _node_in(view.entry) == primary]
         silences = [int(entry["last-ok-ping-reply"]) / 1000 for entry in entries]
         # A leader whose entry is for another node has just promoted this one.
@@ -132,10 +150,11 @@ class Sentinels(Topology):
         replicas.pop(primary, None)
         return Survey(
             self._asked_time,
-            self._asked_time - _longest_of(silences, math.ceil(len(self._url.nodes) / 2)),
+            self._asked_time - _longest_of(silences, quorum),
             any(_flags(entry) & {"failover_in_progress", "o_down"} for entry in entries),
             frozenset(node for node, flags in replicas.items() if "s_down" not in flags),
             len(replicas),
+            risk=_FEW_SENTINELS if len(self._views) < quorum else "",
         )
 
 
@@ -169,7 +188,7 @@ class Cluster(Topology):
         self._primaries = list(dict.fromkeys(primaries.values()))
         return primaries
 
-    async def survey(self, primary: Node, connection: RedisConnection) -> Survey:
+    async def survey(self, primary: Node, info: Info, connection: RedisConnection) -> Survey:
         """A primary that has been replaced learns so from any node that answers its ping."""
         now = time.monotonic()
         listing, clock = map(checked, await connection.execute(("CLUSTER", "NODES"), ("TIME",)))

@@ -48,7 +48,7 @@ async def check_reputations(draft: Draft, newcomers: Collection[str], host_id: s
 
 
 def warnings_in(draft: Draft, voice: Voice) -> list[Event]:
-    """The warnings for the seat that acts, without the secrets that a start would deal it."""
+    """Only the acting seat's warnings. A dry run's other events could show it the deal."""
     warnings = [e for e in draft.entry.events if e.key == _WARNING and draft.seat in e.visible_to]
     for warning in warnings:
         voice.narrate(warning)

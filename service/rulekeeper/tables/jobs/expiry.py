@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from rulekeeper.auth.callers import SYSTEM
-from rulekeeper.store.interface import Fault, Store
+from rulekeeper.store.interface import Store, shard_of
 from rulekeeper.store.timeline import WallClock
 from rulekeeper.tables.commands.base import SystemCommand
 from rulekeeper.tables.commands.draft import Draft
@@ -57,16 +57,13 @@ class Expiry:
             return
         command = _Expire(idle_before, overdue_before)
         table = (await self.executor.execute(table_id, command, SYSTEM)).table
-        # Ending a table makes it larger, so a full store does not wait for its watchers.
-        if table.moment.end_reason == END_REASON_EXPIRED and await self.store_is_full():
+        # Ending a table makes it larger, so a store that is short of room deletes it at once.
+        has_expired = table.moment.end_reason == END_REASON_EXPIRED
+        if has_expired and not await self.store.has_room(shard_of(table_id)):
             await self.reporter.report(table)
             table = await self.repository.load(table_id)
             if not needs_work(table.data):
                 await self.repository.delete(table)
-
-    async def store_is_full(self) -> bool:
-        error = (await self.store.status()).error
-        return error is not None and error.fault is Fault.FULL
 
 
 def _is_idle(table: Table, idle_before: int, overdue_before: int | None = None) -> bool:

@@ -9,7 +9,7 @@ import structlog
 
 from rulekeeper.auth.callers import SYSTEM
 from rulekeeper.engine.refusals import Kind, Refusal
-from rulekeeper.store.interface import Key, Store, StoreUnavailableError
+from rulekeeper.store.interface import Fault, Key, Store, StoreUnavailableError
 from rulekeeper.store.periodic import run_on_every_shard
 from rulekeeper.store.timeline import WallClock, sortable, subject_of
 from rulekeeper.tables import reasons
@@ -112,7 +112,7 @@ class Scheduler:
         expiry = self.expiry
         await self._run_due(Key(shard, indexes.WORK), self.now() - _HEAD_START_MS, self._take_over)
         await self._run_due(Key(shard, indexes.IDLE), self.now() - expiry.ttl_ms, expiry.expire)
-        if await expiry.store_is_full():
+        if (error := (await self.store.status()).error) and error.fault is Fault.FULL:
             # Clocks stand still now, so timed tables that were abandoned would never go idle.
             overdue_before = await self.service_clock.if_never_paused(shard) - expiry.ttl_ms
             expire = partial(expiry.expire, overdue_before=overdue_before)

@@ -49,7 +49,7 @@ def viewing_seat(table: Table, caller: Caller, asked: int) -> int:
 
 
 def moving_seat(table: Table, caller: Caller, asked: int) -> int:
-    """The seat that the caller plays. For a backend, 0 is left to mean the only seat to move."""
+    """The seat that the caller plays. A backend may get 0, which means the only seat to move."""
     seat = viewing_seat(table, caller, asked)
     if seat == SPECTATOR and not isinstance(caller, Backend):
         raise reasons.NO_SEAT_HELD()

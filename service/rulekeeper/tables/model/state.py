@@ -64,7 +64,7 @@ def open_seats(moment: Moment) -> list[int]:
 
 
 def people_to_move(moment: Moment) -> list[int]:
-    """The seats to move that a person still holds."""
+    """The seats to move, without those of bots and stand-ins."""
     automatic = _automatic(moment)
     return [seat for seat in moment.to_move[:] if seat not in automatic]
 

@@ -31,7 +31,7 @@ class History(NamedTuple):
 
 
 async def history_of(repository: TableRepository, table: Table, caller: Caller) -> History:
-    """A cancelled or expired game may yet go on from its state, so it keeps its secrets."""
+    """A game with no result could be resumed from its state, so only a backend may export it."""
     permissions.callers_seat(table, caller)
     moment = table.moment
     if moment.end_reason not in _RESULTS:

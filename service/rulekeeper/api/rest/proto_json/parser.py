@@ -1,6 +1,6 @@
 """Builds a message from JSON values that are in their most ordinary form.
 
-This is a short cut past `json_format`, which costs more than the rest of a request. It gives
+This is a fast path around `json_format`, which costs more than the rest of a request. It gives
 up on anything unusual or wrong, so it never decides what is refused, or words an error.
 """
 
@@ -25,7 +25,7 @@ _PLAIN_TYPES = {
 
 
 class _UnusualError(Exception):
-    """The value is for `json_format` to judge."""
+    """The value is unusual, so `json_format` has to parse it."""
 
 
 def from_plain(message_type: type[Message], values: dict[str, Any]) -> Message | None:
