@@ -1,7 +1,9 @@
 """Applies each command exactly once and atomically, whichever replica it reaches."""
 
+import asyncio
 from collections.abc import Callable
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from cachetools import TTLCache
 
@@ -16,7 +18,6 @@ from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.base import Command, SystemCommand
 from rulekeeper.tables.commands.create import Create
 from rulekeeper.tables.commands.draft import Draft
-from rulekeeper.tables.commands.locks import TableLocks
 from rulekeeper.tables.model import permissions
 from rulekeeper.tables.model.reputation_port import ReputationPort
 from rulekeeper.tables.model.table import Table, Version
@@ -26,6 +27,7 @@ from rulekeeper.v1.tables_pb2 import PHASE_ENDED
 from rulekeeper.validation.fields import check_length
 
 _MAX_ATTEMPTS = 100
+_LOCK_TIMEOUT = 4.0
 _MAX_CACHED_TABLES = 4096
 _CACHE_SECONDS = 60
 """A table that has been quiet for longer may well have ended at another replica."""
@@ -70,7 +72,7 @@ class CommandExecutor:
         self._now = now
         self._service_clock = service_clock
         self._reputation = reputation
-        self._locks = TableLocks()
+        self._locks = WeakValueDictionary[str, asyncio.Lock]()
         self._cache: TTLCache[str, Table] = TTLCache(_MAX_CACHED_TABLES, _CACHE_SECONDS)
 
     async def execute(
@@ -78,7 +80,7 @@ class CommandExecutor:
     ) -> Outcome:
         permissions.check_table_id(table_id, caller)
         key = _idempotency_key(command, caller, request_id) if request_id else ""
-        await self._locks.acquire(table_id)
+        lock = await self._lock(table_id)
         try:
             if outcome := await self._try_cached(table_id, command, caller, key):
                 return outcome
@@ -87,12 +89,28 @@ class CommandExecutor:
                     return outcome
             raise reasons.TABLE_BUSY()
         finally:
-            self._locks.release(table_id)
+            lock.release()
 
     async def dry_run(self, table_id: str, command: Command, caller: Caller) -> Draft:
         """Raise whatever executing the command would, and change nothing."""
         permissions.check_table_id(table_id, caller)
         return await self._apply(await self._repository.load(table_id), command, caller, beat=False)
+
+    async def _lock(self, table_id: str) -> asyncio.Lock:
+        """Take this replica's lock on a table. Correctness does not depend on it.
+
+        It keeps one caller's moves in order, and saves 99 voters from all retrying 99 times.
+        """
+        lock = self._locks.get(table_id)
+        timeout = _LOCK_TIMEOUT if lock else None  # a timer costs more than a free lock does
+        if lock is None:
+            lock = self._locks[table_id] = asyncio.Lock()
+        try:
+            async with asyncio.timeout(timeout):
+                await lock.acquire()
+        except TimeoutError:
+            raise reasons.TABLE_BUSY() from None
+        return lock
 
     async def _try_cached(
         self, table_id: str, command: Command, caller: Caller, key: str
