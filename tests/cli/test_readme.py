@@ -1,5 +1,6 @@
-"""The README's shell examples, word for word but for the ports, and what the docs point to."""
+"""The README's examples, the teaching guide's pack, and what the docs point to."""
 
+import csv
 import os
 import re
 import subprocess
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from harness.programs import ROOT, program
+from tests.support.replicas import RULEKEEPER
 
 EXAMPLES = re.findall(r"```sh\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)
 PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
@@ -27,6 +29,17 @@ def test_an_example_prints_what_its_comments_say(server, tmp_path, example):
     assert promised
     assert [line for line in output.splitlines() if line in promised] == promised
     assert not list(tmp_path.iterdir())
+
+
+def test_the_teaching_guides_sheet_and_pack_file_pass_the_check(tmp_path):
+    guide = (ROOT / "docs/teach.md").read_text("utf-8")
+    [pack] = re.findall(r"```toml\n(.*?)```", guide, re.DOTALL)
+    rows = [row.split(" | ") for row in re.findall(r"^\| (.*) \|$", guide, re.MULTILINE)]
+    (tmp_path / "class.toml").write_text(pack, "utf-8")
+    with (tmp_path / "questions.csv").open("w", encoding="utf-8", newline="") as sheet:
+        csv.writer(sheet).writerows(rows)
+
+    subprocess.run([RULEKEEPER, "pack", "check", tmp_path / "class.toml"], check=True)
 
 
 def anchors(page):

@@ -8,6 +8,13 @@ from harness.programs import ROOT, program
 from tests.clients.examples import check_promises, examples, run
 
 
+def test_the_curl_steps_print_what_they_promise(server, tmp_path):
+    script = "".join(examples("bash", server)).replace("localhost:8080", server.http)
+    folders = [str(Path(program(name)).parent) for name in ("curl", "jq")]
+    command = (program("bash"), "-euo", "pipefail", "-c", script)
+    check_promises(script, run(*command, folder=tmp_path, PATH=":".join(folders)))
+
+
 def test_the_python_examples_print_what_they_promise(server, tmp_path):
     for example in examples("python", server):
         check_promises(example, run(sys.executable, "-c", example, folder=tmp_path))
