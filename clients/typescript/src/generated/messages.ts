@@ -21,7 +21,8 @@ export type PictureFormat =
  *
  * - THUMB_UNSPECIFIED: Not given, which is refused: a forgotten field must not remove a thumb.
  * - THUMB_UP: Would play with them again.
- * - THUMB_DOWN: Would rather not, and is warned on meeting them at a table.
+ * - THUMB_DOWN: Would rather not play with them again. The giver is warned on meeting them at a
+ * table.
  * - THUMB_NONE: No opinion.
  */
 export type Thumb =
@@ -98,9 +99,9 @@ export type TranslationState =
   | "TRANSLATION_STATE_STALE";
 
 /**
- * A game at one moment, secrets included. It is complete: equal states and
- * equal moves give equal results on any server. Keep it whole, send it back as
- * it came, and show players a view instead.
+ * A game at one moment, secrets included. It is complete: equal states and equal moves
+ * give equal results on any server. Store all of it and send it back unchanged. Show
+ * players a view, and never the state.
  */
 export interface GameState {
   /** The game's id, such as "lits". */
@@ -114,7 +115,7 @@ export interface GameState {
   players: number;
   /** The components in play. Absent in a game that has no packs. */
   pack?: PackRef;
-  /** Where the game's random draws have got to. */
+  /** The state of the game's random number generator. */
   random?: RandomState;
   /** The game's own State message. */
   data: Payload<"State">;
@@ -128,7 +129,10 @@ export interface PackRef {
   digest: string;
 }
 
-/** The position of a game's random generator. Whoever holds it can foresee every draw. */
+/**
+ * The state of a game's random number generator. Whoever holds it can predict every
+ * draw.
+ */
 export interface RandomState {
   /** The generator's key: 32 hexadecimal digits. */
   key: string;
@@ -202,7 +206,10 @@ export interface Event {
   moveIndex: number;
   /** The seats that may see it. Empty means everyone. */
   visibleTo: number[];
-  /** The wording of each parameter that is an id, such as a card's, by parameter name. */
+  /**
+   * The translated name of each parameter that is an id, such as a card's, by parameter
+   * name.
+   */
   terms: { [key: string]: Term };
 }
 
@@ -220,7 +227,7 @@ export interface Refusal {
   reason: string;
   /** The message key of `text`. */
   key: string;
-  /** The particulars, such as the offending cells. */
+  /** The details, such as the offending cells. */
   params: { [key: string]: string };
   /** The explanation, in the caller's language. */
   text: string;
@@ -249,8 +256,8 @@ export interface PackText {
   /** The text, by lower-case language tag. */
   languages: { [key: string]: string };
   /**
-   * Whether it could give a secret away, as a quiz's answer does. Players then
-   * meet it only in play.
+   * Whether it could give a secret away, as a quiz's answer does. Players then see it
+   * only when it comes up in a game.
    */
   secret: boolean;
 }
@@ -263,7 +270,10 @@ export interface Reputation {
   thumbsUp: number;
   /** How many players give them a thumb down. */
   thumbsDown: number;
-  /** The tables that started with them seated, and ended without being cancelled. */
+  /**
+   * How many tables started with them and another named player seated, and ended
+   * without being cancelled.
+   */
   games: number;
   /**
    * The share of those games that they finished or resigned, from 0 to 100, not
@@ -284,7 +294,10 @@ export interface Reputation {
   peoplePlayedWith: number;
 }
 
-/** What a table asks of everyone but its host. A profile must meet every part. */
+/**
+ * The reputation that a table requires of everyone but its host. A profile must meet
+ * every condition.
+ */
 export interface MinimumReputation {
   /** The least `finished_percent`, from 0 to 100. */
   minFinishedPercent: number;
@@ -492,8 +505,8 @@ export interface NewGameRequest {
   /** How many play. 0 means the fewest that the game allows. */
   players: number;
   /**
-   * Fixes every random draw, so that the game can be repeated. Without it the
-   * draws come from 128 bits of the operating system's randomness.
+   * Seeds every random draw, so that the game can be repeated. Without it the draws
+   * come from 128 bits of the operating system's randomness.
    */
   seed?: string | number | bigint;
   /** Choices made at set-up. GetGame describes them. */
@@ -506,7 +519,10 @@ export interface NewGameResponse {
   state: GameState;
   /** Who moves first. */
   status: Status;
-  /** What happened at set-up, secret events included: heed `visible_to`. */
+  /**
+   * What happened at set-up, secret events included. Show each only to the seats in its
+   * `visible_to`, unless that is empty.
+   */
   events: Event[];
 }
 
@@ -524,7 +540,10 @@ export interface ApplyMovesResponse {
   state: GameState;
   /** How the game stands now. */
   status: Status;
-  /** What happened, in order, secret events included: heed `visible_to`. */
+  /**
+   * What happened, in order, secret events included. Show each only to the seats in its
+   * `visible_to`, unless that is empty.
+   */
   events: Event[];
   /** The moves as they were understood, each with its seat and canonical notation. */
   moves: Move[];
@@ -538,7 +557,7 @@ export interface BatchApplyMovesRequest {
 
 /** The outcome of each request in a batch. */
 export interface BatchApplyMovesResponse {
-  /** One result a request, in the same order. */
+  /** One result for each request, in the same order. */
   results: ApplyMovesResult[];
 }
 
@@ -550,7 +569,7 @@ export interface ApplyMovesResult {
   error?: RpcStatus;
 }
 
-/** Asks whether a game record is true. */
+/** Asks whether a game record is valid. */
 export interface VerifyRecordRequest {
   /** The record's text, as ExportTable gives it or a person types it. */
   record: string;
@@ -563,7 +582,7 @@ export interface VerifyRecordResponse {
    * The game need not be over.
    */
   valid: boolean;
-  /** The first line that cannot be true, counting from 1. 0 when it is valid. */
+  /** The first line that is not valid, counting from 1. 0 when it is valid. */
   line: number;
   /** Why not. Absent when it is valid. */
   refusal?: Refusal;
@@ -667,8 +686,8 @@ export interface SuggestMoveRequest {
    */
   bot: string;
   /**
-   * Fixes the bot's own luck. With no `time_limit`, an equal request to the same
-   * release then gets an equal move.
+   * Seeds the bot's random choices. With no `time_limit`, the same request to the same
+   * release then gets the same move.
    */
   seed?: string | number | bigint;
   /**
@@ -730,8 +749,8 @@ export interface Table {
   /** The game's own View message for `viewer_seat`. Absent before the start. */
   view?: Payload<"View">;
   /**
-   * Names this very version. After a store failover a version number can be
-   * used again, and an etag cannot.
+   * Identifies this version uniquely. After a store failover a version number can be
+   * used again, but an etag never is.
    */
   etag: string;
   /** The game's id. */
@@ -764,9 +783,12 @@ export interface Table {
   updateTime: string;
   /** When the seats' `time_left` was read. Absent if there is no clock. */
   clockTime?: string;
-  /** What it asks of those who join. Absent if anyone may. */
+  /** The reputation that a player needs to join. Absent if there is no minimum. */
   minimumReputation?: MinimumReputation;
-  /** Whether tokens may call SuggestTableMove even if two or more named players are rivals. */
+  /**
+   * Whether tokens may call SuggestTableMove even if two or more named players are
+   * opponents.
+   */
   allowHints: boolean;
 }
 
@@ -783,21 +805,21 @@ export interface Seat {
   /** Whether `time_left` is running down. */
   clockRunning: boolean;
   /**
-   * Whether its clock has run out at any point in this game, except during the
-   * wait for an undo that it granted.
+   * Whether its clock has run out at any point in this game. Running out while an undo
+   * request was open does not count, if this seat consented and the undo went through.
    */
   late: boolean;
   /** Whether it has asked for time to think about the present decision. */
   thinking: boolean;
-  /** Whether RequestUndo is open to it. */
+  /** Whether it may call RequestUndo now. */
   canUndo: boolean;
   /** The bot that has played it from the start, if one has. */
   bot: string;
 }
 
 /**
- * The time that each seat is allowed. A clock runs while its seat is to move,
- * and stands still while the service or its store is down.
+ * A chess clock with a Fischer increment, for each seat. A clock runs while its seat is
+ * to move, and stands still while the service or its store is down.
  */
 export interface ClockSettings {
   /** The time at the start: from 1 second to 365 days. */
@@ -826,8 +848,8 @@ export interface SeatAssignment {
    */
   bot: string;
   /**
-   * In place of either, whoever holds the seat's token, such as a friend who is
-   * sent a link. A guest has no name and no reputation.
+   * In place of a player or a bot, a guest: whoever holds the seat's token, such as a
+   * friend who is sent a link. A guest has no name and no reputation.
    */
   guest: boolean;
 }
@@ -847,7 +869,7 @@ export interface CreateTableRequest {
   /** How many play. 0 means as many as `seats` lists, or the fewest that the game allows. */
   players: number;
   /**
-   * Fixes every random draw. Takes an API key. Players can find a guessable seed
+   * Seeds every random draw. Requires an API key. Players can find a guessable seed
    * from what they see, so draw all 64 bits at random if the deal is to be secret.
    */
   seed?: string | number | bigint;
@@ -863,16 +885,19 @@ export interface CreateTableRequest {
    * have at most 128 characters.
    */
   labels: { [key: string]: string };
-  /** A state to go on from, in place of `seed` and `options`. Takes an API key. */
+  /** A state to go on from, in place of `seed` and `options`. Requires an API key. */
   state?: GameState;
   /** The time allowed. Without it there is no clock. */
   clock?: ClockSettings;
-  /** Makes the call safe to retry: see TableService. */
+  /** An idempotency key, which makes the call safe to retry. See TableService. */
   requestId: string;
-  /** What everyone but the host must meet, whether named in `seats` or joining later. */
+  /**
+   * The reputation that everyone but the host needs, whether named in `seats` or
+   * joining later.
+   */
   minimumReputation?: MinimumReputation;
   /**
-   * Lets tokens call SuggestTableMove even if two or more named players are rivals.
+   * Lets tokens call SuggestTableMove even if two or more named players are opponents.
    * A team game, or one with fewer named players, has hints without it.
    */
   allowHints: boolean;
@@ -967,11 +992,11 @@ export interface JoinTableRequest {
   playerId: string;
   /** The seat to take. 0 means the first open one. */
   seat: number;
-  /** Makes the call safe to retry: see TableService. */
+  /** An idempotency key, which makes the call safe to retry. See TableService. */
   requestId: string;
   /**
-   * Changes nothing, and returns only the warnings that joining would give, or
-   * else its error. Taking the last seat starts the game, so ask this first.
+   * A dry run, which returns only the warnings or the error that joining would give.
+   * Taking the last seat starts the game, so ask this first.
    */
   validateOnly: boolean;
 }
@@ -992,7 +1017,7 @@ export interface LeaveTableRequest {
   tableId: string;
   /** The seat. 0 means the credential's. */
   seat: number;
-  /** Makes the call safe to retry: see TableService. */
+  /** An idempotency key, which makes the call safe to retry. See TableService. */
   requestId: string;
 }
 
@@ -1010,7 +1035,7 @@ export interface RemovePlayerRequest {
   tableId: string;
   /** The player to remove. */
   playerId: string;
-  /** Makes the call safe to retry: see TableService. */
+  /** An idempotency key, which makes the call safe to retry. See TableService. */
   requestId: string;
 }
 
@@ -1026,7 +1051,7 @@ export interface RemovePlayerResponse {
 export interface CancelTableRequest {
   /** The table's id. */
   tableId: string;
-  /** Makes the call safe to retry: see TableService. */
+  /** An idempotency key, which makes the call safe to retry. See TableService. */
   requestId: string;
 }
 
@@ -1051,7 +1076,10 @@ export interface ListTableMovesRequest {
   prefix: string;
   /** The most moves to return. 0, or anything above 5,000, means 5,000. */
   pageSize: number;
-  /** The `next_page_token` of the page before. It lapses when the moves change. */
+  /**
+   * The `next_page_token` of the page before. It becomes invalid when the legal moves
+   * change.
+   */
   pageToken: string;
   /** Whether to give each move's typed form as well as its notation. */
   includeTyped: boolean;
@@ -1088,8 +1116,8 @@ export interface SuggestTableMoveRequest {
    */
   bot: string;
   /**
-   * Fixes the bot's own luck. With no `time_limit`, an equal request to the same
-   * release then gets an equal move.
+   * Seeds the bot's random choices. With no `time_limit`, the same request to the same
+   * release then gets the same move.
    */
   seed?: string | number | bigint;
   /**
@@ -1120,20 +1148,21 @@ export interface PlayMoveRequest {
   /** The move. */
   move?: Move;
   /**
-   * The version that the player saw. The move is ABORTED if the decision open
-   * then has since closed. Other seats' simultaneous choices do not close it.
+   * The version that the player saw. For optimistic concurrency: the move is ABORTED if
+   * the decision that was open in that version has since closed. Other seats'
+   * simultaneous choices do not close it.
    */
   expectedVersion?: number;
-  /** Makes the call safe to retry: see TableService. */
+  /** An idempotency key, which makes the call safe to retry. See TableService. */
   requestId: string;
   /**
-   * Changes nothing and returns nothing: the call succeeds if the move is legal,
-   * and otherwise gives the error that playing it would.
+   * A dry run, which changes nothing and returns nothing. The call succeeds if the move
+   * is legal, and otherwise gives the error that playing it would.
    */
   validateOnly: boolean;
   /**
-   * The etag that the player saw. It does the work of `expected_version`, and
-   * also notices a version that a store failover has lost.
+   * The etag that the player saw. It works like `expected_version`, and also detects a
+   * version that a store failover has lost.
    */
   etag: string;
 }
@@ -1175,15 +1204,15 @@ export interface WatchTableResponse {
   /** The move that led to it, if one did. A secret move shows others only its seat. */
   move?: Move;
   /**
-   * Whether this does not follow from the watcher's last version, and replaces
-   * whatever the watcher holds. A snapshot has no events.
+   * True if this update does not follow from the watcher's last version, so the watcher
+   * must replace its copy of the table. A snapshot has no events.
    */
   snapshot: boolean;
 }
 
 /**
- * What a caller has to say on a PlayTable stream. A message costs more than a
- * move does, so a busy caller should send all that it has waiting in one.
+ * A batch of instructions on a PlayTable stream. A message costs more than a move does,
+ * so a busy caller should send all its waiting instructions in one message.
  */
 export interface PlayTableRequest {
   /** The instructions, in order. */
@@ -1194,9 +1223,9 @@ export interface PlayTableRequest {
 export interface Instruction {
   /** Any text of at most 128 characters. Every reply to this instruction repeats it. */
   tag: string;
-  /** Starts the updates of one view of one table, or starts them again. */
+  /** Subscribes to one view of one table, or restarts that subscription. */
   subscribe?: WatchTableRequest;
-  /** Stops them. */
+  /** Ends a subscription. */
   unsubscribe?: Unsubscribe;
   /** Plays a move. */
   play?: PlayMoveRequest;
@@ -1210,7 +1239,7 @@ export interface Unsubscribe {
   seat: number;
 }
 
-/** All that was waiting to be sent on a PlayTable stream. */
+/** A batch of all the replies that were waiting to be sent on a PlayTable stream. */
 export interface PlayTableResponse {
   /** One or more replies, in order. */
   replies: Reply[];
@@ -1244,7 +1273,7 @@ export interface ResignRequest {
   tableId: string;
   /** The seat that resigns. 0 means the credential's. */
   seat: number;
-  /** Makes the call safe to retry: see TableService. */
+  /** An idempotency key, which makes the call safe to retry. See TableService. */
   requestId: string;
 }
 
@@ -1262,7 +1291,7 @@ export interface AskForTimeRequest {
   tableId: string;
   /** The seat that asks, which must be to move. 0 means the credential's. */
   seat: number;
-  /** Makes the call safe to retry: see TableService. */
+  /** An idempotency key, which makes the call safe to retry. See TableService. */
   requestId: string;
 }
 
@@ -1280,7 +1309,7 @@ export interface ExpelRequest {
   tableId: string;
   /** The seat to expel. The caller must be another seat that is still playing, or a backend. */
   seat: number;
-  /** Makes the call safe to retry: see TableService. */
+  /** An idempotency key, which makes the call safe to retry. See TableService. */
   requestId: string;
 }
 
@@ -1298,7 +1327,7 @@ export interface RequestUndoRequest {
   tableId: string;
   /** The seat whose last move it is. 0 means the credential's. */
   seat: number;
-  /** Makes the call safe to retry: see TableService. */
+  /** An idempotency key, which makes the call safe to retry. See TableService. */
   requestId: string;
 }
 
@@ -1320,7 +1349,7 @@ export interface AnswerUndoRequest {
   consent: boolean;
   /** The version that the player saw. The answer is ABORTED if the open request is a later one. */
   expectedVersion?: number;
-  /** Makes the call safe to retry: see TableService. */
+  /** An idempotency key, which makes the call safe to retry. See TableService. */
   requestId: string;
 }
 
@@ -1362,7 +1391,7 @@ export interface IssueSeatTokenRequest {
   tableId: string;
   /** The seat, which must not be open. */
   seat: number;
-  /** Makes the call safe to retry: see TableService. */
+  /** An idempotency key, which makes the call safe to retry. See TableService. */
   requestId: string;
 }
 
@@ -1378,7 +1407,7 @@ export interface IssueSpectatorTokenRequest {
   tableId: string;
   /** Whether to revoke the table's earlier spectator tokens. */
   revokeOthers: boolean;
-  /** Makes the call safe to retry: see TableService. */
+  /** An idempotency key, which makes the call safe to retry. See TableService. */
   requestId: string;
 }
 
@@ -1388,7 +1417,7 @@ export interface IssueSpectatorTokenResponse {
   token: string;
 }
 
-/** Asks for a player token. Earlier tokens stay good until they expire. */
+/** Asks for a player token. Earlier tokens stay valid until they expire. */
 export interface IssuePlayerTokenRequest {
   /** The player whom the backend vouches for: at most 128 characters. */
   playerId: string;
@@ -1417,8 +1446,8 @@ export interface Language {
   /** Its name in English, or its tag. */
   englishName: string;
   /**
-   * The share of the strings that are served in it, or in the language that it
-   * is a variety of, rounded down. Secret strings do not count.
+   * The share of the strings that are served in it, or in its base language ("pt" for
+   * "pt-br"), rounded down. Secret strings do not count.
    */
   percent: number;
   /** Whether that share is enough for a frontend to offer it. */
@@ -1441,7 +1470,7 @@ export interface SourceString {
   markup: string[];
   /** The most characters that a translation may have. */
   maxLength: number;
-  /** Whether it is kept from players until they meet it in play. */
+  /** Whether it is hidden from players until it comes up in a game. */
   secret: boolean;
   /** Its latest translation. */
   translation?: Translation;
@@ -1531,7 +1560,7 @@ export interface Progress {
   stale: number;
 }
 
-/** A translator's standing. It never falls. */
+/** A translator's count of validated translations, and its rewards. They never decrease. */
 export interface Translator {
   /** Their player id. */
   id: string;
@@ -1541,7 +1570,7 @@ export interface Translator {
   mayChangeValidated: boolean;
   /**
    * The months of club membership that they have ever earned: one for each 100.
-   * It is for the frontend to honour them.
+   * Rulekeeper only counts them, and it is up to the frontend to grant them.
    */
   rewardMonths: number;
 }
@@ -1552,7 +1581,7 @@ export interface Publication {
   number: number;
   /** When it was made. */
   publishTime?: string;
-  /** How many changes it took live. */
+  /** How many changes it published. */
   changeCount: number;
 }
 
@@ -1570,7 +1599,7 @@ export interface ListLanguagesResponse {
 export interface GetCatalogueRequest {
   /** The language. A missing string falls back: ja-JP, then ja, then English. */
   language: string;
-  /** Only this module and those under it: a game's id takes in its packs. */
+  /** Only this module and those under it: a game's id includes its packs. */
   module: string;
   /** Has no effect, because no catalogue holds secret strings. */
   omitSecrets: boolean;
@@ -1582,9 +1611,12 @@ export interface GetCatalogueRequest {
 export interface GetCatalogueResponse {
   /** Each string's text by its key, with its markup unfilled. */
   texts: { [key: string]: string };
-  /** Depends on those texts alone, so it is the same on every replica. */
+  /**
+   * The catalogue's etag. It depends on those texts alone, so it is the same on every
+   * replica.
+   */
   etag: string;
-  /** The request's etag is still right, so `texts` is left empty. */
+  /** True if the request's etag still matches, in which case `texts` is left empty. */
   notModified: boolean;
 }
 
@@ -1612,7 +1644,7 @@ export interface GetProgressResponse {
 export interface ListStringsRequest {
   /** The language to translate into, which need not have any text yet. */
   language: string;
-  /** Only this module and those under it: a game's id takes in its packs. */
+  /** Only this module and those under it: a game's id includes its packs. */
   module: string;
   /** Only strings in one of these states. */
   states: TranslationState[];
@@ -1636,7 +1668,10 @@ export interface ListStringsResponse {
 
 /** Offers a translation. */
 export interface SubmitTranslationRequest {
-  /** The language. English corrects the source's wording, and makes nothing stale. */
+  /**
+   * The language. A submission in English corrects the text that is served, and makes
+   * no translation stale.
+   */
   language: string;
   /** The string's key. */
   key: string;
@@ -1649,7 +1684,7 @@ export interface SubmitTranslationRequest {
   text: string;
   /** Why it changed, for the history: at most 2,000 characters. */
   reason: string;
-  /** Answers as if for real, with warnings or a refusal, but changes nothing. */
+  /** A dry run, which returns the same warnings or refusal but changes nothing. */
   validateOnly: boolean;
   /** The revision that the translator saw. If there is a later one, the call is ABORTED. */
   expectedRevision?: number;
@@ -1698,8 +1733,8 @@ export interface AddCommentRequest {
   /** At most 2,000 characters. */
   text: string;
   /**
-   * Makes a retry safe: at most 128 characters, scoped to the translator, the
-   * language and the string.
+   * An idempotency key, which makes the call safe to retry: at most 128 characters,
+   * scoped to the translator, the language and the string.
    */
   requestId: string;
 }
@@ -1769,7 +1804,7 @@ export interface FrontendString {
 export interface RegisterStringsRequest {
   /** The frontend's name: up to 32 lower-case letters, digits, "_" and "-". */
   frontend: string;
-  /** All its strings: at most 5,000. None removes the frontend. */
+  /** All its strings: at most 5,000. An empty list removes the frontend. */
   strings: FrontendString[];
 }
 
@@ -1787,6 +1822,6 @@ export interface PublishTranslationsRequest {
 export interface PublishTranslationsResponse {
   /** The latest publication. */
   publication?: Publication;
-  /** False if nothing was waiting, so that the publication is an earlier one. */
+  /** False if there was nothing new to publish. `publication` is then an earlier one. */
   changed: boolean;
 }

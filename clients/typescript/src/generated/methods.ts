@@ -59,7 +59,10 @@ const routes = {
 
 /** A method for each RPC that has a REST route. */
 export class Methods extends Calls {
-  /** Returns a player's profile. An id that was never seen has a newcomer's. */
+  /**
+   * Returns a player's profile. An unknown id gets the profile of a player with no
+   * games.
+   */
   getReputation(
     request: Input<m.GetReputationRequest> & Pick<m.GetReputationRequest, "playerId">,
     options?: CallOptions,
@@ -100,8 +103,8 @@ export class Methods extends Calls {
   }
 
   /**
-   * Erases a player's profile, the thumbs that they gave and received, and every
-   * record of whom they played with. Takes an API key. If it fails, call it again.
+   * Erases a player's profile, the thumbs that they gave and received, and every record
+   * of whom they played with. Requires an API key. If it fails, call it again.
    */
   eraseReputation(
     request: Input<m.EraseReputationRequest> & Pick<m.EraseReputationRequest, "playerId">,
@@ -135,9 +138,9 @@ export class Methods extends Calls {
   }
 
   /**
-   * Plays moves in order: all of them, or none. A move against the rules is
-   * FAILED_PRECONDITION and an unreadable one is INVALID_ARGUMENT; the error's
-   * metadata gives its `move_index`.
+   * Plays moves in order, atomically: all of them, or none. A move against the rules is
+   * FAILED_PRECONDITION and an unreadable one is INVALID_ARGUMENT; the error's metadata
+   * gives its `move_index`.
    */
   applyMoves(
     request: Input<m.ApplyMovesRequest> = {},
@@ -147,9 +150,9 @@ export class Methods extends Calls {
   }
 
   /**
-   * Replays a text record, and says whether it can have happened. As with
-   * CheckMove, a line against the rules is an answer and a line that cannot be
-   * read is an error; the error's metadata gives its `line`.
+   * Replays a text record, and says whether it is a legal game. A line against the
+   * rules gets a normal reply, with `valid` false. A line that cannot be parsed gets an
+   * error, whose metadata gives its `line`.
    */
   verifyRecord(
     request: Input<m.VerifyRecordRequest> = {},
@@ -167,8 +170,8 @@ export class Methods extends Calls {
   }
 
   /**
-   * Says whether a move is legal, and if not, why. A move that cannot be read
-   * is an error, not an answer.
+   * Says whether a move is legal, and if not, why. An illegal move gets a normal reply,
+   * and a move that cannot be parsed gets an error.
    */
   checkMove(
     request: Input<m.CheckMoveRequest> = {},
@@ -245,8 +248,8 @@ export class Methods extends Calls {
   }
 
   /**
-   * Draws the caller's view of the game, with the players' names and how the
-   * table ended. Before the start there is nothing to draw: FAILED_PRECONDITION.
+   * Draws the caller's view of the game, with the players' names and how the table
+   * ended. Before the game starts, the call fails with FAILED_PRECONDITION.
    */
   renderTable(
     request: Input<m.RenderTableRequest> & Pick<m.RenderTableRequest, "tableId">,
@@ -272,8 +275,8 @@ export class Methods extends Calls {
   }
 
   /**
-   * Takes an open seat. The game starts when the last one is taken. Whoever
-   * meets a player to whom they gave a thumb down gets a private event,
+   * Takes an open seat. The game starts when the last one is taken. A player who is now
+   * seated with someone to whom they gave a thumb down gets a private event,
    * `table.event.thumb_down_warning`.
    */
   joinTable(
@@ -292,7 +295,7 @@ export class Methods extends Calls {
     return this.call(routes.joinTable, request, options);
   }
 
-  /** Gives a seat up before the start, at no cost. */
+  /** Gives a seat up before the game starts, with no effect on reputation. */
   leaveTable(
     request: Input<m.LeaveTableRequest> & Pick<m.LeaveTableRequest, "tableId">,
     options?: CallOptions,
@@ -300,7 +303,10 @@ export class Methods extends Calls {
     return this.call(routes.leaveTable, request, options);
   }
 
-  /** Lets the host open a seat again before the start. Its player cannot come back. */
+  /**
+   * Lets the host remove a player before the game starts, which opens their seat again.
+   * That player cannot rejoin.
+   */
   removePlayer(
     request: Input<m.RemovePlayerRequest> & Pick<m.RemovePlayerRequest, "tableId">,
     options?: CallOptions,
@@ -308,7 +314,10 @@ export class Methods extends Calls {
     return this.call(routes.removePlayer, request, options);
   }
 
-  /** Ends a table with no result. The host may before the start, and an API key at any time. */
+  /**
+   * Ends a table with no result. The host may call it before the game starts, and an
+   * API key at any time.
+   */
   cancelTable(
     request: Input<m.CancelTableRequest> & Pick<m.CancelTableRequest, "tableId">,
     options?: CallOptions,
@@ -333,10 +342,10 @@ export class Methods extends Calls {
   }
 
   /**
-   * Asks a bot what it would play in the caller's seat, knowing only what that
-   * seat knows. A player may have one search at a time. Another, or one that
-   * finds too many waiting, is RESOURCE_EXHAUSTED. Where two or more named players
-   * are rivals, a token is PERMISSION_DENIED unless the table has `allow_hints`.
+   * Asks a bot what it would play in the caller's seat, knowing only what that seat
+   * knows. The call fails with RESOURCE_EXHAUSTED if the player already has a search
+   * running, or if too many searches are waiting. Where two or more named players are
+   * opponents, a token gets PERMISSION_DENIED unless the table has `allow_hints`.
    */
   suggestTableMove(
     request: Input<m.SuggestTableMoveRequest> & Pick<m.SuggestTableMoveRequest, "tableId">,
@@ -375,8 +384,8 @@ export class Methods extends Calls {
   }
 
   /**
-   * Concedes. If two rivals or any team-mate remain, and not only bots, a
-   * stand-in plays the seat out.
+   * Concedes the game. If two opponents or any team-mate remain, and not only bots, the
+   * game goes on and the service plays the seat (a stand-in).
    */
   resign(
     request: Input<m.ResignRequest> & Pick<m.ResignRequest, "tableId">,
@@ -402,8 +411,8 @@ export class Methods extends Calls {
   }
 
   /**
-   * Asks to take back the seat's last move, and any made since. The next move
-   * withdraws the request. A reveal or a random draw is never taken back.
+   * Asks to take back the seat's last move, and any made since. The next move withdraws
+   * the request. A move that revealed a secret or drew at random is never taken back.
    */
   requestUndo(
     request: Input<m.RequestUndoRequest> & Pick<m.RequestUndoRequest, "tableId">,
@@ -424,10 +433,11 @@ export class Methods extends Calls {
   }
 
   /**
-   * Returns the state, the moves that led to it, and the game as a text record.
-   * They hold every secret, so until the game has been played to a result it
-   * takes an API key. Other tables may share a seed or a state that the backend
-   * chose, so then a token gets the moves, but neither state and not the record's deal.
+   * Returns the state, the moves that led to it, and the game as a text record. They
+   * hold every secret, so the call requires an API key until the game has a result. If
+   * the backend chose the table's seed or state, other tables may have the same deal. A
+   * token then gets the moves, but no states, and a record without its `key` or `state`
+   * line.
    */
   exportTable(
     request: Input<m.ExportTableRequest> & Pick<m.ExportTableRequest, "tableId">,
@@ -436,7 +446,7 @@ export class Methods extends Calls {
     return this.call(routes.exportTable, request, options);
   }
 
-  /** Issues a seat's token again, which revokes the old one. Takes an API key. */
+  /** Issues a new token for a seat, and revokes the old one. Requires an API key. */
   issueSeatToken(
     request: Input<m.IssueSeatTokenRequest> & Pick<m.IssueSeatTokenRequest, "tableId">,
     options?: CallOptions,
@@ -444,7 +454,7 @@ export class Methods extends Calls {
     return this.call(routes.issueSeatToken, request, options);
   }
 
-  /** Issues a token for watching one table. Takes an API key, or the host. */
+  /** Issues a token for watching one table. Only an API key or the host may call it. */
   issueSpectatorToken(
     request: Input<m.IssueSpectatorTokenRequest> & Pick<m.IssueSpectatorTokenRequest, "tableId">,
     options?: CallOptions,
@@ -453,8 +463,8 @@ export class Methods extends Calls {
   }
 
   /**
-   * Issues an expiring token that acts as one player, and is safe in that
-   * player's browser. Takes an API key.
+   * Issues an expiring token that acts as one player, and is safe in that player's
+   * browser. Requires an API key.
    */
   issuePlayerToken(
     request: Input<m.IssuePlayerTokenRequest> & Pick<m.IssuePlayerTokenRequest, "playerId">,
@@ -566,7 +576,7 @@ export class Methods extends Calls {
     return this.items("comments", routes.listComments, request, options);
   }
 
-  /** Gives a translator's tally, and what it has earned them. */
+  /** Returns a translator's count of validated translations, and the rewards for it. */
   getTranslator(
     request: Input<m.GetTranslatorRequest> & Pick<m.GetTranslatorRequest, "translatorId">,
     options?: CallOptions,
@@ -575,7 +585,7 @@ export class Methods extends Calls {
   }
 
   /**
-   * Erases a translator's tally, and takes their id off their translations and
+   * Erases a translator's count, and takes their id off their translations and
    * comments, whose texts stay. If it fails, call it again.
    */
   eraseTranslator(

@@ -4,9 +4,9 @@
  * How many votes an action needs.
  *
  * - DECISION_UNSPECIFIED: Not given.
- * - DECISION_UNANIMOUS: Every seat's.
- * - DECISION_MAJORITY: Those of more than half of all seats.
- * - DECISION_ANYONE: One.
+ * - DECISION_UNANIMOUS: It needs every seat's vote.
+ * - DECISION_MAJORITY: It needs the votes of more than half of all seats.
+ * - DECISION_ANYONE: It needs only one vote.
  */
 export type Decision =
   | "DECISION_UNSPECIFIED"
@@ -91,7 +91,10 @@ export interface State {
   question?: OpenQuestion;
   /** The ids of the discarded questions, first discarded first. */
   discardedQuestions: string[];
-  /** Whether a bot imagined this game. Its right answers are then picked at random. */
+  /**
+   * Whether this is a bot's simulation of a game. Which answer is right is then picked
+   * at random, so the bot cannot learn the real one.
+   */
   imagined: boolean;
   /** The move that the team last decided on, in its canonical spelling. Empty before the first. */
   lastMove: string;
@@ -286,7 +289,7 @@ export interface ChallengeView {
   challenge?: Challenge;
   /** The move that attempts it, if the team may do so now. Otherwise empty. */
   solve: string;
-  /** Whether a free attempt on it is still in hand. */
+  /** Whether the team still has a free attempt on it. */
   free: boolean;
   /** Whether the open question, or the offer of a second one, is about it. */
   attempted: boolean;
@@ -298,7 +301,7 @@ export interface QuestionView {
   mdg: number;
   /** The question, in the caller's language. */
   text: string;
-  /** The options, shuffled for this asking. */
+  /** The options, which are shuffled each time the question is asked. */
   options: OptionView[];
 }
 
@@ -324,7 +327,7 @@ export interface BallotView {
   votes: Vote[];
 }
 
-/** What is in the box, but for the questions. */
+/** The game's components, except for the questions. */
 export interface Components {
   /** The map, with nothing ticked. */
   regions: RegionView[];

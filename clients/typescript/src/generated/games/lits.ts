@@ -79,7 +79,7 @@ export interface Stock {
   count: number;
 }
 
-/** What is in the box. */
+/** The game's components. */
 export interface Components {
   /** The number of cells along each side of the board. */
   boardSize: number;
@@ -95,6 +95,6 @@ export interface Tetromino {
   shape: Shape;
   /** How many the game starts with. */
   count: number;
-  /** One way up, as rows in which "#" is part of the piece. */
+  /** The piece in one orientation, as rows in which "#" is part of the piece. */
   rows: string[];
 }

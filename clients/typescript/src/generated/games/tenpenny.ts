@@ -94,7 +94,8 @@ export type Side =
   | "SIDE_RIGHT";
 
 /**
- * A kind of decision. Income, and the rest of clean-up, need none.
+ * A kind of decision. Income and most of clean-up need no decision, and so have no
+ * phase.
  *
  * - PHASE_UNSPECIFIED: Not given.
  * - PHASE_GOALS: Everyone keeps two goals, at the same time: `keep`.
@@ -134,8 +135,8 @@ export type Action =
   | "ACTION_EXPAND";
 
 /**
- * What is in the box, with names in the caller's language. The order of the
- * lists is the pack's, and says nothing about any game.
+ * The game's components, with names in the caller's language. The order of the lists is
+ * the pack's, and says nothing about any game.
  */
 export interface Components {
   /** The attraction cards of all six decks. */
@@ -168,7 +169,7 @@ export interface Attraction {
   name: string;
   /** The deck that it belongs to. */
   deck: Deck;
-  /** Its tile one way up, as rows in which "#" is part of it and "." is not. */
+  /** Its tile in one orientation, as rows in which "#" is part of it and "." is not. */
   shape: string[];
   /** What it costs before the carousel's change. */
   cost: number;
@@ -190,7 +191,7 @@ export interface Concession {
   id: string;
   /** Its name. */
   name: string;
-  /** The tile one way up, as rows in which "#" is part of it and "." is not. */
+  /** The tile in one orientation, as rows in which "#" is part of it and "." is not. */
   shape: string[];
   /** What it adds to each later round's income. */
   income: number;
@@ -210,7 +211,10 @@ export interface Steps {
   joy: number;
 }
 
-/** A goal card: a measure of a player, and what it must come to at the end. */
+/**
+ * A goal card: something that is measured for a player, and the value it must have at
+ * the end.
+ */
 export interface Goal {
   /** Its id in the pack. */
   id: string;
@@ -410,8 +414,8 @@ export interface State {
   /** The seat that made `last_move`, or 0. */
   lastMoveSeat: number;
   /**
-   * The round, from 1 to 5. Set-up belongs to round 1. It is encoded last and
-   * is never 0, which shows up a state that was cut short.
+   * The round, from 1 to 5. Set-up belongs to round 1. It is encoded last and is never
+   * 0, so a truncated state is detected.
    */
   round: number;
 }
@@ -496,7 +500,7 @@ export interface View {
   decision?: Decision;
   /** The players, in seat order. */
   players: Player[];
-  /** The six decks with today's prices, clockwise round the carousel. */
+  /** The six decks with their current prices, clockwise round the carousel. */
   builderSpaces: BuilderSpace[];
   /** The deck that the carousel's +$2 space faces. */
   carousel: Deck;
@@ -528,7 +532,7 @@ export interface View {
 export interface Decision {
   /** Its kind. */
   phase: Phase;
-  /** The seats that have it to make. */
+  /** The seats that must make it. */
   seats: number[];
   /** In PHASE_BONUS, the track. */
   track: Track;
@@ -562,7 +566,7 @@ export interface Player {
 export interface HeldGoal {
   /** The card. */
   goal?: Goal;
-  /** What its measure comes to now. */
+  /** The current value of its measure. */
   value: number;
   /** Whether it would score if the game ended now. */
   met: boolean;
@@ -645,7 +649,7 @@ export interface BuilderSpace {
   cardsLeft: number;
   /** The carousel's change to the price. */
   priceChange: number;
-  /** What the top card costs today. */
+  /** What the top card costs now. */
   price: number;
   /** The seat whose worker has taken the space this round, or 0. */
   takenBy: number;
