@@ -3,14 +3,14 @@
 image:
   # Build the image with `make image`, push it where the cluster can pull it, and name it here.
   repository: rulekeeper
-  # Empty is the chart's appVersion.
+  # If empty, the chart's appVersion is used.
   tag: ""
-  # A digest, sha256:…, wins over the tag.
+  # A digest, sha256:…, overrides the tag.
   digest: ""
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
-# Unused with autoscaling. More than one needs Redis.
+# Ignored with autoscaling. More than one replica needs Redis.
 replicaCount: 2
 
 # With no keys and no Secret, a key is generated once and kept across upgrades. That needs Helm
@@ -18,7 +18,7 @@ replicaCount: 2
 auth:
   # Several are valid at once, so that a key can be replaced without an outage.
   apiKeys: []
-  # A Secret of your own, and its entry that holds the keys, with commas between them.
+  # A Secret of your own, and the name of its entry that holds the comma-separated keys.
   existingSecret: ""
   existingSecretKey: api-keys
 
@@ -33,34 +33,37 @@ server:
   corsOrigins: []
   # Clients reconnect this often, which is how a new pod gets its share of them.
   maxConnectionAge: 5m
-  # After SIGTERM a pod serves on for this long, while load balancers drop it.
+  # After SIGTERM a pod keeps serving for this long, while load balancers drop it.
   drainDelaySeconds: 5
   # Its calls then have this long to finish. The pod's grace period is the sum, plus 10 seconds.
   shutdownGraceSeconds: 10
 
-# Any setting that has no value here, such as {name: RULEKEEPER_TOKEN_RATE_LIMIT, value: "50"}.
+# Environment variables for the settings that this file lacks, such as
+# {name: RULEKEEPER_TOKEN_RATE_LIMIT, value: "50"}.
 extraEnv: []
 extraVolumes: []
 extraVolumeMounts: []
 
 # Packs to serve besides the bundled ones. A pod reads them when it starts.
 packs:
-  # Texts by file name: --set-file 'packs.files.mine\.toml=mine.toml'. A change replaces the pods.
+  # The contents of each file, by name. A change replaces the pods. For example:
+  # --set-file 'packs.files.mine\.toml=mine.toml'
   files: {}
   # Or a ConfigMap of your own. After changing it, restart the Deployment.
   existingConfigMap: ""
 
-# TLS on both of the server's ports. A renewed certificate is taken up without a restart.
+# TLS on both of the server's ports. A renewed certificate is loaded without a restart.
 tls:
   enabled: false
   # A kubernetes.io/tls Secret, such as cert-manager writes. `helm test` trusts its ca.crt, if any.
   existingSecret: ""
-  # A name in the certificate, for `helm test` and the notes. Empty is <service>.<namespace>.svc.
+  # A name in the certificate, for `helm test` and the notes. The default is
+  # <service>.<namespace>.svc.
   serverName: ""
 
 # The chart's own Redis: one pod, with an append-only file, that never evicts.
 redis:
-  # It is also left out when externalRedis has a URL.
+  # It is not installed if externalRedis has a URL, even when this is true.
   enabled: true
   image:
     # CRI-O may refuse a name without its registry. If so, put that in front.
@@ -75,13 +78,14 @@ redis:
   # `always` puts a move on disk before it is acknowledged. `everysec` is quicker, and can lose
   # the last second or two if the node dies.
   appendfsync: always
-  # New tables are refused from 80% of this. Keep it to half the memory limit, as a rewrite forks.
+  # New tables are refused from 80% of this. Keep it to half the memory limit, because Redis forks
+  # to rewrite its append-only file.
   maxmemory: 512mb
   # Kubernetes does not let an upgrade change these. To grow the volume, edit its claim.
   persistence:
     enabled: true
     size: 4Gi
-    # Empty is the cluster's default.
+    # If empty, the cluster's default is used.
     storageClass: ""
   resources:
     requests: {cpu: 100m, memory: 1Gi}
@@ -100,19 +104,20 @@ redis:
 
 # A Redis, Sentinel or Cluster of your own. docs/redis.md lists the forms of URL.
 externalRedis:
-  # With no password in it: redis://host, redis+sentinel://a,b,c/name or redis+cluster://a,b,c.
+  # A URL with no password in it: redis://host, redis+sentinel://a,b,c/name or
+  # redis+cluster://a,b,c.
   url: ""
   # A Secret of your own, and its entry that holds the password.
   existingSecret: ""
   existingSecretKey: redis-password
-  # In place of `url`: that Secret's entry with a whole URL, which may hold passwords.
+  # In place of `url`, the entry of that Secret that holds a whole URL, which may hold passwords.
   existingSecretUrlKey: ""
   # A Secret to mount at /etc/rulekeeper/redis-tls, so that a URL can end in
   # ?ssl_ca_certs=/etc/rulekeeper/redis-tls/ca.crt
   tlsSecret: ""
 
 # With no Redis at all, one replica keeps its tables in the embedded store, on this volume.
-# The claim outlives the release.
+# `helm uninstall` keeps the volume's claim.
 persistence:
   enabled: true
   size: 1Gi
@@ -140,9 +145,9 @@ ingress:
     annotations: {}
 
 metrics:
-  # /metrics needs no credential. This moves it from the HTTP port to port 9090, with no TLS, which
-  # only the headless Service has. An Ingress, TLS, a network policy, or a Service type other than
-  # ClusterIP moves it there too.
+  # /metrics needs no credential. This moves it from the HTTP port to port 9090, which has no TLS
+  # and is exposed only by the headless Service. An Ingress, TLS, a network policy, or a Service
+  # type other than ClusterIP moves it there too.
   separatePort: false
   # These two need the Prometheus Operator. Give them the labels that your Prometheus selects.
   serviceMonitor:
@@ -158,7 +163,8 @@ autoscaling:
   enabled: false
   minReplicas: 2
   maxReplicas: 10
-  # Of the CPU request. A pod serves calls on one core, so keep request × target under 700m.
+  # A percentage of the CPU request. A pod serves calls on one core, so keep request × target under
+  # 700m.
   targetCPUUtilizationPercentage: 100
 
 podDisruptionBudget:
@@ -168,9 +174,9 @@ podDisruptionBudget:
 # Lets only the server reach the chart's Redis, and the server reach only Redis and DNS.
 networkPolicy:
   enabled: false
-  # The peers that may call, your ingress controller among them. Empty is everyone.
+  # The peers that may call, your ingress controller among them. If empty, everyone may.
   from: []
-  # The peers that may read the metrics. Empty is everyone.
+  # The peers that may read the metrics. If empty, everyone may.
   metricsFrom: []
   # More egress rules. An external Redis needs one.
   egress: []
@@ -205,7 +211,7 @@ serviceAccount:
   name: ""
   annotations: {}
 
-# A constraint with no labelSelector gets that of the server's pods.
+# A constraint with no labelSelector gets the selector of the server's pods.
 topologySpreadConstraints:
   - {maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: ScheduleAnyway}
   - {maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: ScheduleAnyway}
