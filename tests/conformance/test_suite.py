@@ -47,6 +47,13 @@ def test_a_sound_game_passes():
     check()
 
 
+def test_a_game_that_defines_encode_state_and_encode_view_passes_and_neither_is_called():
+    def fail(self, *arguments):
+        raise AssertionError("states and views come from `save` and `view`")
+
+    check(encode_state=fail, encode_view=fail)
+
+
 @pytest.mark.parametrize("complaint", FAULTS)
 def test_a_planted_fault_is_caught(complaint):
     with pytest.raises(ConformanceError, match=complaint):

@@ -19,9 +19,9 @@ from rulekeeper.games.lits.picture.text import draw_text
 from rulekeeper.games.lits.reasons import REASONS
 from rulekeeper.games.lits.rules import SWAP, Move, Position
 from rulekeeper.games.lits.search import greedy_move, search
-from rulekeeper.games.lits.state import encode_state, load
+from rulekeeper.games.lits.state import load, save
 from rulekeeper.games.lits.v1 import lits_pb2
-from rulekeeper.games.lits.view import components, encode_view
+from rulekeeper.games.lits.view import components, view
 
 
 class Lits(Game[Position, Move]):
@@ -56,10 +56,7 @@ class Lits(Game[Position, Move]):
         return (rules.winner(position, contenders),)
 
     def view(self, position: Position, seat: int, voice: Voice) -> lits_pb2.View:
-        return lits_pb2.View.FromString(encode_view(position))
-
-    def encode_view(self, position: Position, seat: int, voice: Voice) -> bytes:
-        return encode_view(position)
+        return view(position)
 
     def components(self, pack: Pack[Any] | None, voice: Voice) -> lits_pb2.Components:
         return components()
@@ -71,10 +68,7 @@ class Lits(Game[Position, Move]):
         return draw_figure(scene)
 
     def save(self, position: Position) -> lits_pb2.State:
-        return lits_pb2.State.FromString(encode_state(position))
-
-    def encode_state(self, position: Position) -> bytes:
-        return encode_state(position)
+        return save(position)
 
     def load(self, state: lits_pb2.State, setup: Setup, format_version: int) -> Position:
         return load(state)

@@ -1,35 +1,25 @@
 """A position as a State message, and back."""
 
-from functools import cache
-
 from rulekeeper.engine.reasons import IMPOSSIBLE_STATE, require
 from rulekeeper.engine.refusals import Refusal
-from rulekeeper.engine.wire import framer
 from rulekeeper.games.lits.board import Board
 from rulekeeper.games.lits.layouts import read_layout
 from rulekeeper.games.lits.notation import PIECE_MESSAGES
 from rulekeeper.games.lits.rules import Position
 from rulekeeper.games.lits.v1 import lits_pb2
 
-_LAYOUT = framer(lits_pb2.State, "layout")
-_ENCODED = {
-    piece: lits_pb2.State(pieces=[message]).SerializeToString()
-    for piece, message in PIECE_MESSAGES.items()
-}
 _PIECES_BY_ENCODING = {
     message.SerializeToString(): piece for piece, message in PIECE_MESSAGES.items()
 }
 
 
-def encode_state(position: Position) -> bytes:
-    pieces = map(_ENCODED.__getitem__, position.board.pieces)
-    progress = _progress(position.swapped, position.moves_made + 1)
-    return b"".join([_LAYOUT(position.layout.text.encode()), *pieces, progress])
-
-
-@cache
-def _progress(swapped: bool, turn: int) -> bytes:
-    return lits_pb2.State(swapped=swapped, turn=turn).SerializeToString()
+def save(position: Position) -> lits_pb2.State:
+    return lits_pb2.State(
+        layout=position.layout.text,
+        pieces=[PIECE_MESSAGES[piece] for piece in position.board.pieces],
+        swapped=position.swapped,
+        turn=position.moves_made + 1,
+    )
 
 
 def load(state: lits_pb2.State) -> Position:

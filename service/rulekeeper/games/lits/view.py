@@ -1,41 +1,28 @@
 """What a frontend needs to draw the table."""
 
-from struct import Struct
-
 from rulekeeper.engine.grid import set_bits
-from rulekeeper.engine.wire import framer
 from rulekeeper.games.lits.board import PIECES_PER_SHAPE
 from rulekeeper.games.lits.layouts import PRESETS
 from rulekeeper.games.lits.notation import PIECE_MESSAGES, SHAPE_NUMBERS
-from rulekeeper.games.lits.placements import PLACEMENTS, SHAPES, SIZE
+from rulekeeper.games.lits.placements import SHAPES, SIZE
 from rulekeeper.games.lits.rules import Position
 from rulekeeper.games.lits.v1 import lits_pb2
 
-_MARKS = {piece: (ord(piece.shape.lower()), *set_bits(piece.cells)) for piece in PLACEMENTS}
-_split_into_rows = Struct(f"{SIZE}s" * SIZE).unpack
 
-_ROW_START = lits_pb2.View(rows=["." * SIZE]).SerializeToString()[:-SIZE]
-_LAYOUT = framer(lits_pb2.View, "layout")
-_PIECES = {
-    piece: lits_pb2.View(pieces=[message]).SerializeToString()
-    for piece, message in PIECE_MESSAGES.items()
-}
-_tallies: dict[tuple[int, ...], bytes] = {}
-
-
-def encode_view(position: Position) -> bytes:
-    board, layout = position.board, position.layout.text.encode()
-    marks = bytearray(layout)
-    for piece in board.pieces:
-        mark, a, b, c, d = _MARKS[piece]
-        marks[a] = marks[b] = marks[c] = marks[d] = mark
-    return b"".join(
-        [
-            _ROW_START + _ROW_START.join(_split_into_rows(marks)),
-            _LAYOUT(layout),
-            *map(_PIECES.__getitem__, board.pieces),
-            _tally(position),
-        ]
+def view(position: Position) -> lits_pb2.View:
+    board = position.board
+    return lits_pb2.View(
+        rows=_rows(position),
+        layout=position.layout.text,
+        pieces=[PIECE_MESSAGES[piece] for piece in board.pieces],
+        placed_by=[position.placer_of(index) for index in range(len(board.pieces))],
+        supply=[
+            lits_pb2.Stock(shape=SHAPE_NUMBERS[shape], count=board.left_of(shape))
+            for shape in SHAPES
+        ],
+        x_seat=position.x_seat,
+        o_seat=3 - position.x_seat,
+        can_swap=position.can_swap,
     )
 
 
@@ -50,19 +37,10 @@ def components() -> lits_pb2.Components:
     )
 
 
-def _tally(position: Position) -> bytes:
-    """The fields that depend only on the swap and on how many of each shape are down."""
-    board = position.board
-    key = (position.swapped, *map(board.shapes.count, SHAPES))
-    if key not in _tallies:
-        _tallies[key] = lits_pb2.View(
-            placed_by=[position.placer_of(index) for index in range(len(board.pieces))],
-            supply=[
-                lits_pb2.Stock(shape=SHAPE_NUMBERS[shape], count=board.left_of(shape))
-                for shape in SHAPES
-            ],
-            x_seat=position.x_seat,
-            o_seat=3 - position.x_seat,
-            can_swap=position.can_swap,
-        ).SerializeToString()
-    return _tallies[key]
+def _rows(position: Position) -> list[str]:
+    """The layout's symbols, with each covered cell showing its piece's letter in lower case."""
+    marks = list(position.layout.text)
+    for piece in position.board.pieces:
+        for cell in set_bits(piece.cells):
+            marks[cell] = piece.shape.lower()
+    return ["".join(marks[start : start + SIZE]) for start in range(0, len(marks), SIZE)]

@@ -26,7 +26,7 @@ from rulekeeper.games.tenpenny.picture.legend import TenpennyScene
 from rulekeeper.games.tenpenny.picture.text import draw_text
 from rulekeeper.games.tenpenny.position import PLAYERS, Position
 from rulekeeper.games.tenpenny.reasons import REASONS
-from rulekeeper.games.tenpenny.saving import encode_state
+from rulekeeper.games.tenpenny.saving import save
 from rulekeeper.games.tenpenny.search import search
 from rulekeeper.games.tenpenny.secrets import redeal
 from rulekeeper.games.tenpenny.v1 import components_pb2, move_pb2, state_pb2, view_pb2
@@ -82,10 +82,7 @@ class Tenpenny(Game[Position, Move]):
         return draw_figure(scene)
 
     def save(self, position: Position) -> state_pb2.State:
-        return state_pb2.State.FromString(encode_state(position))
-
-    def encode_state(self, position: Position) -> bytes:
-        return encode_state(position)
+        return save(position)
 
     def load(self, state: state_pb2.State, setup: Setup, format_version: int) -> Position:
         assert setup.pack
