@@ -9,7 +9,7 @@ from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
 from tests.engine.sealed_bids.game import SealedBids
-from tests.games.injawara.tabletop import played, table
+from tests.games.injawara.positions import played, table
 from tests.support.playing import installed, play, start
 
 GAMES = [("lits", 2), ("tenpenny", 2), ("tenpenny", 4), ("injawara", 2)]

@@ -9,7 +9,7 @@ from rulekeeper.bots import Budget, choose_move
 from rulekeeper.bots.arena import Arena
 from rulekeeper.engine.randomness import Random
 from rulekeeper.games.lits.layouts import PRESETS
-from tests.games.injawara.tabletop import table
+from tests.games.injawara.positions import table
 from tests.support.playing import installed, play, start
 
 

@@ -4,7 +4,7 @@ def test_conformance():
     check_game("lits")
 """
 
+from rulekeeper.conformance.assertions import ConformanceError
 from rulekeeper.conformance.playouts import check_game
-from rulekeeper.conformance.verdict import ConformanceError
 
 __all__ = ["ConformanceError", "check_game"]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from rulekeeper.conformance import texts
+from rulekeeper.conformance.assertions import ConformanceError, expect, expect_same
 from rulekeeper.conformance.observing import attempt
-from rulekeeper.conformance.verdict import ConformanceError, expect, expect_same
 from rulekeeper.engine.match import Match, Played
 from rulekeeper.engine.moves import read_move
 from rulekeeper.engine.notation import MAX_NOTATION_LENGTH, complete

@@ -3,10 +3,10 @@
 import re
 from xml.etree import ElementTree
 
-from rulekeeper.conformance.verdict import ConformanceError, expect, expect_same
+from rulekeeper.conformance.assertions import ConformanceError, expect, expect_same
 from rulekeeper.engine.catalogue import PLACEHOLDER, Voice
-from rulekeeper.engine.drawing.lettering import columns
 from rulekeeper.engine.drawing.styled import PAGE_COLUMNS
+from rulekeeper.engine.drawing.text_layout import columns
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.pictures import Occasion, draw_svg, draw_text
 from rulekeeper.engine.randomness import Random

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from rulekeeper.bots import Budget, bots_of, choose_move
 from rulekeeper.conformance import moves, pictures, secrets, states, texts
+from rulekeeper.conformance.assertions import ConformanceError, expect, expect_same
 from rulekeeper.conformance.observing import attempt, status_of
-from rulekeeper.conformance.verdict import ConformanceError, expect, expect_same
 from rulekeeper.engine.match import Match, Played
 from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import Random

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from rulekeeper.conformance.assertions import expect, expect_same
 from rulekeeper.conformance.observing import attempt, seen_by, told_to
-from rulekeeper.conformance.verdict import expect, expect_same
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.engine.match import Match, Played

@@ -8,9 +8,9 @@ from google.protobuf import json_format
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
+from rulekeeper.conformance.assertions import ConformanceError, expect, expect_same
 from rulekeeper.conformance.observing import attempt, seen_by
 from rulekeeper.conformance.pictures import pictures_of
-from rulekeeper.conformance.verdict import ConformanceError, expect, expect_same
 from rulekeeper.engine.load_state import open_state
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.payloads import is_map, wrap

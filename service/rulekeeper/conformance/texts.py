@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from rulekeeper.conformance.verdict import expect, expect_same
+from rulekeeper.conformance.assertions import expect, expect_same
 from rulekeeper.engine.catalogue import PLACEHOLDER
 from rulekeeper.engine.game import Game
 from rulekeeper.engine.languages import SOURCE_LANGUAGE

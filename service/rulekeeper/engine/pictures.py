@@ -8,7 +8,7 @@ from rulekeeper.engine.drawing.fields import list_fields
 from rulekeeper.engine.drawing.page import Captions, svg_document
 from rulekeeper.engine.drawing.scene import Scene
 from rulekeeper.engine.drawing.styled import Line, StyledText, paragraph
-from rulekeeper.engine.drawing.typewriter import typewrite
+from rulekeeper.engine.drawing.text_figure import typewrite
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.reasons import UNKNOWN_PICTURE_FORMAT
 from rulekeeper.v1.game_pb2 import PICTURE_FORMAT_TEXT, PictureFormat, Status

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.games.injawara.tabletop import after, on_board, values
+from tests.games.injawara.positions import after, on_board, values
 from tests.support.playing import start, status_of
 
 TEAMS = [(1, "unanimous"), (3, "unanimous"), (4, "majority"), (2, "anyone")]

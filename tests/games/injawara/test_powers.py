@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.games.injawara.tabletop import (
+from tests.games.injawara.positions import (
     HARMLESS,
     after,
     changed,

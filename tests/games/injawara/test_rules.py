@@ -7,7 +7,7 @@ import pytest
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.games.injawara.components import MINUS_ONE
 from rulekeeper.games.injawara.v1 import injawara_pb2 as pb
-from tests.games.injawara.tabletop import (
+from tests.games.injawara.positions import (
     HARMLESS,
     after,
     changed,

@@ -11,7 +11,7 @@ from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.registry import Registry
 from tests.games.injawara.packs import packs_with_each_option_right
-from tests.games.injawara.tabletop import after, holding, played, table
+from tests.games.injawara.positions import after, holding, played, table
 from tests.support.playing import installed, start
 
 SOLVE = "solve africa 2 professionals"

@@ -3,7 +3,7 @@
 import pytest
 
 from rulekeeper.v1.game_pb2 import Move
-from tests.games.tenpenny.table import (
+from tests.games.tenpenny.positions import (
     changed,
     discs,
     drafted,

@@ -1,7 +1,7 @@
 import pytest
 
 from rulekeeper.conformance import check_game
-from tests.games.tenpenny.table import TINY
+from tests.games.tenpenny.positions import TINY
 from tests.support.playing import installed
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from rulekeeper.games.tenpenny.v1.components_pb2 import Deck
 from rulekeeper.games.tenpenny.v1.state_pb2 import PHASE_ACTIONS
-from tests.games.tenpenny.table import sensible_game
+from tests.games.tenpenny.positions import sensible_game
 from tests.support.playing import view_of
 
 

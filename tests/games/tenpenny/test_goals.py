@@ -4,7 +4,7 @@ import pytest
 
 from rulekeeper.games.tenpenny.goals import MEASURES, measured
 from rulekeeper.games.tenpenny.v1 import components_pb2 as pb
-from tests.games.tenpenny.table import changed, giving, idle_until, player, ready
+from tests.games.tenpenny.positions import changed, giving, idle_until, player, ready
 from tests.support.playing import play, view_of
 
 EXPECTED = {

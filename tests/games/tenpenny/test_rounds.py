@@ -4,7 +4,7 @@ import pytest
 
 from rulekeeper.games.tenpenny.park import Tile
 from rulekeeper.games.tenpenny.v1 import components_pb2, state_pb2
-from tests.games.tenpenny.table import (
+from tests.games.tenpenny.positions import (
     changed,
     discs,
     events_of,

@@ -10,7 +10,7 @@ from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import Random
 from rulekeeper.games.tenpenny.v1.state_pb2 import State
 from rulekeeper.v1.game_pb2 import Move
-from tests.games.tenpenny.table import changed, idle_until, ready, sensible_game
+from tests.games.tenpenny.positions import changed, idle_until, ready, sensible_game
 from tests.support.playing import installed, play, refusal_of, start, status_of, view_of
 
 

@@ -4,7 +4,7 @@ import json
 import shutil
 
 from rulekeeper.engine.registry import Registry
-from tests.games.tenpenny.table import HERE
+from tests.games.tenpenny.positions import HERE
 from tests.games.tenpenny.test_secrets import hidden_from, words_in
 from tests.support.client import refused, unpack
 from tests.support.playing import play, start

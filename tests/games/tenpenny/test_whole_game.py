@@ -1,7 +1,7 @@
 """One game on the tiny pack. Every figure is worked out from the rules and tiny.toml."""
 
 from rulekeeper.engine.load_state import open_state
-from tests.games.tenpenny.table import TINY, changed, dealt, discs, giving, lines, player
+from tests.games.tenpenny.positions import TINY, changed, dealt, discs, giving, lines, player
 from tests.support.playing import play, status_of, view_of
 
 # Each row: the seat, its move, and then both seats' money and both seats' VP tokens.

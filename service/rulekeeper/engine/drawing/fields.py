@@ -5,9 +5,9 @@ from typing import Any
 
 from google.protobuf.json_format import MessageToDict
 
-from rulekeeper.engine.drawing.lettering import columns, shorten
 from rulekeeper.engine.drawing.scene import Scene
 from rulekeeper.engine.drawing.styled import PAGE_COLUMNS, Line, Span, line, paragraph, table
+from rulekeeper.engine.drawing.text_layout import columns, shorten
 
 _MAX_INDENT = 20
 _MAX_LABEL_LENGTH = 32

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from html import escape
 from typing import Literal
 
-from rulekeeper.engine.drawing.lettering import ems, shorten, tame, wrap
+from rulekeeper.engine.drawing.text_layout import ems, shorten, tame, wrap
 from rulekeeper.engine.drawing.theme import INK, MONOSPACE
 
 Anchor = Literal["start", "middle", "end"]

@@ -4,7 +4,7 @@ from html import escape
 from typing import NamedTuple
 
 from rulekeeper.engine.drawing.figure import Figure, element, number
-from rulekeeper.engine.drawing.lettering import tame
+from rulekeeper.engine.drawing.text_layout import tame
 from rulekeeper.engine.drawing.theme import GOLD, NIGHT, PAPER, SANS, SERIF, WHITE
 
 _MARGIN = 20

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from google.protobuf.message import Message
 
 from rulekeeper.engine.catalogue import Voice
-from rulekeeper.engine.drawing.lettering import columns, shorten
+from rulekeeper.engine.drawing.text_layout import columns, shorten
 from rulekeeper.v1.game_pb2 import Status
 
 ViewT = TypeVar("ViewT", bound=Message)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from rulekeeper.engine.drawing.lettering import columns, tame, wrap
+from rulekeeper.engine.drawing.text_layout import columns, tame, wrap
 
 PAGE_COLUMNS = 78
 """The widest that a text picture may be."""

@@ -11,22 +11,24 @@ from rulekeeper.engine.game import Game, Option, Points, Setup
 from rulekeeper.engine.packs.pack import Pack
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.turn import Turn
-from rulekeeper.games.injawara import legality, quiz, rules, strategy
+from rulekeeper.games.injawara import legality, quiz, rules
 from rulekeeper.games.injawara.ballots import Ballot, Decision
+from rulekeeper.games.injawara.bots.greedy import greedy_move
+from rulekeeper.games.injawara.bots.search import search
 from rulekeeper.games.injawara.components import Components
 from rulekeeper.games.injawara.moves import Move
 from rulekeeper.games.injawara.notation import InjawaraNotation, spell
-from rulekeeper.games.injawara.pack_format import InjawaraPacks
+from rulekeeper.games.injawara.pack_format.reader import InjawaraPacks
 from rulekeeper.games.injawara.picture.figure import draw_figure
 from rulekeeper.games.injawara.picture.legend import InjawaraScene
 from rulekeeper.games.injawara.picture.text import draw_text
 from rulekeeper.games.injawara.position import Position, Stage
 from rulekeeper.games.injawara.reasons import REASONS
-from rulekeeper.games.injawara.search import search
-from rulekeeper.games.injawara.state import load, save
+from rulekeeper.games.injawara.state.load import load
+from rulekeeper.games.injawara.state.save import save
+from rulekeeper.games.injawara.terms import MDG_TERMS, Wording
 from rulekeeper.games.injawara.v1 import injawara_pb2 as pb
 from rulekeeper.games.injawara.view import components, view
-from rulekeeper.games.injawara.wording import MDG_TERMS, Wording
 
 
 class Injawara(Game[Position, Move]):
@@ -89,7 +91,7 @@ class Injawara(Game[Position, Move]):
         return spell(position.ballot.leader()[0]) if position.ballot.votes else None
 
     def sensible_move(self, position: Position, seat: int, random: Random) -> str:
-        return spell(strategy.sensible_move(position, random))
+        return spell(greedy_move(position, random))
 
     def search(self, position: Position, seat: int, random: Random, meter: Meter) -> str | None:
         move = search(position, random, meter)

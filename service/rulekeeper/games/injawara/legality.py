@@ -21,7 +21,7 @@ from rulekeeper.games.injawara.moves import (
     Travel,
 )
 from rulekeeper.games.injawara.position import Position, Stage
-from rulekeeper.games.injawara.wording import MDG_TERMS, RESOURCE_TERMS
+from rulekeeper.games.injawara.terms import MDG_TERMS, RESOURCE_TERMS
 
 _KINDS_OF_MOVE: dict[Stage, tuple[type[Move], ...]] = {
     Stage.ACTION: (Solve, Travel, Exchange, Dispatch, Boost, Dismiss),

@@ -8,7 +8,7 @@ from rulekeeper.engine.packs.schema import MAX_ID_LENGTH
 from rulekeeper.engine.reasons import BAD_NOTATION, BAD_TYPED_MOVE
 from rulekeeper.games.injawara import reasons
 from rulekeeper.games.injawara.components import LETTERS, MDGS, RESOURCES, Challenge, Resource
-from rulekeeper.games.injawara.encoding import (
+from rulekeeper.games.injawara.conversions import (
     NUMBERED_RESOURCES,
     RESOURCE_NUMBERS,
     challenge_message,

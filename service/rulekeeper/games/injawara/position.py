@@ -16,7 +16,7 @@ from rulekeeper.games.injawara.components import (
     Token,
 )
 from rulekeeper.games.injawara.moves import Move
-from rulekeeper.games.injawara.wording import Wording
+from rulekeeper.games.injawara.terms import Wording
 
 
 class Stage(Enum):

@@ -29,7 +29,7 @@ from rulekeeper.games.injawara.moves import (
     Travel,
 )
 from rulekeeper.games.injawara.position import Position, Stage, without
-from rulekeeper.games.injawara.wording import MDG_TERMS, RESOURCE_TERMS, Wording
+from rulekeeper.games.injawara.terms import MDG_TERMS, RESOURCE_TERMS, Wording
 
 BOXES_FOR_SOLVING = 3
 BOXES_FOR_LOSING = 3

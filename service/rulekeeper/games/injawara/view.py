@@ -5,14 +5,14 @@ from collections.abc import Collection, Mapping
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.games.injawara.ballots import Ballot
 from rulekeeper.games.injawara.components import MDGS, Box, Resource
-from rulekeeper.games.injawara.encoding import RESOURCE_NUMBERS, challenge_message, token_message
+from rulekeeper.games.injawara.conversions import RESOURCE_NUMBERS, challenge_message, token_message
 from rulekeeper.games.injawara.legality import objection
 from rulekeeper.games.injawara.moves import Solve
 from rulekeeper.games.injawara.notation import spell
 from rulekeeper.games.injawara.position import Position, Question
-from rulekeeper.games.injawara.state import DECISION_NUMBERS, STAGE_NUMBERS, vote_messages
+from rulekeeper.games.injawara.state.save import DECISION_NUMBERS, STAGE_NUMBERS, vote_messages
+from rulekeeper.games.injawara.terms import MDG_TERMS, RESOURCE_TERMS, Wording
 from rulekeeper.games.injawara.v1 import injawara_pb2 as pb
-from rulekeeper.games.injawara.wording import MDG_TERMS, RESOURCE_TERMS, Wording
 
 
 def view(position: Position, voice: Voice) -> pb.View:

@@ -33,27 +33,21 @@ class Board(NamedTuple):
     def left_of(self, shape: str) -> int:
         return PIECES_PER_SHAPE - self.shapes.count(shape)
 
-    def place(self, *pieces: Placement) -> "Board":
-        """Lay pieces in order. Loading a state lays them all, so this makes only one new board."""
-        placed, shapes, covered, legal, touching, allowed = self
-        for piece in pieces:
-            if not piece.bit & legal:
-                raise Board(placed, shapes, covered)._objection_to(piece)
+    def place(self, piece: Placement) -> "Board":
+        if not piece.bit & self.legal_placements:
+            raise self._refusal_for(piece)
+        shapes = self.shapes + piece.shape
+        covered = self.covered | piece.cells
+        touching = self.touching | piece.touching
+        allowed = self.allowed & piece.compatible
+        if shapes.count(piece.shape) == PIECES_PER_SHAPE:
+            allowed &= piece.other_shapes
+        for block, leaving_a_gap in piece.blocks:
+            if self.covered & block:
+                allowed &= leaving_a_gap[covered & block]
+        return Board((*self.pieces, piece), shapes, covered, touching & allowed, touching, allowed)
 
-            placed += (piece,)
-            shapes += piece.shape
-            if shapes.count(piece.shape) == PIECES_PER_SHAPE:
-                allowed &= piece.other_shapes
-            touching |= piece.touching
-            allowed &= piece.compatible
-            before, covered = covered, covered | piece.cells
-            for block, leaving_a_gap in piece.blocks:
-                if before & block:
-                    allowed &= leaving_a_gap[covered & block]
-            legal = touching & allowed
-        return Board(placed, shapes, covered, legal, touching, allowed)
-
-    def _objection_to(self, piece: Placement) -> Refusal:
+    def _refusal_for(self, piece: Placement) -> Refusal:
         """The first rule that an illegal placement breaks, with the cells at fault."""
         if overlap := piece.cells & self.covered:
             return reasons.OVERLAP(cells=names_of(overlap))

@@ -12,14 +12,16 @@ from rulekeeper.engine.packs.pack import Pack
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.turn import Turn
 from rulekeeper.games.lits import layouts, rules
+from rulekeeper.games.lits.bots.greedy import greedy_move
+from rulekeeper.games.lits.bots.search import search
 from rulekeeper.games.lits.notation import LitsNotation
 from rulekeeper.games.lits.picture.figure import draw_figure
 from rulekeeper.games.lits.picture.legend import LitsScene
 from rulekeeper.games.lits.picture.text import draw_text
 from rulekeeper.games.lits.reasons import REASONS
 from rulekeeper.games.lits.rules import SWAP, Move, Position
-from rulekeeper.games.lits.search import greedy_move, search
-from rulekeeper.games.lits.state import load, save
+from rulekeeper.games.lits.state.load import load
+from rulekeeper.games.lits.state.save import save
 from rulekeeper.games.lits.v1 import lits_pb2
 from rulekeeper.games.lits.view import components, view
 

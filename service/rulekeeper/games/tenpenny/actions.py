@@ -7,7 +7,7 @@ from rulekeeper.engine.grid import Cell
 from rulekeeper.engine.refusals import Term
 from rulekeeper.engine.turn import Turn
 from rulekeeper.games.tenpenny import reasons, rounds, supply
-from rulekeeper.games.tenpenny.cells import names_of, spell
+from rulekeeper.games.tenpenny.bitboard import names_of, spell
 from rulekeeper.games.tenpenny.components import (
     DECK_TERMS,
     DECKS,

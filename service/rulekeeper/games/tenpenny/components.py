@@ -6,7 +6,7 @@ from typing import Self
 
 from rulekeeper.engine.grid import cells_marked
 from rulekeeper.engine.refusals import Term
-from rulekeeper.games.tenpenny.cells import Area, Shape, area_of
+from rulekeeper.games.tenpenny.bitboard import Area, Shape, area_of
 from rulekeeper.games.tenpenny.v1 import components_pb2 as pb
 from rulekeeper.games.tenpenny.v1.components_pb2 import Deck, Face, Track
 

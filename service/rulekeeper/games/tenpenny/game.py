@@ -13,22 +13,22 @@ from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.reasons import BAD_OPTION
 from rulekeeper.engine.turn import Turn
 from rulekeeper.games.tenpenny import rules, scoring
-from rulekeeper.games.tenpenny.advice import sensible_move
-from rulekeeper.games.tenpenny.audit import audit
-from rulekeeper.games.tenpenny.cards import Printer
-from rulekeeper.games.tenpenny.loading import load
+from rulekeeper.games.tenpenny.bots.greedy import greedy_move
+from rulekeeper.games.tenpenny.bots.search import search
+from rulekeeper.games.tenpenny.component_writer import Printer
 from rulekeeper.games.tenpenny.moves import Move
 from rulekeeper.games.tenpenny.notation import TenpennyNotation
-from rulekeeper.games.tenpenny.opening import set_up
-from rulekeeper.games.tenpenny.pack_format import TenpennyPacks
+from rulekeeper.games.tenpenny.pack_format.reader import TenpennyPacks
 from rulekeeper.games.tenpenny.picture.figure import draw_figure
 from rulekeeper.games.tenpenny.picture.legend import TenpennyScene
 from rulekeeper.games.tenpenny.picture.text import draw_text
 from rulekeeper.games.tenpenny.position import PLAYERS, Position
 from rulekeeper.games.tenpenny.reasons import REASONS
-from rulekeeper.games.tenpenny.saving import save
-from rulekeeper.games.tenpenny.search import search
-from rulekeeper.games.tenpenny.secrets import redeal
+from rulekeeper.games.tenpenny.setup import set_up
+from rulekeeper.games.tenpenny.state.consistency import check_position
+from rulekeeper.games.tenpenny.state.load import load
+from rulekeeper.games.tenpenny.state.redeal import redeal
+from rulekeeper.games.tenpenny.state.save import save
 from rulekeeper.games.tenpenny.v1 import components_pb2, move_pb2, state_pb2, view_pb2
 from rulekeeper.games.tenpenny.view import view
 
@@ -88,14 +88,14 @@ class Tenpenny(Game[Position, Move]):
         assert setup.pack
         position = load(state, setup.pack, setup.players)
         if not setup.stored:
-            audit(position)
+            check_position(position)
         return position
 
     def redeal(self, position: Position, seat: int, random: Random) -> Position:
         return redeal(position, seat, random)
 
     def sensible_move(self, position: Position, seat: int, random: Random) -> str:
-        return str(sensible_move(position, seat, random))
+        return str(greedy_move(position, seat, random))
 
     def search(self, position: Position, seat: int, random: Random, meter: Meter) -> str:
         return str(search(position, seat, random, meter))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from rulekeeper.engine.grid import Cell
-from rulekeeper.games.tenpenny.cells import spell
+from rulekeeper.games.tenpenny.bitboard import spell
 from rulekeeper.games.tenpenny.components import DECKS, FACES, TRACKS
 from rulekeeper.games.tenpenny.v1.components_pb2 import Deck, Face, Track
 from rulekeeper.games.tenpenny.v1.move_pb2 import SIDE_LEFT, SIDE_RIGHT, Side

@@ -10,7 +10,7 @@ from rulekeeper.engine.notation import Notation
 from rulekeeper.engine.packs.schema import is_id
 from rulekeeper.engine.reasons import BAD_NOTATION, BAD_TYPED_MOVE
 from rulekeeper.games.tenpenny import moves, reasons
-from rulekeeper.games.tenpenny.cells import spell
+from rulekeeper.games.tenpenny.bitboard import spell
 from rulekeeper.games.tenpenny.components import DECKS, FACES, ROTATIONS, TRACKS
 from rulekeeper.games.tenpenny.moves import BONUS_CHOICES, SIDES, Move
 from rulekeeper.games.tenpenny.position import PILES

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from rulekeeper.engine.grid import Cell
 from rulekeeper.games.tenpenny import reasons
-from rulekeeper.games.tenpenny.cells import (
+from rulekeeper.games.tenpenny.bitboard import (
     Area,
     area_of,
     cells_in,

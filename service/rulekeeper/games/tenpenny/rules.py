@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from rulekeeper.engine.refusals import Term
 from rulekeeper.engine.turn import Turn
-from rulekeeper.games.tenpenny import actions, moves, opening, reasons, rounds
+from rulekeeper.games.tenpenny import actions, moves, reasons, rounds, setup
 from rulekeeper.games.tenpenny.moves import Move
 from rulekeeper.games.tenpenny.position import Position
 from rulekeeper.games.tenpenny.v1 import state_pb2 as pb
@@ -18,9 +18,9 @@ class Phase(NamedTuple):
 
 
 PHASES: Mapping[pb.Phase, Phase] = {
-    pb.PHASE_GOALS: Phase("goals", opening.goal_choices, {moves.Keep: opening.keep_goals}),
+    pb.PHASE_GOALS: Phase("goals", setup.goal_choices, {moves.Keep: setup.keep_goals}),
     pb.PHASE_PROPERTY: Phase(
-        "property", opening.property_choices, {moves.PickProperty: opening.pick_property}
+        "property", setup.property_choices, {moves.PickProperty: setup.pick_property}
     ),
     pb.PHASE_ACTIONS: Phase(
         "actions",

@@ -3,8 +3,8 @@
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.games.tenpenny import goals
 from rulekeeper.games.tenpenny.actions import EXPANSION_PRICE
-from rulekeeper.games.tenpenny.cards import Printer
-from rulekeeper.games.tenpenny.cells import cells_in
+from rulekeeper.games.tenpenny.bitboard import cells_in
+from rulekeeper.games.tenpenny.component_writer import Printer
 from rulekeeper.games.tenpenny.components import (
     DECK_TERMS,
     GRASS,
@@ -12,10 +12,10 @@ from rulekeeper.games.tenpenny.components import (
     TRACK_ICONS,
     TRACKS,
 )
-from rulekeeper.games.tenpenny.opening import free_properties
 from rulekeeper.games.tenpenny.park import Park
 from rulekeeper.games.tenpenny.position import ROUNDS, Position
 from rulekeeper.games.tenpenny.rules import PHASES
+from rulekeeper.games.tenpenny.setup import free_properties
 from rulekeeper.games.tenpenny.v1 import view_pb2 as pb
 from rulekeeper.games.tenpenny.v1.state_pb2 import PHASE_ACTIONS, PHASE_GOALS, PHASE_PROPERTY
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from rulekeeper.engine.drawing.lettering import shorten
 from rulekeeper.engine.drawing.styled import Line, Span, line, paragraph, sections, table
+from rulekeeper.engine.drawing.text_layout import shorten
 from rulekeeper.games.injawara.picture import legend
 from rulekeeper.games.injawara.picture.legend import InjawaraScene, mdg_colour
 from rulekeeper.games.injawara.v1 import injawara_pb2 as pb

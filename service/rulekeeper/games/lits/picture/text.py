@@ -1,6 +1,5 @@
 """The table in plain characters."""
 
-from rulekeeper.engine.drawing.lettering import shorten
 from rulekeeper.engine.drawing.styled import (
     Line,
     Span,
@@ -10,6 +9,7 @@ from rulekeeper.engine.drawing.styled import (
     sections,
     table,
 )
+from rulekeeper.engine.drawing.text_layout import shorten
 from rulekeeper.games.lits.picture.legend import (
     COLUMNS,
     SHAPE_COLOURS,

@@ -11,7 +11,7 @@ from rulekeeper.engine.drawing.furniture import (
 )
 from rulekeeper.engine.drawing.theme import EDGE, GOOD, INK, MONOSPACE, MUTED, seat_colour
 from rulekeeper.games.tenpenny.picture import emblems, legend
-from rulekeeper.games.tenpenny.picture.grounds import park_figure
+from rulekeeper.games.tenpenny.picture.land import park_figure
 from rulekeeper.games.tenpenny.picture.legend import COLOURS, TenpennyScene
 from rulekeeper.games.tenpenny.v1 import view_pb2 as pb
 

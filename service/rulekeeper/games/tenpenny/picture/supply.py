@@ -8,7 +8,7 @@ from rulekeeper.engine.drawing.theme import CARD, EDGE, INK, MONOSPACE, MUTED, P
 from rulekeeper.games.tenpenny import moves
 from rulekeeper.games.tenpenny.components import DECKS
 from rulekeeper.games.tenpenny.picture import emblems, legend
-from rulekeeper.games.tenpenny.picture.grounds import face_figure, shape_figure
+from rulekeeper.games.tenpenny.picture.land import face_figure, shape_figure
 from rulekeeper.games.tenpenny.picture.legend import COLOURS, TenpennyScene
 from rulekeeper.games.tenpenny.v1 import view_pb2 as pb
 from rulekeeper.games.tenpenny.v1.components_pb2 import Concession

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from rulekeeper.engine.drawing.lettering import shorten
 from rulekeeper.engine.drawing.styled import (
     Fragment,
     Line,
@@ -13,11 +12,12 @@ from rulekeeper.engine.drawing.styled import (
     sections,
     table,
 )
+from rulekeeper.engine.drawing.text_layout import shorten
 from rulekeeper.engine.drawing.theme import seat_colour
 from rulekeeper.games.tenpenny.components import DECKS, TRACK_ICONS, TRACKS
 from rulekeeper.games.tenpenny.picture import legend
 from rulekeeper.games.tenpenny.picture.legend import TRACK_COLOURS, Piece, TenpennyScene
-from rulekeeper.games.tenpenny.picture.text_grounds import (
+from rulekeeper.games.tenpenny.picture.text_land import (
     face_lines,
     park_lines,
     shape_lines,

@@ -1,0 +1,134 @@
+"""How an Injawara pack is read: a board, its own or a bundled one, and questions."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from rulekeeper.engine.languages import SOURCE_LANGUAGE
+from rulekeeper.engine.packs.pack import PackFormat
+from rulekeeper.engine.packs.reading import pack_files
+from rulekeeper.engine.packs.schema import Id, Table, Text, by_language
+from rulekeeper.engine.packs.source import PackSource
+from rulekeeper.games.injawara.components import RESOURCES, Box, Card, Challenge, Components, Region
+from rulekeeper.games.injawara.conversions import NUMBERED_RESOURCES
+from rulekeeper.games.injawara.pack_format import questions
+from rulekeeper.games.injawara.pack_format.board import BOARD_KEYS, Mdg, read_board
+from rulekeeper.games.injawara.pack_format.questions import (
+    MAX_WRONG_OPTIONS,
+    MIN_QUESTIONS_PER_MDG,
+    Draft,
+)
+from rulekeeper.games.injawara.pack_format.spreadsheet import read_sheet
+from rulekeeper.games.injawara.v1 import injawara_pb2 as pb
+from rulekeeper.textfiles.spreadsheets.encodings import encoding_named
+from rulekeeper.textfiles.toml_lines import KeyPath
+
+_BUNDLED = Path(__file__).parents[1] / "packs"
+
+
+def _language_tag(tag: str) -> str:
+    [language] = by_language({tag: tag})
+    return language
+
+
+class _Basis(Table):
+    based_on: Id | None = None
+    keep_questions: bool = False
+
+
+class _Spreadsheet(Table):
+    spreadsheet: str | None = None
+    language: Annotated[str, AfterValidator(_language_tag)] = SOURCE_LANGUAGE
+    encoding: Annotated[str, AfterValidator(encoding_named)] | None = None
+
+
+class _Question(Table):
+    mdg: Mdg
+    question: Text
+    right: Text
+    wrong: Annotated[list[Text], Field(min_length=1, max_length=MAX_WRONG_OPTIONS)]
+    explanation: Text
+    source: Text
+
+
+class InjawaraPacks(PackFormat[Components]):
+    default_id = "six-continents"
+    message_type = pb.Pack
+
+    def read(self, source: PackSource) -> pb.Pack | None:
+        drafts = _drafts(source)
+        all_read = not source.faults
+        basis = source.parse(_Basis)
+        base = _base_of(source, basis) if basis else None
+        board = read_board(base, names_into=source) if base else None
+        if base and basis and basis.based_on and basis.keep_questions:
+            drafts = _drafts(base) + drafts
+        if all_read:
+            _check_coverage(source, drafts)
+        questions.check_drafts(drafts)
+        if board is None or source.faults:
+            return None
+        board.questions.extend(questions.register(drafts, source))
+        return board
+
+    def compile(self, message: pb.Pack) -> Components:
+        box = Box(
+            regions={r.id: Region(r.x, r.y, tuple(r.links)) for r in message.regions},
+            starting_regions=dict(zip(RESOURCES, message.resource_regions, strict=True)),
+            track=tuple(message.track),
+            starting_box=message.starting_box,
+            challenges=tuple(
+                Challenge(c.region, c.mdg, NUMBERED_RESOURCES[c.resource])
+                for c in message.challenges
+            ),
+            opening_challenges=message.opening_challenges,
+            cards={q.id: Card(q.mdg, q.option_count) for q in message.questions},
+        )
+        return Components(box, {question.id: question.right for question in message.questions})
+
+
+def _base_of(source: PackSource, basis: _Basis) -> PackSource | None:
+    """The file that holds the board: the pack's own, or the bundled one that it names."""
+    bundled = {file.stem: file for file in pack_files(_BUNDLED)}
+    own_keys = [key for key in BOARD_KEYS if source.has(key)]
+    if basis.based_on in bundled:
+        for key in own_keys:
+            source.fault([key], "cannot be set, as “based_on” gives the whole board")
+        return PackSource(bundled[basis.based_on])
+    if basis.based_on:
+        source.fault(["based_on"], f"must be a bundled pack: {', '.join(bundled)}")
+        return None
+    if not own_keys:
+        example = f'based_on = "{InjawaraPacks.default_id}"'
+        source.fault([], f"has no board; to use the bundled one, add {example}")
+        return None
+    if basis.keep_questions:
+        source.fault(["keep_questions"], "needs “based_on”, to say whose questions to keep")
+    return source
+
+
+def _drafts(source: PackSource) -> list[Draft]:
+    def blame(path: KeyPath, field: str | int, language: str, message: str) -> None:
+        steps: KeyPath = ("wrong", field) if isinstance(field, int) else (field,)
+        source.fault([*path, *steps], message)
+
+    drafts = [
+        Draft(q.mdg, q.question, q.right, q.wrong, q.explanation, q.source, partial(blame, path))
+        for path, q in source.entries(_Question, "questions")
+    ]
+    sheet = source.parse(_Spreadsheet)
+    if sheet and sheet.spreadsheet is not None:
+        drafts += read_sheet(source, sheet.spreadsheet, sheet.language, sheet.encoding)
+    return drafts
+
+
+def _check_coverage(source: PackSource, drafts: list[Draft]) -> None:
+    if thin := questions.thin_mdgs(drafts):
+        source.fault(
+            ["spreadsheet" if source.has("spreadsheet") else "questions"],
+            f"needs at least {MIN_QUESTIONS_PER_MDG} questions on each MDG, and has too few on"
+            f" {', '.join(map(str, thin))}; write more, or add the bundled ones with"
+            " keep_questions = true",
+        )

@@ -1,0 +1,1 @@
+"""Converts a position to and from the State message."""
