@@ -9,7 +9,7 @@ from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
 from tests.engine.sealed_bids.game import SealedBids
-from tests.games.injawara.positions import played, table
+from tests.games.injawara.positions import laid_out, played
 from tests.support.playing import installed, play, start
 
 GAMES = [("lits", 2), ("tenpenny", 2), ("tenpenny", 4), ("injawara", 2)]
@@ -74,7 +74,7 @@ def test_greedy_takes_the_points_in_an_outside_game_that_gives_no_advice():
 
 @pytest.mark.parametrize("bot", BOT_NAMES)
 def test_every_bot_backs_its_team_mates_vote_however_poor(bot):
-    match = table("asia 1 economic", players=3)
+    match = laid_out("asia 1 economic", players=3)
     poor = next(move for move in match.legal_moves(1) if move.startswith("move"))
     match = played(match, poor, 1).match
     assert {choose_move(match, 3, bot, Random.seeded(n)) for n in range(10)} == {poor}
@@ -82,7 +82,7 @@ def test_every_bot_backs_its_team_mates_vote_however_poor(bot):
 
 @pytest.mark.parametrize("bot", BOT_NAMES)
 def test_no_bot_knows_an_answer(bot):
-    match = played(table("asia 1 economic"), "solve asia 1 economic").match
+    match = played(laid_out("asia 1 economic"), "solve asia 1 economic").match
     assert len({choose_move(match, 1, bot, Random.seeded(n)) for n in range(40)}) == 4
 
 

@@ -9,7 +9,7 @@ from rulekeeper.bots import Budget, choose_move
 from rulekeeper.bots.arena import Arena
 from rulekeeper.engine.randomness import Random
 from rulekeeper.games.lits.layouts import PRESETS
-from tests.games.injawara.positions import table
+from tests.games.injawara.positions import laid_out
 from tests.support.playing import installed, play, start
 
 
@@ -80,5 +80,5 @@ def test_search_opens_more_modestly_than_greedy_for_fear_of_the_swap():
 
 def test_search_saves_an_injawara_marker_that_would_reach_the_skull():
     there = ("oceania 3 justice", "africa 4 professionals")
-    match = table(*there, coming="oceania 5 economic", markers={3: 10}, unlocked=["politics"])
+    match = laid_out(*there, coming="oceania 5 economic", markers={3: 10}, unlocked=["politics"])
     assert choose_move(match, 1, "search", Random.seeded(1), Budget(50)) == "power politics 3"

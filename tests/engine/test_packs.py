@@ -12,7 +12,7 @@ from rulekeeper.engine.packs.decoding import MAX_FILE_BYTES
 from rulekeeper.engine.packs.faults import PackError
 from rulekeeper.engine.packs.pack import PackFormat
 from rulekeeper.engine.packs.reading import pack_files, read_pack, read_packs
-from rulekeeper.engine.packs.schema import Id, Table, Text
+from rulekeeper.engine.packs.schema import Id, Text, TomlTable
 from rulekeeper.textfiles.toml_lines import Lines
 
 SOUND = '''\
@@ -29,13 +29,13 @@ lines"""
 '''
 
 
-class Card(Table):
+class Card(TomlTable):
     id: Id
     cost: Annotated[int, Field(ge=0)]
     answer: Text
 
 
-class Extras(Table):
+class Extras(TomlTable):
     notes: str = ""
 
 

@@ -16,16 +16,16 @@ GOLDEN = Path(__file__).with_name("golden")
 def annotated(text):
     """Write a record again, with the choice at each move and the itemised score as comments."""
     record = read_record(text)
-    sheet, choices = begin(installed(), record), []
+    recorder, choices = begin(installed(), record), []
     for move in record.steps:
-        choices.append(len(sheet.match.legal_moves(move.seat)))
-        sheet.play(move.seat, move.notation)
+        choices.append(len(recorder.match.legal_moves(move.seat)))
+        recorder.play(move.seat, move.notation)
     counts = iter(choices)
-    written = write_record(sheet.record())
+    written = write_record(recorder.record())
     written = re.sub(r"(?m)^\d+\. .*", lambda move: f"{move[0]}  # of {next(counts)}", written)
     lines = [
         f"# seat {score.seat}: {line.key} {line.points}\n"
-        for score in status_of(sheet.match).scores
+        for score in status_of(recorder.match).scores
         for line in score.lines
     ]
     return written + "\n" + "".join(lines)

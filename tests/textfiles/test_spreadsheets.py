@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from harness.spreadsheets import as_csv
 from rulekeeper.textfiles.spreadsheets.encodings import decode, encoding_named
 from rulekeeper.textfiles.spreadsheets.faults import SheetError, cell_place
-from rulekeeper.textfiles.spreadsheets.rows import records
+from rulekeeper.textfiles.spreadsheets.rows import split_rows
 from rulekeeper.textfiles.spreadsheets.sheet import Layout, Sheet
 
 HEADINGS = ("name", "colour")
-LAYOUT = Layout(lambda heading: heading if heading in HEADINGS else None, HEADINGS, most_rows=5)
+LAYOUT = Layout(lambda heading: heading if heading in HEADINGS else None, HEADINGS, max_rows=5)
 
 
 def faults_in(content):
@@ -93,7 +93,7 @@ def test_whatever_the_csv_module_writes_is_read_back(rows, separator):
     text = as_csv(rows, delimiter=separator, lineterminator="\n")
     trimmed = [[cell.strip() for cell in row] for row in rows]
     expected = [(number, row) for number, row in enumerate(trimmed, 1) if any(row)]
-    assert list(records(text, separator)) == expected
+    assert list(split_rows(text, separator)) == expected
 
 
 @settings(derandomize=True, max_examples=200, deadline=None, database=None)
@@ -103,7 +103,7 @@ def test_any_bytes_give_rows_or_faults(tail):
 
 
 def test_typed_quotes_and_spaces_are_read_as_meant():
-    [record] = records('"Aid" means help, "a, b" ,5" tall', ",")
+    [record] = split_rows('"Aid" means help, "a, b" ,5" tall', ",")
     assert record.cells == ['"Aid" means help', "a, b", '5" tall']
 
 

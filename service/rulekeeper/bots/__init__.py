@@ -1,4 +1,4 @@
-"""Chooses moves for any game, knowing only what the seat to move knows."""
+"""Bots that choose moves for any game, using only what the seat to move may know."""
 
 from rulekeeper.bots.choosing import BOT_NAMES, bots_of, choose_move, find_bot
 from rulekeeper.engine.budget import Budget

@@ -1,4 +1,4 @@
-"""Plays bots against each other, and says how sure the result is."""
+"""Plays bots against each other, and gives confidence intervals for their win rates."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import sqrt
@@ -27,6 +27,8 @@ class Result(NamedTuple):
 
 
 class Arena(NamedTuple):
+    """A seeded tournament between bots at one game."""
+
     registry: Registry
     game_id: str
     options: Mapping[str, str]
@@ -39,16 +41,16 @@ class Arena(NamedTuple):
         Rivals play each deal once from every seat. In a cooperative game each entrant
         plays each deal by itself.
         """
-        dice = Random.seeded(self.seed)
+        random = Random.seeded(self.seed)
         game = self.registry.game(self.game_id)
         players = game.players[0] if game.cooperative else len(bots)
         while True:
-            deal = new_match(self.registry, game.id, players, dice.below(1 << 64), self.options)
+            deal = new_match(self.registry, game.id, players, random.below(1 << 64), self.options)
             if game.cooperative:
-                yield [self._play(deal.match, [bot] * players, dice.fork())[0] for bot in bots]
+                yield [self._play(deal.match, [bot] * players, random.fork())[0] for bot in bots]
                 continue
             for shift in range(players):
-                results = self._play(deal.match, [*bots[shift:], *bots[:shift]], dice.fork())
+                results = self._play(deal.match, [*bots[shift:], *bots[:shift]], random.fork())
                 yield results[-shift:] + results[:-shift]
 
     def _play(self, match: Match, bots: Sequence[str], random: Random) -> list[Result]:
@@ -69,8 +71,8 @@ class Arena(NamedTuple):
 
 
 def wilson_interval(wins: float, games: int) -> tuple[float, float]:
-    """The 95% confidence interval of a win rate. It stays honest near 0% and 100%."""
+    """The 95% Wilson score interval of a win rate, which stays accurate near 0% and 100%."""
     weight = games + _Z_95**2
     middle = (wins + _Z_95**2 / 2) / weight
-    reach = _Z_95 * sqrt(wins * (games - wins) / games + _Z_95**2 / 4) / weight
-    return max(0, middle - reach), min(1, middle + reach)
+    margin = _Z_95 * sqrt(wins * (games - wins) / games + _Z_95**2 / 4) / weight
+    return max(0, middle - margin), min(1, middle + margin)

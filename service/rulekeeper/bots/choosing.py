@@ -1,4 +1,4 @@
-"""The bots by name, and the one door through which they see a game."""
+"""Finds a bot by name and has it choose a move, with hidden information removed first."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -41,20 +41,20 @@ def needs_search(match: Match, seat: int, bot: str) -> bool:
 def choose_move(
     match: Match, seat: int, bot: str, random: Random, budget: Budget = _DEFAULT_BUDGET
 ) -> str:
-    """Spell a bot's move for a seat that is to move. Seat 0 means the only such seat.
+    """Return a bot's move, as notation, for a seat that is to move. 0 means the only such seat.
 
-    The bot is shown a redealt match, so its choice owes nothing to the game's secrets,
-    provided that `random` does not come from the match's own generator.
+    The bot sees a redealt (determinized) match, so its choice cannot depend on the game's
+    secrets, provided that `random` does not come from the match's own generator.
     """
     bot = find_bot(match.game, bot)
     seat = match.require_turn(seat)
-    imagined = match.redealt(seat, random)
-    if backed := match.game.team_move(imagined.position, seat):
-        return backed
+    redealt = match.redealt(seat, random)
+    if team_move := match.game.team_move(redealt.position, seat):
+        return team_move
     if bot == RANDOM:
-        return random.choice(imagined.legal_moves(seat))
+        return random.choice(redealt.legal_moves(seat))
     if bot == SEARCH and (
-        found := match.game.search(imagined.position, seat, random, Meter(budget))
+        found := match.game.search(redealt.position, seat, random, Meter(budget))
     ):
         return found
-    return greedy_move(imagined, seat, random)
+    return greedy_move(redealt, seat, random)

@@ -1,4 +1,4 @@
-"""What a server and its workers say to each other, over a socket that only they hold."""
+"""The messages between a server and its search workers: pickles on a private socket."""
 
 import pickle
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ HEADER_BYTES = 4
 
 
 class Job(NamedTuple):
-    """It holds all that a search needs, so a worker never reads a pack file."""
+    """A request for a search. It is self-contained, so a worker never reads a pack file."""
 
     game: type[Game[Any, Any]]
     state: bytes
@@ -30,5 +30,6 @@ class Answer(NamedTuple):
 
 
 def frame(message: Job | Answer) -> bytes:
+    """Pickle a message, and prefix it with its length."""
     body = pickle.dumps(message)
     return len(body).to_bytes(HEADER_BYTES) + body

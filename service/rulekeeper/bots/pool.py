@@ -1,7 +1,7 @@
 """Runs searches in a bounded number of other processes, so that the event loop stays free.
 
-The standard library's pool will not do: one death breaks it whole, it cannot stop a search
-that hangs, and its workers outlive a parent that is killed.
+ProcessPoolExecutor will not do: one worker's death breaks the whole pool, it cannot stop a
+search that hangs, and its workers outlive a parent that is killed.
 """
 
 import asyncio
@@ -22,7 +22,7 @@ from rulekeeper.engine.randomness import Random
 MAX_WAITING_PER_WORKER = 8
 SEARCH_TIMEOUT = 60.0
 WORKER_IDLE_TIMEOUT = 60.0
-"""A worker that has had nothing to do for this long gives its memory back."""
+"""Seconds after which an idle worker is stopped, to free its memory."""
 
 
 class SearchFailedError(Exception):
@@ -30,23 +30,23 @@ class SearchFailedError(Exception):
 
 
 class BotPool:
-    """No process starts until a search needs it."""
+    """A process pool for searches, with a bounded queue. Workers start on demand."""
 
     def __init__(self, workers: int, usual_effort: int = DEFAULT_EFFORT) -> None:
         self.workers = workers
         self.usual_budget = Budget(usual_effort)
-        self._turns = asyncio.Semaphore(workers)
+        self._free_workers = asyncio.Semaphore(workers)
         self._admitted = 0
         self._askers: set[str] = set()
         self._searches: set[asyncio.Task[str]] = set()
-        self._resting: dict[_Worker, asyncio.TimerHandle] = {}
+        self._idle: dict[_Worker, asyncio.TimerHandle] = {}
 
     async def suggest(
         self, match: Match, seat: int, bot: str, random: Random, budget: Budget, asker: str = ""
     ) -> str:
         """As `choose_move`, but refuse a search when the queue is full.
 
-        An asker who is named may have only one search at a time, and so cannot fill it.
+        `asker` identifies a caller who is limited to one search at a time, and so cannot fill it.
         """
         if not needs_search(match, seat, bot):
             return choose_move(match, seat, bot, random, budget)
@@ -59,22 +59,22 @@ class BotPool:
     async def search(
         self, match: Match, seat: int, bot: str, random: Random, budget: Budget, asker: str = ""
     ) -> str:
-        """Wait for a worker however long the queue is. The caller has to bound its own waiting."""
+        """Wait for a worker however long the queue is. The caller sets its own timeout."""
         self._admit(asker)
         try:
-            await self._turns.acquire()
+            await self._free_workers.acquire()
         except asyncio.CancelledError:
-            self._dismiss(asker)
+            self._release(asker)
             raise
 
         def finish(task: asyncio.Task[str]) -> None:
             self._searches.remove(task)
-            self._turns.release()
-            self._dismiss(asker)
+            self._free_workers.release()
+            self._release(asker)
             if not task.cancelled():
                 task.exception()
 
-        # A search that has begun outlives its caller, as a new worker costs more than the rest.
+        # Cancelling would kill the worker, and starting another costs more than finishing.
         task = asyncio.create_task(self._run(match, seat, bot, random, budget))
         self._searches.add(task)
         task.add_done_callback(finish)
@@ -84,15 +84,15 @@ class BotPool:
         for task in self._searches:
             task.cancel()
         await asyncio.gather(*self._searches, return_exceptions=True)
-        for worker in list(self._resting):
-            self._retire(worker)
+        for worker in list(self._idle):
+            self._stop_idle(worker)
 
     def _admit(self, asker: str) -> None:
         self._admitted += 1
         if asker:
             self._askers.add(asker)
 
-    def _dismiss(self, asker: str) -> None:
+    def _release(self, asker: str) -> None:
         self._admitted -= 1
         self._askers.discard(asker)
 
@@ -101,18 +101,18 @@ class BotPool:
         pack = match.setup.pack.content.SerializeToString() if match.setup.pack else b""
         job = Job(type(match.game), state, pack, seat, bot, random.key, random.draws, budget)
         try:
-            answer = await self._ask(await self._any_worker(), job)
+            answer = await self._ask(await self._idle_or_new_worker(), job)
         except _WorkerDiedError:
             answer = await self._ask(await _Worker.start(), job)
         if answer.failure:
             raise SearchFailedError(answer.failure)
         return answer.notation
 
-    async def _any_worker(self) -> "_Worker":
-        if not self._resting:
+    async def _idle_or_new_worker(self) -> "_Worker":
+        if not self._idle:
             return await _Worker.start()
-        worker, retirement = self._resting.popitem()
-        retirement.cancel()
+        worker, idle_timer = self._idle.popitem()
+        idle_timer.cancel()
         return worker
 
     async def _ask(self, worker: "_Worker", job: Job) -> Answer:
@@ -122,11 +122,11 @@ class BotPool:
             worker.stop()
             raise
         loop = asyncio.get_running_loop()
-        self._resting[worker] = loop.call_later(WORKER_IDLE_TIMEOUT, self._retire, worker)
+        self._idle[worker] = loop.call_later(WORKER_IDLE_TIMEOUT, self._stop_idle, worker)
         return answer
 
-    def _retire(self, worker: "_Worker") -> None:
-        self._resting.pop(worker).cancel()
+    def _stop_idle(self, worker: "_Worker") -> None:
+        self._idle.pop(worker).cancel()
         worker.stop()
 
 
@@ -177,7 +177,7 @@ class _Worker:
 
 
 def _spawn(channel: socket.socket) -> subprocess.Popen[bytes]:
-    """The event loop's own way to start a process forks, which gRPC's threads do not survive."""
+    """Uses Popen because asyncio's subprocess functions fork, which breaks gRPC's threads."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith("RULEKEEPER_")}
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "rulekeeper.bots.worker"],

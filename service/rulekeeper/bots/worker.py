@@ -20,7 +20,7 @@ from rulekeeper.v1 import pack_pb2
 from rulekeeper.v1.game_pb2 import GameState, Move
 
 _NICENESS = 5
-"""Where cores are scarce, calls come before searches."""
+"""Lowers the worker's CPU priority, so that the server's calls come before searches."""
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""Checks that listing, spelling and judging moves all agree."""
+"""Checks that listing, formatting and validating moves all agree."""
 
 from collections.abc import Sequence
 
@@ -50,7 +50,7 @@ def check_mutated_moves(
     history: Sequence[Played],
     random: Random,
 ) -> list[str]:
-    """Check that near misses are accepted only if listed, and return the refused ones."""
+    """Check that mutated moves are accepted only if listed, and return the refused ones."""
     earlier = [*match.game.notation.examples, *(played.notation for played in history)]
     listed = set(legal)
     refused = []

@@ -1,4 +1,4 @@
-"""What can be seen of a match from outside, in forms that compare equal."""
+"""What a seat can observe of a match, as values that can be compared."""
 
 from collections.abc import Sequence
 

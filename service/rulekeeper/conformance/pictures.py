@@ -23,24 +23,24 @@ def check_position(registry: Registry, match: Match, random: Random) -> None:
     seat = random.below(len(match.seats) + 1)
     languages = sorted(registry.catalogue.texts[f"{match.game.id}.name"])
     voice = registry.catalogue.voice(random.choice(languages))
-    occasion = Occasion(dict.fromkeys(match.seats, _HOSTILE_NAME) if random.below(2) else {})
+    context = Occasion(dict.fromkeys(match.seats, _HOSTILE_NAME) if random.below(2) else {})
 
-    text, svg = pictures = pictures_of(match, seat, voice, occasion)
+    text, svg = pictures = pictures_of(match, seat, voice, context)
     check_text(text)
     check_svg(svg)
     for picture in pictures:
-        unworded = re.search(rf"\b{re.escape(match.game.id)}\.picture\.[\w.]+", picture)
-        unworded = unworded or PLACEHOLDER.search(picture)
-        expect(not unworded, f"a picture has no words for {unworded and unworded[0]}")
+        missing = re.search(rf"\b{re.escape(match.game.id)}\.picture\.[\w.]+", picture)
+        missing = missing or PLACEHOLDER.search(picture)
+        expect(not missing, f"a picture has no words for {missing and missing[0]}")
     expect_same(
         pictures,
-        pictures_of(match.redealt(seat, random), seat, voice, occasion),
+        pictures_of(match.redealt(seat, random), seat, voice, context),
         f"a picture for seat {seat} depends on more than that seat may know",
     )
 
 
-def pictures_of(match: Match, seat: int, voice: Voice, occasion: Occasion) -> tuple[str, str]:
-    return draw_text(match, seat, voice, occasion).plain, draw_svg(match, seat, voice, occasion)
+def pictures_of(match: Match, seat: int, voice: Voice, context: Occasion) -> tuple[str, str]:
+    return draw_text(match, seat, voice, context).plain, draw_svg(match, seat, voice, context)
 
 
 def check_text(picture: str) -> None:

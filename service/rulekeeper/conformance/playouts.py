@@ -13,8 +13,8 @@ from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
 from rulekeeper.v1.game_pb2 import Move
 
-_PLIES_A_SEARCH = 10
-_PLIES_A_PICTURE = 5
+_PLIES_PER_SEARCH = 10
+_PLIES_PER_PICTURE = 5
 
 
 def check_game(
@@ -50,13 +50,13 @@ def _play_out(
     registry: Registry, match: Match, random: Random, longest: int, history: list[Played]
 ) -> None:
     voice = registry.catalogue.voice()
-    # Random play reaches the odd corners of a game, and sensible play reaches its later stages.
-    sensible_in_four = random.below(4)
+    # Random play reaches a game's edge cases, and greedy play reaches its later stages.
+    greedy_moves_in_four = random.below(4)
     while True:
         _check_status(registry, match)
         states.check_damaged_states(registry, match, random)
         secrets.check_position(match, voice, random)
-        if len(history) % _PLIES_A_PICTURE == 0 or match.over:
+        if len(history) % _PLIES_PER_PICTURE == 0 or match.over:
             pictures.check_position(registry, match, random)
         reopened = states.check_round_trip(registry, match)
         if match.over:
@@ -71,10 +71,10 @@ def _play_out(
         unlisted = moves.check_mutated_moves(registry, match, seat, legal, history, random)
         secrets.check_refusals(match, seat, unlisted, random)
 
-        if "search" in bots_of(match.game) and random.below(_PLIES_A_SEARCH) == 0:
+        if "search" in bots_of(match.game) and random.below(_PLIES_PER_SEARCH) == 0:
             _check_search(match, seat, random)
 
-        if random.below(4) < sensible_in_four:
+        if random.below(4) < greedy_moves_in_four:
             notation = choose_move(match, seat, "greedy", random)
             expect(notation in legal, f"the sensible move {notation!r} is not a listed one")
         else:
@@ -118,11 +118,9 @@ def _check_replay(match: Match, history: list[Played]) -> None:
         match = _check_same_outcome(played, match, "the same seed and moves gave another game")
 
 
-def _check_same_outcome(played: Played, other: Match, complaint: str) -> Match:
+def _check_same_outcome(played: Played, other: Match, message: str) -> Match:
     again = attempt(other, played.seat, played.notation)
     if isinstance(again, Refusal):
-        raise ConformanceError(f"{complaint}: {again}")
-    expect_same(
-        (played.match.state(), played.events), (again.match.state(), again.events), complaint
-    )
+        raise ConformanceError(f"{message}: {again}")
+    expect_same((played.match.state(), played.events), (again.match.state(), again.events), message)
     return again.match

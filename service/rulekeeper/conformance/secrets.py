@@ -1,4 +1,4 @@
-"""Checks that two games which differ only in a seat's unknowns look the same to that seat."""
+"""Checks for leaks: games that differ only in what a seat cannot know must look alike to it."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from rulekeeper.engine.match import Match, Played
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
 
-_MAX_SEATS_WATCHED = 4
+_MAX_SEATS_CHECKED = 4
 
 
 def check_position(match: Match, voice: Voice, random: Random) -> None:
@@ -44,7 +44,7 @@ def check_refusals(match: Match, seat: int, refused: Sequence[str], random: Rand
 
 
 def check_move(before: Match, played: Played, voice: Voice, random: Random) -> None:
-    """A move that owns up to no reveal and no draw must teach nobody anything hidden."""
+    """A move that neither calls `turn.reveal()` nor draws at random must leak no secret."""
     if not played.reversible:
         return
     for seat in _viewers(before, random):
@@ -68,4 +68,4 @@ def _learned_by(seat: int, played: Played | Refusal, voice: Voice) -> object:
 
 
 def _viewers(match: Match, random: Random) -> list[int]:
-    return [SPECTATOR, *random.shuffled(match.seats)[:_MAX_SEATS_WATCHED]]
+    return [SPECTATOR, *random.shuffled(match.seats)[:_MAX_SEATS_CHECKED]]

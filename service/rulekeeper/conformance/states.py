@@ -1,4 +1,4 @@
-"""Checks that a state is whole, and that a damaged one is refused and never crashes."""
+"""Checks that a state survives a round trip, and that a damaged one never causes a crash."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -21,7 +21,7 @@ from rulekeeper.engine.registry import Registry
 from rulekeeper.v1.game_pb2 import GameState
 
 _DAMAGES_TRIED = 8
-_DAMAGES_A_PICTURE = 8
+_DAMAGES_PER_PICTURE = 8
 _ODD_NUMBERS = (0, 1, 2, 3, 7, -1, 101, 2**31 - 1, -(2**31))
 _ODD_TEXTS = ("", "?", "0,0", "99999999,99999999", "x" * 300)
 
@@ -72,7 +72,7 @@ def _use(registry: Registry, state: GameState, original: Match, random: Random) 
     voice = registry.catalogue.voice()
     viewer = random.choice(match.seats)
     seen_by(viewer, match, voice)
-    if state != original.state() and not random.below(_DAMAGES_A_PICTURE):
+    if state != original.state() and not random.below(_DAMAGES_PER_PICTURE):
         pictures_of(match, viewer, voice, Occasion())
     if match.over:
         return

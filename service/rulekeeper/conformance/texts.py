@@ -1,4 +1,4 @@
-"""Checks that everything a game says has words, in each language that the game offers."""
+"""Checks that every message key that a game uses has a text in each of the game's languages."""
 
 from collections.abc import Collection, Sequence
 from typing import Any

@@ -1,1 +1,1 @@
-"""What a game is, and the refereeing that all games share. It names no game."""
+"""The plug-in API for games, and the logic that all games share. It imports no game."""

@@ -1,4 +1,4 @@
-"""How much a search may think, and the meter that holds it to that."""
+"""Limits on the work that a bot's search may do."""
 
 import time
 from typing import NamedTuple
@@ -23,21 +23,21 @@ class OutOfBudgetError(Exception):
 
 
 class Meter:
-    """Counts a search's work, so that the game itself reads no clock."""
+    """Counts a search's work against its Budget, so that the game itself reads no clock."""
 
-    __slots__ = ("_deadline", "_next_look", "steps_left")
+    __slots__ = ("_deadline", "_next_clock_check", "steps_left")
 
     def __init__(self, budget: Budget) -> None:
         self.steps_left = budget.effort * STEPS_PER_EFFORT
         seconds = budget.cpu_seconds
         self._deadline = None if seconds is None else time.thread_time() + seconds
-        self._next_look = self.steps_left
+        self._next_clock_check = self.steps_left
 
     def spend(self, steps: int) -> None:
-        """Pay for work, at about a step a microsecond, or raise OutOfBudgetError."""
+        """Count work, at about one step a microsecond. Raises OutOfBudgetError at the limit."""
         self.steps_left -= steps
-        if self._deadline is not None and self.steps_left <= self._next_look:
-            self._next_look = self.steps_left - STEPS_PER_EFFORT
+        if self._deadline is not None and self.steps_left <= self._next_clock_check:
+            self._next_clock_check = self.steps_left - STEPS_PER_EFFORT
             if time.thread_time() >= self._deadline:
                 self.steps_left = -1
         if self.steps_left < 0:

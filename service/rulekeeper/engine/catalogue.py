@@ -16,34 +16,34 @@ from rulekeeper.v1.game_pb2 import Event
 Texts = Mapping[str, Mapping[str, str]]
 """Templates by message key, and then by lower-case language tag."""
 
-Reviser = Callable[[Texts], Texts]
-"""Given a pack's own texts, returns the texts to serve for it."""
+PackOverrides = Callable[[Texts], Texts]
+"""Given a pack's own texts, returns them with any published translations applied."""
 
 PLACEHOLDER = re.compile(r"\$\{([A-Za-z]\w*)\}", re.ASCII)
 
 
-def _unrevised(pack_texts: Texts) -> Texts:
+def _no_overrides(pack_texts: Texts) -> Texts:
     return pack_texts
 
 
 class Catalogue:
-    """Every message that the service and its games can say."""
+    """The message catalogue (i18n): the templates of the service and its games, by key."""
 
     def __init__(self) -> None:
         self._texts: dict[str, dict[str, str]] = {}
         self._notes: dict[str, str] = {}
         self._served: dict[str, Mapping[str, str]] = {}
-        self._reviser: Reviser = _unrevised
+        self._pack_overrides: PackOverrides = _no_overrides
         self._voice = lru_cache(maxsize=256)(self._new_voice)
 
     @property
     def texts(self) -> Texts:
-        """The bundled texts, whatever has been published over them."""
+        """The bundled texts, without any published translations."""
         return self._texts
 
     @property
     def notes(self) -> Mapping[str, str]:
-        """Hints for translators, by key: the comments above a message and its table in en.toml."""
+        """Hints for translators, by key: en.toml's comments above a message and its section."""
         return self._notes
 
     def add_package(self, package: str, scope: str) -> None:
@@ -61,54 +61,54 @@ class Catalogue:
                 self._notes.update(_notes_in(document, scope))
 
     def fork(self) -> "Catalogue":
-        """A catalogue of the same bundled texts, in which one server can publish its own."""
+        """Copy the catalogue, so that one server can publish translations without affecting it."""
         fork = Catalogue()
         fork._texts, fork._notes, fork._served = self._texts, self._notes, dict(self._texts)
         return fork
 
-    def publish(self, texts: Texts, reviser: Reviser) -> None:
-        """Serve these texts from now on, even through the voices that open streams hold."""
+    def publish(self, texts: Texts, pack_overrides: PackOverrides) -> None:
+        """Override texts from now on, including in Voices that already exist."""
         self._served.update(texts)
-        self._reviser = reviser
+        self._pack_overrides = pack_overrides
 
     def voice(self, accept_language: str = "") -> "Voice":
         return self._voice(accept_language)
 
     def _new_voice(self, accept_language: str) -> "Voice":
-        return Voice(preferred_languages(accept_language), self._served, {}, self._revise)
+        return Voice(preferred_languages(accept_language), self._served, {}, self._override)
 
-    def _revise(self, pack_texts: Texts) -> Texts:
-        return self._reviser(pack_texts)
+    def _override(self, pack_texts: Texts) -> Texts:
+        return self._pack_overrides(pack_texts)
 
 
 class Voice:
-    """The catalogue as one caller hears it. Each message falls back by itself."""
+    """Translates message keys into one caller's languages, falling back key by key."""
 
-    __slots__ = ("_pack_texts", "_revise", "_texts", "languages")
+    __slots__ = ("_override", "_pack_texts", "_texts", "languages")
 
     def __init__(
         self,
         languages: tuple[str, ...],
         texts: Texts,
         pack_texts: Texts,
-        revise: Reviser = _unrevised,
+        override: PackOverrides = _no_overrides,
     ) -> None:
         self.languages = languages
         self._texts = texts
         self._pack_texts = pack_texts
-        self._revise = revise
+        self._override = override
 
     def knowing(self, pack_texts: Texts) -> "Voice":
-        """The same voice, able to name a pack's components too."""
+        """Return a Voice that also translates a pack's keys."""
         if not pack_texts:
             return self
-        return Voice(self.languages, self._texts, self._revise(pack_texts), self._revise)
+        return Voice(self.languages, self._texts, self._override(pack_texts), self._override)
 
     def in_english(self) -> "Voice":
-        return Voice((SOURCE_LANGUAGE,), self._texts, self._pack_texts, self._revise)
+        return Voice((SOURCE_LANGUAGE,), self._texts, self._pack_texts, self._override)
 
     def look_up(self, key: str) -> tuple[str, str]:
-        """Find a key's best language and its template there. An unknown key stands for itself."""
+        """Return a key's best language and its template. An unknown key is its own template."""
         versions = self._texts.get(key) or self._pack_texts.get(key) or {SOURCE_LANGUAGE: key}
         for language in self.languages:
             if language in versions:
@@ -116,7 +116,7 @@ class Voice:
         return next(iter(versions.items()))
 
     def say(self, key: str, params: Mapping[str, str] | None = None) -> str:
-        """Word a message. Parameters go in as they are, and are never read as templates."""
+        """Translate a message. Parameters are inserted as they are, never read as templates."""
         template = self.look_up(key)[1]
         if not params:
             return template
@@ -143,16 +143,16 @@ class Voice:
 
 @lru_cache(maxsize=4096)
 def _compile(template: str) -> tuple[str, list[str], list[str]]:
-    """A pattern for `%`, the names that fill it, and what stands for each if it is missing."""
+    """Return a `%` format string, its parameters' names, and the text for each if missing."""
     names = PLACEHOLDER.findall(template)
     pattern = PLACEHOLDER.sub("%s", template.replace("%", "%%"))
     return pattern, names, [f"${{{name}}}" for name in names]
 
 
 def _flatten(
-    path: tuple[str, ...], table: Mapping[str, Any]
+    path: tuple[str, ...], section: Mapping[str, Any]
 ) -> Iterator[tuple[tuple[str, ...], str]]:
-    for name, value in table.items():
+    for name, value in section.items():
         if isinstance(value, str):
             yield (*path, name), value
         else:

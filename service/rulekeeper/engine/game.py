@@ -1,4 +1,4 @@
-"""What a game is. Subclass `Game`, and name the class in the `rulekeeper.games` entry point."""
+"""The plug-in interface. Subclass `Game`, and name it in the `rulekeeper.games` entry point."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
@@ -54,7 +54,7 @@ class Points(NamedTuple):
 
 
 class Game(ABC, Generic[PositionT, MoveT]):
-    """The rules of one game, as pure functions over the game's own position and move types.
+    """The rules of one game (a Strategy): pure functions over its own position and move types.
 
     A game does no I/O, reads no clock and never changes a position that it is given.
     Seats count from 1. Its texts are `messages/<language>.toml`, beside the subclass's
@@ -85,7 +85,7 @@ class Game(ABC, Generic[PositionT, MoveT]):
 
     @abstractmethod
     def to_move(self, position: PositionT) -> Sequence[int]:
-        """The seats that may move, in order. None means that the game is over.
+        """The seats that may move, in order. Empty once the game is over.
 
         When several choose at once, each leaves this list as it chooses. The engine
         takes any other change in the list to mean that a new decision has opened.
@@ -93,7 +93,7 @@ class Game(ABC, Generic[PositionT, MoveT]):
 
     @abstractmethod
     def legal_moves(self, position: PositionT, seat: int) -> Sequence[str]:
-        """Spell every move open to a seat that is to move: at least one, and each once."""
+        """The notation of every move open to a seat that is to move: one or more, each once."""
 
     @abstractmethod
     def play(self, position: PositionT, seat: int, move: MoveT, turn: Turn) -> PositionT:
@@ -124,36 +124,36 @@ class Game(ABC, Generic[PositionT, MoveT]):
         return None
 
     def draw_text(self, scene: Scene[Any, Any]) -> Sequence[Line] | None:
-        """Draw the table for a fixed-width font. With None, the engine lists the view's fields."""
+        """Draw the game for a fixed-width font. With None, the engine lists the view's fields."""
         return None
 
     def draw_figure(self, scene: Scene[Any, Any]) -> Figure | None:
-        """Draw the table for an SVG. With None, the engine sets the text picture instead."""
+        """Draw the game for an SVG. With None, the engine shows the text picture instead."""
         return None
 
     def redeal(self, position: PositionT, seat: int, random: Random) -> PositionT:
-        """Deal afresh all that is hidden from a seat. A game without secrets has nothing to do.
+        """Re-randomize all that is hidden from a seat (determinization), if anything is.
 
-        The seat cannot tell the result from the original, and the result owes nothing
-        to the secrets that it replaces. So whoever reasons on it cannot cheat.
+        The seat cannot tell the result from the original, and the result does not depend
+        on the secrets that it replaces. So a bot that is given it cannot cheat.
         """
         return position
 
     def team_move(self, position: PositionT, seat: int) -> str | None:
-        """Spell the move that the seat's team-mates have openly voted for. Every bot backs it."""
+        """The notation of the move that the seat's team-mates voted for. Every bot follows it."""
         return None
 
     def sensible_move(self, position: PositionT, seat: int, random: Random) -> str | None:
-        """Spell a decent move, found quickly, in a position that has been redealt for the seat.
+        """The notation of the `greedy` bot's move, in a position redealt for the seat.
 
         With None, the engine picks a move that leaves the seat furthest ahead on points.
         """
         return None
 
     def search(self, position: PositionT, seat: int, random: Random, meter: Meter) -> str | None:
-        """Spell the best move that looking ahead finds in a position redealt for the seat.
+        """The notation of the best move that a search finds in a position redealt for the seat.
 
-        A game that overrides this has the bot `search`. It pays the meter for all its work,
+        A game that overrides this has the bot `search`. It counts all its work on the meter,
         and answers once that raises OutOfBudgetError. None leaves the choice to `greedy`.
         """
         return None

@@ -13,7 +13,7 @@ _PREFERENCE = re.compile(
 def preferred_languages(header: str) -> tuple[str, ...]:
     """List lower-case tags to try, best first: "ja-JP" gives ja-jp, then ja, then English.
 
-    What cannot be read is passed over, since text in another language beats an error.
+    Malformed entries are ignored, since text in another language is better than an error.
     """
     weighted = [
         (float(match["weight"] or 1), match["tag"])

@@ -1,4 +1,4 @@
-"""Opens a state that came from outside, and so may hold anything."""
+"""Validates an untrusted GameState, and loads it as a Match."""
 
 import re
 from typing import Any

@@ -1,4 +1,4 @@
-"""One game in progress, and the refereeing that is the same for every game."""
+"""One game in progress: turn order, playing a move, the status and the state, for any game."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ from rulekeeper.v1.game_pb2 import Event, GameState, Move, Status
 
 
 class Played(NamedTuple):
-    """A move that was legal, and what came of it."""
+    """The result of a legal move."""
 
     match: "Match"
     seat: int
@@ -33,9 +33,9 @@ class Played(NamedTuple):
 
 
 class Match:
-    """A game's position together with its set-up and its random generator. Never changed."""
+    """An immutable value: a position with its set-up and random state. `play` returns a new one."""
 
-    __slots__ = ("_draws", "_key", "game", "position", "setup", "to_move")
+    __slots__ = ("_key", "draws", "game", "position", "setup", "to_move")
 
     def __init__(self, game: Game[Any, Any], setup: Setup, position: Any, random: Random) -> None:
         self.game = game
@@ -43,7 +43,8 @@ class Match:
         self.position = position
         self.to_move = tuple(game.to_move(position))
         self._key = random.key
-        self._draws = random.draws
+        self.draws = random.draws
+        """How many random numbers the game has drawn."""
 
     @property
     def seats(self) -> range:
@@ -52,11 +53,6 @@ class Match:
     @property
     def over(self) -> bool:
         return not self.to_move
-
-    @property
-    def draws(self) -> int:
-        """How many random numbers the game has drawn."""
-        return self._draws
 
     @property
     def texts(self) -> Texts:
@@ -93,14 +89,14 @@ class Match:
         game = self.game
         seat = self.require_turn(seat)
 
-        turn = Turn(game.id, Random(self._key, self._draws), forfeited)
+        turn = Turn(game.id, Random(self._key, self.draws), forfeited)
         try:
             position = game.play(self.position, seat, action, turn)
         except Refusal as refusal:
             refusal.texts = self.texts
             raise
         after = Match(game, self.setup, position, turn.random)
-        drew = after._draws != self._draws
+        drew = after.draws != self.draws
         if over := after.over:
             turn.events.append(announce(after.winners(forfeited), game.cooperative))
         still_choosing = tuple([other for other in self.to_move if other != seat])
@@ -143,7 +139,7 @@ class Match:
         return self.game.view(self.position, seat, voice.knowing(self.texts))
 
     def redealt(self, seat: int, random: Random) -> "Match":
-        """A match that the seat cannot tell from this one, with other secrets and other luck."""
+        """A match that the seat cannot tell from this one, with new secrets and a new generator."""
         position = self.game.redeal(self.position, seat, random)
         return Match(self.game, self.setup, position, random.fork())
 
@@ -158,7 +154,7 @@ class Match:
             state.pack.id = pack.id
             state.pack.digest = pack.digest
         state.random.key = self._key.hex()
-        state.random.draws = self._draws
+        state.random.draws = self.draws
         wrap(game.save(self.position), state.data)
 
     def state(self) -> GameState:

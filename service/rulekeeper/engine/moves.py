@@ -1,4 +1,4 @@
-"""Reads a caller's move, in either of its forms."""
+"""Parses a caller's move, from notation or from the game's typed Move message."""
 
 from typing import Any
 
@@ -26,7 +26,7 @@ def read_move(game: Game[Any, MoveT], move: Move) -> MoveT:
 
 
 def write_typed(game: Game[Any, Any], move: Move) -> None:
-    """Give a move that has its notation the typed form too."""
+    """Fill in a move's typed form from its notation."""
     wrap(game.notation.to_typed(game.notation.parse(words_of(move.notation))), move.typed)
 
 

@@ -15,6 +15,8 @@ MAX_OPTION_LENGTH = 1000
 
 
 class Opening(NamedTuple):
+    """A new match, with the events of its set-up."""
+
     match: Match
     events: list[Event]
     options: dict[str, str]
@@ -32,7 +34,7 @@ def new_match(
 ) -> Opening:
     """Set a game up, for the fewest players unless `players` says otherwise.
 
-    A generator's `key` stands in for the seed, to repeat a game that had none.
+    A generator's `key` replaces the seed, to repeat a game that had none.
     """
     game = registry.game(game_id)
     players = players or game.players[0]
@@ -53,7 +55,7 @@ def new_match(
 
 
 def set_up(game: Game[Any, Any], setup: Setup, chosen: dict[str, str], random: Random) -> Opening:
-    """Start from choices that are complete, and known to be sound."""
+    """Start a match from options that are complete and already validated."""
     turn = Turn(game.id, random)
     position = game.start(setup, chosen, turn)
     return Opening(Match(game, setup, position, turn.random), turn.events, chosen)

@@ -1,4 +1,4 @@
-"""Moves as words: the contract for a game's notation, and the forgiveness that all share."""
+"""The interface for a game's move notation, with input normalization and completion."""
 
 import re
 import unicodedata
@@ -20,10 +20,10 @@ _SPACED_COMMA = re.compile(r"\s*,\s*")
 
 
 class Notation(ABC, Generic[MoveT]):
-    """Converts a game's moves to and from their two outside forms, words and a message.
+    """Parses and formats a game's moves, as words and as a protobuf message.
 
-    Reading needs no position, and raises a Refusal for what could never be a move.
-    Whatever it returns, `spell` and `to_typed` can write and `Game.play` can judge.
+    Parsing needs no position, and raises a Refusal for what could never be a move.
+    Whatever it returns, `spell` and `to_typed` can write and `Game.play` can check.
     """
 
     examples: ClassVar[Sequence[str]]

@@ -1,4 +1,4 @@
-"""Carries a game's own messages in `google.protobuf.Any`."""
+"""Packs a game's own messages into, and out of, `google.protobuf.Any`."""
 
 from typing import Any, TypeVar
 

@@ -8,7 +8,7 @@ from rulekeeper.engine.drawing.fields import list_fields
 from rulekeeper.engine.drawing.page import Captions, svg_document
 from rulekeeper.engine.drawing.scene import Scene
 from rulekeeper.engine.drawing.styled import Line, StyledText, paragraph
-from rulekeeper.engine.drawing.text_figure import typewrite
+from rulekeeper.engine.drawing.text_figure import text_figure
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.reasons import UNKNOWN_PICTURE_FORMAT
 from rulekeeper.v1.game_pb2 import PICTURE_FORMAT_TEXT, PictureFormat, Status
@@ -17,68 +17,66 @@ _MAX_NAMES_LISTED = 4
 
 
 class Occasion(NamedTuple):
-    """What is known of a match beyond its rules, such as at a table."""
+    """What a picture shows that the match does not know, such as a table's players."""
 
     names: Mapping[int, str] = {}
     """The players' names, by seat."""
     status: Status | None = None
-    """Stands in for the match's own status, as when a resignation ended it."""
+    """Replaces the match's own status, as when a resignation ended it."""
     remark: str = ""
     """A sentence for under the headline, such as how the match ended."""
     absences: Mapping[int, str] = {}
     """A word such as "resigned" for each seat whose player has gone."""
 
 
-_NO_OCCASION = Occasion()
+_NO_CONTEXT = Occasion()
 
 
 def draw(
-    kind: PictureFormat, match: Match, seat: int, voice: Voice, occasion: Occasion = _NO_OCCASION
+    kind: PictureFormat, match: Match, seat: int, voice: Voice, context: Occasion = _NO_CONTEXT
 ) -> tuple[str, str]:
     """Draw a match in the format that a request names. Return the picture and its media type."""
     if kind == PICTURE_FORMAT_TEXT:
-        return draw_text(match, seat, voice, occasion).plain, "text/plain; charset=utf-8"
+        return draw_text(match, seat, voice, context).plain, "text/plain; charset=utf-8"
     if kind not in PictureFormat.values():
         raise UNKNOWN_PICTURE_FORMAT(format=kind)
-    return draw_svg(match, seat, voice, occasion), "image/svg+xml"
+    return draw_svg(match, seat, voice, context), "image/svg+xml"
 
 
-def draw_text(
-    match: Match, seat: int, voice: Voice, occasion: Occasion = _NO_OCCASION
-) -> StyledText:
+def draw_text(match: Match, seat: int, voice: Voice, context: Occasion = _NO_CONTEXT) -> StyledText:
     """Draw a match for a fixed-width font, as a seat or a SPECTATOR sees it."""
-    scene = _scene(match, seat, voice, occasion)
+    scene = _scene(match, seat, voice, context)
     return StyledText(
         [
             *paragraph(scene.voice.say(f"{match.game.id}.name"), bold=True),
             *paragraph(_headline(match, scene)),
-            *paragraph(occasion.remark),
+            *paragraph(context.remark),
             (),
             *_lines(match, scene),
         ]
     )
 
 
-def draw_svg(match: Match, seat: int, voice: Voice, occasion: Occasion = _NO_OCCASION) -> str:
+def draw_svg(match: Match, seat: int, voice: Voice, context: Occasion = _NO_CONTEXT) -> str:
     """Draw a match as a self-contained SVG document, as a seat or a SPECTATOR sees it."""
-    scene = _scene(match, seat, voice, occasion)
-    figure = match.game.draw_figure(scene) or typewrite(_lines(match, scene))
+    scene = _scene(match, seat, voice, context)
+    figure = match.game.draw_figure(scene) or text_figure(_lines(match, scene))
     language, title = scene.voice.look_up(f"{match.game.id}.name")
     headline = _headline(match, scene)
-    description = " / ".join(filter(None, [headline, occasion.remark, _scores(match, scene)]))
-    return svg_document(figure, Captions(title, headline, occasion.remark, description, language))
+    description = " / ".join(filter(None, [headline, context.remark, _scores(match, scene)]))
+    return svg_document(figure, Captions(title, headline, context.remark, description, language))
 
 
-def _scene(match: Match, seat: int, voice: Voice, occasion: Occasion) -> Scene[Any, Any]:
+def _scene(match: Match, seat: int, voice: Voice, context: Occasion) -> Scene[Any, Any]:
     voice = voice.knowing(match.texts)
-    status = occasion.status
+    status = context.status
     if status is None:
         status = Status()
         match.write_status(status, voice)
     view = match.view(seat, voice)
     components = match.game.components(match.setup.pack, voice)
     return Scene(
-        match.game.id, seat, view, components, status, voice, occasion.names, occasion.absences
+        match.game.id, seat, view, components, status, voice, context.names, context.absences
     )
 
 

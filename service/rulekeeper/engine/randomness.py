@@ -15,7 +15,7 @@ KEY_BYTES = 16
 
 
 class Random:
-    """A generator whose whole position is a key and a count of draws."""
+    """A counter-based random generator: its whole state is a key and a count of draws."""
 
     __slots__ = ("draws", "key")
 

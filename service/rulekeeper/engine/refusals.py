@@ -1,4 +1,4 @@
-"""How the referee says no: a stable reason plus parameters, worded later at the edge."""
+"""Domain errors: a stable reason with parameters, which the API or the CLI translates."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ Param = str | int | Term
 
 
 class Kind(Enum):
-    """What sort of no it is. The API gives each kind one status code."""
+    """The category of a refusal. The API maps each to one status code."""
 
     UNREADABLE = auto()
     ILLEGAL = auto()
@@ -35,7 +35,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Reason:
-    """One cause for refusal. Call it with the particulars: `raise OVERLAP(cells="a1")`."""
+    """An error code. Call it with parameters to make a Refusal: `raise OVERLAP(cells="a1")`."""
 
     scope: str
     name: str
@@ -50,7 +50,7 @@ class Reason:
 
 
 class Refusal(Exception):
-    """A request that the referee will not carry out. Nothing has changed."""
+    """The domain error for a rejected request. Nothing has changed."""
 
     def __init__(self, reason: Reason, params: Mapping[str, Param]) -> None:
         super().__init__(reason, params)
@@ -63,21 +63,21 @@ class Refusal(Exception):
         self.noting(**params)
 
     def noting(self, **params: Param) -> Self:
-        """Add particulars that only an outer layer knows, such as the move's index."""
+        """Add parameters that only an outer layer knows, such as the move's index."""
         for name, param in params.items():
             if isinstance(param, Term):
                 self.terms[name] = param.key
                 self.params[name] = param.value
             else:
-                self.params[name] = _quoted(str(param))
+                self.params[name] = _truncated(str(param))
         return self
 
     def __str__(self) -> str:
         return f"{self.reason.name} {self.params}"
 
 
-def _quoted(text: str) -> str:
-    """A parameter may quote the caller's input, and has to fit in a gRPC trailer."""
+def _truncated(text: str) -> str:
+    """Truncate a parameter, which may quote the caller's input, to fit in a gRPC trailer."""
     if len(text) > MAX_QUOTE_LENGTH:
         text = text[: MAX_QUOTE_LENGTH - 1] + "…"
     return text if text.isascii() else text.encode(errors="replace").decode()

@@ -19,7 +19,7 @@ PACK_OPTION = "pack"
 
 
 class Registry:
-    """Games by id, with their packs and their texts."""
+    """The plug-in registry: games by id, with their packs and their texts."""
 
     def __init__(self, games: Iterable[Game[Any, Any]], packs: Iterable[Pack[Any]] = ()) -> None:
         self._games: dict[str, Game[Any, Any]] = {}
@@ -39,8 +39,8 @@ class Registry:
     def installed(cls, pack_dir: Path | None = None, notes: list[Fault] | None = None) -> Self:
         """Find every installed game, its bundled packs, and the packs in a folder.
 
-        Raises one PackError for all the packs that are faulty or whose ids clash. Doubts
-        that are no fault, such as an encoding that had to be inferred, are added to `notes`.
+        Raises one PackError for all the packs that are faulty or whose ids clash.
+        Warnings, such as an encoding that had to be inferred, are added to `notes`.
         """
         games = installed_games()
         files = [file for game in games for file in bundled_pack_files(game)]

@@ -1,6 +1,6 @@
-"""What a game may do, besides changing its position, while it sets up or plays a move."""
+"""The side effects of setting up or playing a move: events and random draws."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Param, Term
@@ -11,12 +11,7 @@ def make_event(
     key: str, /, *, seat: int = 0, visible_to: Sequence[int] = (), **params: Param
 ) -> Event:
     """Build an event that has no text yet. Its seat is also the parameter `seat`."""
-    return _event(key, seat, visible_to, params)
-
-
-def _event(key: str, seat: int, visible_to: Sequence[int], params: Mapping[str, Param]) -> Event:
-    event = Event()
-    event.key = key
+    event = Event(key=key)
     values = event.params
     if visible_to:
         event.visible_to.extend(visible_to)
@@ -33,14 +28,14 @@ def _event(key: str, seat: int, visible_to: Sequence[int], params: Mapping[str, 
 
 
 class Turn:
-    """A game's only way to draw at random and to report what happened."""
+    """The context of one move: gives the game its random generator, and collects its events."""
 
     __slots__ = ("_game_id", "concealed", "events", "forfeited", "random", "recorded", "revealed")
 
     def __init__(self, game_id: str, random: Random, forfeited: Collection[int] = ()) -> None:
         self._game_id = game_id
         self.forfeited = forfeited
-        """The seats that cannot win, which matters only to what is told of the result."""
+        """The seats that cannot win, which matters only to events about the result."""
         self.random = random
         self.events: list[Event] = []
         self.revealed = False
@@ -51,14 +46,15 @@ class Turn:
         self, name: str, /, *, seat: int = 0, visible_to: Sequence[int] = (), **params: Param
     ) -> None:
         """Report the event `<game>.event.<name>`, to everyone unless `visible_to` names seats."""
-        self.events.append(_event(f"{self._game_id}.event.{name}", seat, visible_to, params))
+        key = f"{self._game_id}.event.{name}"
+        self.events.append(make_event(key, seat=seat, visible_to=visible_to, **params))
 
     def reveal(self) -> None:
         """Note that somebody has learned a secret, so the move cannot be taken back."""
         self.revealed = True
 
     def record_as(self, move: object) -> None:
-        """Name the listed move that this one amounts to, where only the position can tell."""
+        """Have the game record show an equivalent listed move, if the position makes it one."""
         self.recorded = move
 
     def conceal(self) -> None:
@@ -66,8 +62,8 @@ class Turn:
         self.concealed = True
 
 
-class Rehearsal(Turn):
-    """A turn that a bot only imagines, so nobody will hear of it."""
+class SilentTurn(Turn):
+    """A Turn that discards its events, for the moves that a bot simulates."""
 
     __slots__ = ()
 

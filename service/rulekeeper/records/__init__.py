@@ -1,1 +1,1 @@
-"""Games as text that people can read and type. docs/records.md defines the format."""
+"""Game records: games as text, like chess's PGN. docs/records.md defines the format."""

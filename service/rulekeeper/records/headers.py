@@ -1,4 +1,4 @@
-"""Finds the header from which a given game's first state can be rebuilt."""
+"""Builds a record's header, from which the game's first state can be rebuilt."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,7 +10,7 @@ from rulekeeper.records.record import Record
 
 
 def header_for(match: Match, options: Mapping[str, str], seed: int | None = None) -> Record:
-    """Name the set-up if repeating it gives this very match, and else spell out the state."""
+    """Give the options and seed if they reproduce this match, or else its whole state."""
     game, setup, state = match.game, match.setup, match.state()
     header = Record(game.id, setup.players)
     key = bytes.fromhex(state.random.key)

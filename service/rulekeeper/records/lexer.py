@@ -1,4 +1,4 @@
-"""A record's characters: what counts as a line, as a comment, and as quoted text."""
+"""The lexical rules of a record: its encoding, comments and quoting."""
 
 import json
 import re
@@ -17,9 +17,9 @@ _LOOKALIKES = str.maketrans("“”„−‐–—。", '"""----.', "\u200b\ufef
 
 
 def decode(content: bytes) -> str:
-    """Read a file in any Unicode encoding, or in a legacy one that is plain to see.
+    """Read a file in any Unicode encoding, or in a legacy one that can be detected.
 
-    Any other keeps its ASCII, so only a name or a comment can suffer.
+    In any other the ASCII survives, so only a name or a comment can be garbled.
     """
     try:
         return encodings.decode(content).text
@@ -27,7 +27,7 @@ def decode(content: bytes) -> str:
         return content.decode(errors="replace")
 
 
-def meaning_of(line: str) -> str:
+def clean_line(line: str) -> str:
     """Drop a line's comment and undo full-width forms. Text in straight quotes is left alone."""
     if "\x1b" in line:
         line = _COLOUR_CODE.sub("", line)

@@ -1,4 +1,4 @@
-"""Reads a record's text. Whether its moves are moves is for the game to say, on replay."""
+"""Parses a record's text. Its moves are checked later, by the game, on replay."""
 
 import re
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from google.protobuf.message import DecodeError
 from rulekeeper.engine import reasons
 from rulekeeper.engine.randomness import KEY_BYTES
 from rulekeeper.engine.refusals import Refusal
-from rulekeeper.records.lexer import meaning_of, unquoted
+from rulekeeper.records.lexer import clean_line, unquoted
 from rulekeeper.records.record import Forfeit, Record, RecordError, Step, WrittenMove
 from rulekeeper.textfiles.text import lines_of
 from rulekeeper.v1.game_pb2 import GameState
@@ -71,26 +71,26 @@ _FIELDS = {
 
 def read_record(text: str) -> Record:
     """Raises RecordError for the first line that cannot be read."""
-    reader = _Reader()
+    parser = _Parser()
     for number, line in enumerate(lines_of(text), 1):
-        if line and (meaning := meaning_of(line)):
+        if line and (content := clean_line(line)):
             try:
-                reader.read(meaning, number)
+                parser.read(content, number)
             except Refusal as refusal:
                 raise RecordError(number, refusal) from None
-    if "game" not in reader.fields:
-        raise RecordError(reader.steps[0].line if reader.steps else 1, reasons.RECORD_NEEDS_GAME())
+    if "game" not in parser.fields:
+        raise RecordError(parser.steps[0].line if parser.steps else 1, reasons.RECORD_NEEDS_GAME())
     return Record(
-        **reader.fields,
-        options=reader.options,
-        player_ids=reader.seats["player"],
-        bots=reader.seats["bot"],
-        steps=reader.steps,
-        lines=reader.lines,
+        **parser.fields,
+        options=parser.options,
+        player_ids=parser.seats["player"],
+        bots=parser.seats["bot"],
+        steps=parser.steps,
+        lines=parser.lines,
     )
 
 
-class _Reader:
+class _Parser:
     def __init__(self) -> None:
         self.fields: dict[str, Any] = {}
         self.options: dict[str, str] = {}
@@ -115,7 +115,7 @@ class _Reader:
             return False
         name = " ".join(written["name"].lower().split())
         if field := _FIELDS.get(name):
-            self._claim(name, line)
+            self._declare(name, line)
             value = unquoted(written["value"])
             try:
                 self.fields[name] = field.read(value)
@@ -124,17 +124,17 @@ class _Reader:
                 raise reasons.BAD_RECORD_FIELD(field=name, value=value, example=example) from None
         elif seated := _OF_A_SEAT.fullmatch(name):
             kind, seat, value = seated[1], int(seated[2]), unquoted(written["value"])
-            self._claim(f"{kind} {seat}", line)
+            self._declare(f"{kind} {seat}", line)
             self.seats[kind][seat] = value.lower() if kind == "bot" else value
         elif name.startswith("option ") or not self.steps:
             name = name.removeprefix("option ")
-            self._claim(f"option {name}", line)
+            self._declare(f"option {name}", line)
             self.options[name] = unquoted(written["value"])
         else:
             return False  # a game's notation may have a colon in it
         return True
 
-    def _claim(self, name: str, line: int) -> None:
+    def _declare(self, name: str, line: int) -> None:
         if name in self.lines:
             raise reasons.RECORD_FIELD_REPEATED(field=name, first=self.lines[name])
         self.lines[name] = line

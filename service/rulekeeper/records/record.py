@@ -1,4 +1,4 @@
-"""What a record says, apart from how it is spelled."""
+"""A game record as data, independent of its text format."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ class WrittenMove(NamedTuple):
 
 
 class Forfeit(NamedTuple):
-    """A player left the game. Any later move for the seat is a stand-in's."""
+    """A player left the game. A bot makes any later move for the seat."""
 
     seat: int
     expelled: bool = False
@@ -50,7 +50,7 @@ class Record:
 
 
 class RecordError(Exception):
-    """The first line that cannot be read or cannot have happened. Lines count from 1."""
+    """The first line that cannot be parsed or replayed. Lines count from 1."""
 
     def __init__(self, line: int, refusal: Refusal) -> None:
         super().__init__(line, refusal)

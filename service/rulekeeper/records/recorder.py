@@ -1,4 +1,4 @@
-"""A game that is written down as it is played."""
+"""Plays a game while keeping its record."""
 
 from collections.abc import Container, Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from rulekeeper.v1.game_pb2 import Event, Move, Status
 
 
 class Scoresheet:
-    """Unlike a match it changes in place, and it knows who has resigned or been expelled."""
+    """A mutable wrapper round a Match that logs each move, resignation and expulsion."""
 
     def __init__(self, header: Record, match: Match, events: Sequence[Event] = ()) -> None:
         self.header = replace(header, steps=(), winners=None, scores=None)
@@ -89,7 +89,7 @@ class Scoresheet:
 
 
 def goes_on_with(remaining: Sequence[int], bots: Container[int], *, cooperative: bool) -> bool:
-    """Whether a game that somebody has left continues, with a stand-in. Bots alone do not go on."""
+    """Whether a game that somebody has left continues. It ends if only bots remain."""
     return any(seat not in bots for seat in remaining) and (cooperative or len(remaining) > 1)
 
 

@@ -1,4 +1,4 @@
-"""Plays a record through, to its end or to the first line that cannot have happened."""
+"""Replays a record, to its end or to the first line that breaks the rules."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -17,69 +17,69 @@ _BARE_MOVE_NUMBER = re.compile(r"[0-9]+\s+")
 
 
 def replay(registry: Registry, record: Record) -> Scoresheet:
-    """Raises RecordError, as both of its halves do."""
-    sheet = begin(registry, record)
-    follow(sheet, record)
-    return sheet
+    """Set the game up and play every step. Raises RecordError."""
+    recorder = begin(registry, record)
+    follow(recorder, record)
+    return recorder
 
 
 def begin(registry: Registry, record: Record) -> Scoresheet:
     """Set up the game that the header describes."""
-    with _blaming(record, "game"):
+    with _errors_at(record, "game"):
         registry.game(record.game)
     match, events, options = (_set_up if record.state is None else _open)(registry, record)
     for kind, seats in (("player", record.player_ids), ("bot", record.bots)):
         for seat in seats:
             if seat not in match.seats:
-                with _blaming(record, f"{kind} {seat}"):
+                with _errors_at(record, f"{kind} {seat}"):
                     raise reasons.NO_SUCH_SEAT(seat=seat, players=match.setup.players)
 
     digest = match.setup.pack.digest if match.setup.pack and record.state is None else ""
     header = replace(record, players=match.setup.players, options=options, digest=digest)
-    sheet = Scoresheet(header, match, events)
-    if _leaves_to_chance(record) and match.draws:
-        with _blaming(record, "game"):
+    recorder = Scoresheet(header, match, events)
+    if _is_unseeded(record) and match.draws:
+        with _errors_at(record, "game"):
             raise reasons.RECORD_NEEDS_SEED()
-    return sheet
+    return recorder
 
 
-def follow(sheet: Scoresheet, record: Record) -> None:
-    """Play the steps and check the result. On a fault, the sheet holds the steps before it."""
+def follow(recorder: Scoresheet, record: Record) -> None:
+    """Play the steps and check the result. After an error, the earlier steps remain."""
     for step in record.steps:
         try:
             if isinstance(step, Forfeit):
-                sheet.forfeit(step.seat, expelled=step.expelled)
+                recorder.forfeit(step.seat, expelled=step.expelled)
             else:
-                _play(sheet, step)
-                if _leaves_to_chance(record) and sheet.match.draws:
+                _play(recorder, step)
+                if _is_unseeded(record) and recorder.match.draws:
                     raise reasons.RECORD_NEEDS_SEED()
         except Refusal as refusal:
             raise RecordError(step.line, refusal) from None
 
-    with _blaming(record, "winners"):
-        if record.winners is not None and not sheet.over:
-            raise reasons.RECORD_ENDS_EARLY(moves=len(sheet.moves))
-        if record.winners is not None and list(record.winners) != list(sheet.winners):
-            raise reasons.WRONG_RESULT(field="winners", actual=_listed(sheet.winners) or "none")
-    with _blaming(record, "scores"):
-        if record.scores is not None and list(record.scores) != sheet.scores:
-            raise reasons.WRONG_RESULT(field="scores", actual=_listed(sheet.scores))
+    with _errors_at(record, "winners"):
+        if record.winners is not None and not recorder.over:
+            raise reasons.RECORD_ENDS_EARLY(moves=len(recorder.moves))
+        if record.winners is not None and list(record.winners) != list(recorder.winners):
+            raise reasons.WRONG_RESULT(field="winners", actual=_listed(recorder.winners) or "none")
+    with _errors_at(record, "scores"):
+        if record.scores is not None and list(record.scores) != recorder.scores:
+            raise reasons.WRONG_RESULT(field="scores", actual=_listed(recorder.scores))
 
 
-def _play(sheet: Scoresheet, move: WrittenMove) -> None:
+def _play(recorder: Scoresheet, move: WrittenMove) -> None:
     """A bare number in front is a move number, unless the game reads it as part of the move."""
     try:
-        sheet.play(move.seat, move.notation)
+        recorder.play(move.seat, move.notation)
     except Refusal as refusal:
         number = _BARE_MOVE_NUMBER.match(move.notation)
         if not number or refusal.reason.kind is Kind.ILLEGAL:
             raise
-        sheet.play(move.seat, move.notation[number.end() :])
+        recorder.play(move.seat, move.notation[number.end() :])
 
 
 def _set_up(registry: Registry, record: Record) -> Opening:
     if record.seed is not None:
-        _refuse_beside(record, "seed", ["key"] if record.key is not None else [])
+        _refuse_clashes(record, "seed", ["key"] if record.key is not None else [])
     names = {o.name.lower(): o.name for o in registry.options(registry.game(record.game))}
     options = {names.get(name, name): value for name, value in record.options.items()}
     if PACK_OPTION in options:
@@ -89,10 +89,10 @@ def _set_up(registry: Registry, record: Record) -> Opening:
             registry, record.game, record.players, record.seed, options, key=record.key
         )
     except Refusal as refusal:
-        raise RecordError(_line_behind(refusal, record), refusal) from None
+        raise RecordError(_line_at_fault(refusal, record), refusal) from None
 
     pack = opening.match.setup.pack
-    with _blaming(record, "digest"):
+    with _errors_at(record, "digest"):
         if record.digest and not pack:
             raise reasons.RECORD_FIELDS_CLASH(field="digest", other="game")
         if record.digest and pack and record.digest != pack.digest:
@@ -110,36 +110,37 @@ def _open(registry: Registry, record: Record) -> Opening:
         "digest": bool(record.digest),
         **{f"option {name}": True for name in record.options},
     }
-    with _blaming(record, "state"):
+    with _errors_at(record, "state"):
         match = open_state(registry, record.state)
-    _refuse_beside(record, "state", [name for name, clashing in clashes.items() if clashing])
+    _refuse_clashes(record, "state", [name for name, clashing in clashes.items() if clashing])
     return Opening(match, [], {})
 
 
-def _refuse_beside(record: Record, field: str, clashing: list[str]) -> None:
+def _refuse_clashes(record: Record, field: str, clashing: list[str]) -> None:
     if clashing:
-        with _blaming(record, clashing[0]):
+        with _errors_at(record, clashing[0]):
             raise reasons.RECORD_FIELDS_CLASH(field=clashing[0], other=field)
 
 
-def _line_behind(refusal: Refusal, record: Record) -> int:
-    """The line to blame for a set-up that failed. A game's own refusal may not name its option."""
+def _line_at_fault(refusal: Refusal, record: Record) -> int:
+    """The line that made set-up fail. A game's own refusal may not name its option."""
     if refusal.reason is reasons.BAD_PLAYER_COUNT:
-        suspects = ["players"]
+        fields = ["players"]
     elif refusal.reason is reasons.UNKNOWN_PACK:
-        suspects = [f"option {PACK_OPTION}"]
+        fields = [f"option {PACK_OPTION}"]
     else:
         named = refusal.params.get("option", "").lower()
-        suspects = [f"option {name}" for name in (named, *record.options)]
-    return next((record.lines[name] for name in (*suspects, "game") if name in record.lines), 0)
+        fields = [f"option {name}" for name in (named, *record.options)]
+    return next((record.lines[name] for name in (*fields, "game") if name in record.lines), 0)
 
 
-def _leaves_to_chance(record: Record) -> bool:
+def _is_unseeded(record: Record) -> bool:
     return record.seed is None and record.key is None and record.state is None
 
 
 @contextmanager
-def _blaming(record: Record, field: str) -> Iterator[None]:
+def _errors_at(record: Record, field: str) -> Iterator[None]:
+    """Turn a Refusal into a RecordError at a header field's line."""
     try:
         yield
     except Refusal as refusal:

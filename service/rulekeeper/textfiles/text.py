@@ -1,4 +1,4 @@
-"""The ways in which editors save the same text."""
+"""Byte order marks and line endings."""
 
 import codecs
 

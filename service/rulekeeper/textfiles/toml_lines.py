@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator, Sequence
 
 KeyPath = Sequence[str | int]
-"""The way to a value in a TOML file: keys, and places in arrays counting from 0."""
+"""The path to a value in a TOML file: keys, and array indexes from 0."""
 
 _Path = tuple[str | int, ...]
 
@@ -18,22 +18,22 @@ _TOKEN = re.compile(
 
 
 class Lines:
-    """An index of a document that is known to be valid TOML."""
+    """Maps key paths to line numbers, in a document that is known to be valid TOML."""
 
     def __init__(self, text: str) -> None:
         self._starts: dict[_Path, int] = {}
         self._lengths: dict[_Path, int] = {}
         self._line = 1
         self._tokens = self._scan(text)
-        table: _Path = ()
+        toml_table: _Path = ()
         for token in self._tokens:
             if token == "[":
-                table = self._header()
+                toml_table = self._header()
             elif token != "\n":
-                self._pair(table, token)
+                self._pair(toml_table, token)
 
     def line_of(self, path: KeyPath) -> int:
-        """The line of a value or, if it is missing, of the nearest table around it. Or 0."""
+        """The line of a value or, if it is missing, of the nearest TOML table around it. Or 0."""
         steps = tuple(path)
         while steps and steps not in self._starts:
             steps = steps[:-1]
@@ -82,9 +82,9 @@ class Lines:
         while (token := next(self._tokens)) != end:
             written += token
         keys = []
-        table = tomllib.loads(written + "= {}")
-        while table:
-            [(key, table)] = table.items()
+        toml_table = tomllib.loads(written + "= {}")
+        while toml_table:
+            [(key, toml_table)] = toml_table.items()
             keys.append(key)
         return keys
 

@@ -31,16 +31,16 @@ def whole_game(game, players=0):
     return continued(start(game, players))
 
 
-def text_of(match, seat=0, language="en", **occasion):
+def text_of(match, seat=0, language="en", **context):
     voice = installed().catalogue.voice(language)
-    picture = draw_text(match, seat, voice, Occasion(**occasion)).plain
+    picture = draw_text(match, seat, voice, Occasion(**context)).plain
     check_text(picture)
     assert all(row.replace("\u200e", "").isprintable() for row in picture.split("\n"))
     return picture
 
 
-def svg_of(match, seat=0, language="en", **occasion):
-    picture = draw_svg(match, seat, installed().catalogue.voice(language), Occasion(**occasion))
+def svg_of(match, seat=0, language="en", **context):
+    picture = draw_svg(match, seat, installed().catalogue.voice(language), Occasion(**context))
     check_svg(picture)
     root = ElementTree.fromstring(picture)
     for words, left, right, y in _placed_words(root, 0, 0, 1):

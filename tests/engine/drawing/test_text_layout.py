@@ -1,4 +1,4 @@
-"""Anyone's text stays text, and fits where it is put."""
+"""Untrusted text is escaped, and fits where it is put."""
 
 from xml.etree import ElementTree
 
@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from rulekeeper.engine.drawing.figure import Figure
 from rulekeeper.engine.drawing.outlines import outline
 from rulekeeper.engine.drawing.styled import StyledText, flowed, line, table
-from rulekeeper.engine.drawing.text_layout import columns, shorten, tame, wrap
+from rulekeeper.engine.drawing.text_layout import columns, sanitize, shorten, wrap
 from rulekeeper.engine.grid import cells_marked
 
 ANY_TEXT = st.text(st.characters(exclude_categories=()), max_size=60)
@@ -28,7 +28,7 @@ quickly = settings(max_examples=150, derandomize=True, deadline=None)
     ],
 )
 def test_text_keeps_only_what_prints(given_text, shown):
-    assert tame(given_text) == shown
+    assert sanitize(given_text) == shown
 
 
 @quickly
@@ -36,7 +36,7 @@ def test_text_keeps_only_what_prints(given_text, shown):
 def test_any_text_is_well_formed_xml_and_reads_back_as_itself(text):
     figure = Figure(100)
     figure.text(f"a{text}", 0, 0)
-    assert ElementTree.fromstring(figure.markup.encode()).text == tame(f"a{text}")
+    assert ElementTree.fromstring(figure.markup.encode()).text == sanitize(f"a{text}")
 
 
 @quickly
@@ -45,7 +45,7 @@ def test_fitted_text_is_never_too_wide_and_wrapping_loses_nothing(text, width):
     assert columns(shorten(text, width)) <= width
     rows = wrap(text, width)
     assert all(columns(row) <= width for row in rows)
-    assert "".join(rows).replace(" ", "") == tame(text).replace(" ", "")
+    assert "".join(rows).replace(" ", "") == sanitize(text).replace(" ", "")
 
 
 def test_japanese_wraps_anywhere_but_before_its_punctuation():

@@ -8,7 +8,7 @@ The resources start as Politics, Education, Economic (top row) and Justice, Prof
 Materials (bottom row). Every marker starts on 30, and a box is worth 10.
 """
 
-from dataclasses import replace
+from collections import Counter
 
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.randomness import Random
@@ -27,14 +27,15 @@ def token(words):
     return Challenge(region, int(mdg), Resource(resource))
 
 
-def table(*challenges, coming=HARMLESS, unlocked=(), markers=None, ticked_but=None, **options):
+def laid_out(*challenges, coming=HARMLESS, unlocked=(), markers=None, ticked_but=None, **options):
     """`ticked_but` ticks every MDG and region except those that it lists."""
     match = start("injawara", **options)
     position, box = match.position, match.position.box
     board = tuple(map(token, challenges))
     extra = [each for each in (*board, token(coming)) if each is not MINUS_ONE]
+    tokens = (*box.challenges, *extra)
     position = position._replace(
-        box=replace(box, challenges=(*box.challenges, *extra)),
+        box=box._replace(challenges=tokens, copies=Counter(tokens)),
         challenges=board,
         next_token=token(coming),
         unlocked=frozenset(map(Resource, unlocked)),

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from rulekeeper.games.injawara.v1 import injawara_pb2 as pb
-from tests.games.injawara.positions import after, changed, place_of, played, refused, table, told
+from tests.games.injawara.positions import after, changed, laid_out, place_of, played, refused, told
 from tests.support.playing import refusal_of, start, view_of
 
 MOVES = {
@@ -33,29 +33,29 @@ def outcome(match):
 
 def test_the_team_must_be_unanimous_by_default():
     assert view_of(start("injawara", 3)).ballot.decision == pb.DECISION_UNANIMOUS
-    assert outcome(voting(table(players=3), "1A 2A")) == 1
-    assert outcome(voting(table(players=3), "1A 2A 3A")) == "A"
+    assert outcome(voting(laid_out(players=3), "1A 2A")) == 1
+    assert outcome(voting(laid_out(players=3), "1A 2A 3A")) == "A"
 
 
 def test_seats_vote_in_any_order_and_to_move_lists_those_yet_to_vote():
-    assert voting(table(players=4), "3A 1A").to_move == (2, 4)
-    assert voting(table(players=4), "3A 1A 4A 2A").to_move == (1, 2, 3, 4)
+    assert voting(laid_out(players=4), "3A 1A").to_move == (2, 4)
+    assert voting(laid_out(players=4), "3A 1A 4A 2A").to_move == (1, 2, 3, 4)
 
 
 @pytest.mark.parametrize(("players", "needed"), [(2, 2), (3, 2), (4, 3), (5, 3), (99, 50)])
 def test_a_majority_is_more_than_half_of_all_seats_and_acts_at_once(players, needed):
-    match = table(players=players, decision="majority")
+    match = laid_out(players=players, decision="majority")
     match = voting(match, " ".join(f"{seat}A" for seat in range(1, needed)))
     assert (outcome(match), view_of(match).ballot.votes_needed) == (1, needed)
     assert outcome(voting(match, f"{needed}A")) == "A"
 
 
 def test_with_anyone_the_first_vote_decides():
-    assert outcome(voting(table(players=5, decision="anyone"), "4B")) == "B"
+    assert outcome(voting(laid_out(players=5, decision="anyone"), "4B")) == "B"
 
 
 def test_answers_are_voted_on_too_and_judged_only_once_agreed():
-    match = after(table("asia 2 economic", players=2), "solve asia 2 economic")
+    match = after(laid_out("asia 2 economic", players=2), "solve asia 2 economic")
     first = played(match, "right", seat=2)
     assert (told(first), changed(first.match)) == (["voted"], {})
     assert changed(played(first.match, "right", seat=1).match) == {2: 60}
@@ -72,7 +72,7 @@ def test_answers_are_voted_on_too_and_judged_only_once_agreed():
 def test_once_no_action_can_get_enough_the_votes_are_cleared(
     decision, players, still_open, last_straw
 ):
-    match = voting(table(players=players, decision=decision), still_open)
+    match = voting(laid_out(players=players, decision=decision), still_open)
     assert outcome(match) == 1
     match = voting(match, last_straw)
     assert (outcome(match), view_of(match).ballot.votes, match.to_move) == (2, [], (1, 2, 3, 4))
@@ -80,7 +80,7 @@ def test_once_no_action_can_get_enough_the_votes_are_cleared(
 
 def third_ballot(decision):
     split = "1A 2B" if decision == "unanimous" else "1A 2B 3C"
-    return voting(table(players=4, decision=decision), f"{split} {split}")
+    return voting(laid_out(players=4, decision=decision), f"{split} {split}")
 
 
 @pytest.mark.parametrize("decision", ["unanimous", "majority"])
@@ -100,7 +100,7 @@ def test_the_next_decision_starts_at_the_first_ballot_again():
 
 
 def test_votes_are_public():
-    result = played(voting(table(players=3), "3A"), MOVES["A"], seat=1)
+    result = played(voting(laid_out(players=3), "3A"), MOVES["A"], seat=1)
     [event] = result.events
     assert (event.seat, event.params["move"], event.visible_to) == (1, MOVES["A"], [])
     for seat in range(4):
@@ -109,17 +109,17 @@ def test_votes_are_public():
 
 
 def test_a_vote_is_final_within_its_ballot():
-    match = voting(table(players=3), "2A")
+    match = voting(laid_out(players=3), "2A")
     assert refusal_of(match, MOVES["B"], seat=2).reason.name == "NOT_YOUR_TURN"
 
 
 def test_a_vote_must_be_for_a_legal_move():
-    assert refused(table(players=3), "move materials europe") == "NOT_LINKED"
+    assert refused(laid_out(players=3), "move materials europe") == "NOT_LINKED"
 
 
 @pytest.mark.parametrize("decision", ["unanimous", "majority", "anyone"])
 def test_a_lone_players_vote_is_simply_the_move(decision):
-    assert told(played(table(decision=decision), MOVES["A"]))[0] == "moved"
+    assert told(played(laid_out(decision=decision), MOVES["A"]))[0] == "moved"
 
 
 def closes(decision, players, number, votes):
@@ -135,7 +135,7 @@ def closes(decision, players, number, votes):
 @pytest.mark.parametrize("decision", ["unanimous", "majority", "anyone"])
 @pytest.mark.parametrize("players", [1, 2, 3, 4])
 def test_to_move_shows_the_engine_exactly_when_a_ballot_closes(decision, players):
-    seen, pending = set(), [(table(players=players, decision=decision), 1, "")]
+    seen, pending = set(), [(laid_out(players=players, decision=decision), 1, "")]
     while pending:
         match, number, votes = pending.pop()
         for seat, name in product(match.to_move, MOVES):

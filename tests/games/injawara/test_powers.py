@@ -6,10 +6,10 @@ from tests.games.injawara.positions import (
     HARMLESS,
     after,
     changed,
+    laid_out,
     on_board,
     place_of,
     refused,
-    table,
     ticks,
     token,
     unlocked,
@@ -29,13 +29,13 @@ USES = {
 @pytest.mark.parametrize("power", USES)
 def test_a_power_must_be_unlocked_takes_the_action_and_locks_again(power):
     others = set(USES) - {power}
-    assert refused(table(READY, unlocked=others), USES[power]) == "POWER_LOCKED"
-    match = after(table(READY, unlocked=USES), USES[power])
+    assert refused(laid_out(READY, unlocked=others), USES[power]) == "POWER_LOCKED"
+    match = after(laid_out(READY, unlocked=USES), USES[power])
     assert (unlocked(match), view_of(match).round) == (others, 2)
 
 
 def test_economic_swaps_two_resources_and_free_attempts_follow_for_both():
-    match = table("oceania 1 justice", "south-america 2 materials", unlocked=["economic"])
+    match = laid_out("oceania 1 justice", "south-america 2 materials", unlocked=["economic"])
     match = after(match, "power economic justice materials")
     assert place_of("justice", match) == "oceania"
     assert place_of("materials", match) == "south-america"
@@ -47,19 +47,19 @@ def test_economic_swaps_two_resources_and_free_attempts_follow_for_both():
 
 
 def test_economic_may_swap_itself():
-    match = after(table(unlocked=["economic"]), "power economic economic politics")
+    match = after(laid_out(unlocked=["economic"]), "power economic economic politics")
     assert (place_of("economic", match), place_of("politics", match)) == ("north-america", "asia")
 
 
 def test_economic_needs_resources_in_different_regions():
-    match = after(table(unlocked=["economic"]), "move materials asia")
+    match = after(laid_out(unlocked=["economic"]), "move materials asia")
     assert refused(match, "power economic economic materials") == "SAME_REGION"
     assert refused(match, "power economic justice justice") == "SAME_REGION"
 
 
 @pytest.mark.parametrize("resource", ["justice", "professionals"])
 def test_professionals_move_any_resource_to_any_other_region_and_free_attempts_follow(resource):
-    match = table(f"oceania 1 {resource}", unlocked=["professionals"])
+    match = laid_out(f"oceania 1 {resource}", unlocked=["professionals"])
     home = place_of(resource, match)
     assert refused(match, f"power professionals {resource} {home}") == "ALREADY_THERE"
     match = after(match, f"power professionals {resource} oceania")
@@ -70,7 +70,7 @@ def test_professionals_move_any_resource_to_any_other_region_and_free_attempts_f
     ("power", "mdgs"), [("materials", (1, 2, 6, 7)), ("politics", (3, 4, 5, 8))]
 )
 def test_materials_and_politics_raise_one_of_their_mdgs_a_box_with_no_tick(power, mdgs):
-    match = table(unlocked=[power])
+    match = laid_out(unlocked=[power])
     for mdg in range(1, 9):
         if mdg in mdgs:
             raised = after(match, f"power {power} {mdg}")
@@ -80,12 +80,12 @@ def test_materials_and_politics_raise_one_of_their_mdgs_a_box_with_no_tick(power
 
 
 def test_a_power_may_be_spent_on_a_marker_at_100_which_stays_there():
-    match = after(table(unlocked=["materials"], markers={1: 100}), "power materials 1")
+    match = after(laid_out(unlocked=["materials"], markers={1: 100}), "power materials 1")
     assert (changed(match), unlocked(match)) == ({1: 100}, set())
 
 
 def test_justice_discards_any_challenge_which_does_not_count_as_solved():
-    match = table("oceania 7 economic", unlocked=["justice"])
+    match = laid_out("oceania 7 economic", unlocked=["justice"])
     assert refused(match, "power justice oceania 8 economic") == "NO_SUCH_CHALLENGE"
     match = after(match, "power justice oceania 7 economic")
     assert (on_board(match), match.position.discarded) == (
@@ -96,13 +96,13 @@ def test_justice_discards_any_challenge_which_does_not_count_as_solved():
 
 
 def test_education_is_never_an_action():
-    match = table(READY, unlocked=["education"])
+    match = laid_out(READY, unlocked=["education"])
     assert refused(match, "power education") == "NO_SECOND_CHANCE"
     assert refused(match, "decline") == "NO_SECOND_CHANCE"
 
 
 def test_education_gives_a_second_question_on_that_challenge_straight_after_a_wrong_answer():
-    first = after(table(READY, unlocked=["education"]), f"solve {READY}")
+    first = after(laid_out(READY, unlocked=["education"]), f"solve {READY}")
     offered = after(first, "wrong")
     assert offered.legal_moves(1) == ["power education", "decline"]
     assert refused(offered, f"solve {READY}") == "SECOND_CHANCE_OPEN"
@@ -116,11 +116,11 @@ def test_education_gives_a_second_question_on_that_challenge_straight_after_a_wr
 
 
 def test_education_is_not_offered_while_it_is_locked():
-    assert view_of(after(table(READY), f"solve {READY}", "wrong")).round == 2
+    assert view_of(after(laid_out(READY), f"solve {READY}", "wrong")).round == 2
 
 
 def test_the_team_may_keep_education_and_go_on_with_its_free_attempts():
-    match = table("asia 1 materials", "asia 2 materials", unlocked=["education"])
+    match = laid_out("asia 1 materials", "asia 2 materials", unlocked=["education"])
     match = after(match, "move materials asia", "solve asia 1 materials", "wrong", "decline")
     assert unlocked(match) == {"education"}
     assert match.legal_moves(1) == ["solve asia 2 materials", "stop"]
@@ -139,6 +139,6 @@ def test_the_team_may_keep_education_and_go_on_with_its_free_attempts():
 )
 def test_a_power_locks_before_its_effect_so_a_challenge_can_unlock_it_again(challenge, steps):
     power = challenge.split()[-1]
-    match = after(table(challenge, unlocked=[power]), *steps)
+    match = after(laid_out(challenge, unlocked=[power]), *steps)
     assert unlocked(match) == set()
     assert unlocked(after(match, "right")) == {power}

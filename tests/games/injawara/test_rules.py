@@ -12,11 +12,11 @@ from tests.games.injawara.positions import (
     after,
     changed,
     holding,
+    laid_out,
     on_board,
     place_of,
     played,
     refused,
-    table,
     ticks,
     token,
     told,
@@ -54,7 +54,7 @@ def test_set_up_deals_the_challenges_with_no_penalty_and_only_then_adds_the_minu
 
 
 def test_a_round_has_exactly_one_action_and_no_pass():
-    match = table()
+    match = laid_out()
     assert refused(match, "stop") == "NO_FREE_ATTEMPTS"
     assert refused(match, "answer a") == "NO_QUESTION"
     assert view_of(after(match, IDLE)).round == 2
@@ -64,7 +64,7 @@ def test_a_round_has_exactly_one_action_and_no_pass():
 
 
 def test_a_challenge_can_be_attempted_only_with_its_resource_in_its_region():
-    match = table(READY, "africa 5 materials")
+    match = laid_out(READY, "africa 5 materials")
     assert f"solve {READY}" in match.legal_moves(1)
     assert refused(match, "solve africa 5 materials") == "RESOURCE_ELSEWHERE"
     assert refused(match, "solve africa 6 professionals") == "NO_SUCH_CHALLENGE"
@@ -73,7 +73,7 @@ def test_a_challenge_can_be_attempted_only_with_its_resource_in_its_region():
 
 @pytest.mark.parametrize("mdg", range(1, 9))
 def test_solving_draws_a_question_on_the_challenges_mdg(mdg):
-    match = after(table(f"asia {mdg} economic"), f"solve asia {mdg} economic")
+    match = after(laid_out(f"asia {mdg} economic"), f"solve asia {mdg} economic")
     assert view_of(match).question.mdg == mdg
     assert match.legal_moves(1) == ["answer a", "answer b", "answer c", "answer d"]
     assert refused(match, "answer e") == "NO_SUCH_OPTION"
@@ -81,7 +81,7 @@ def test_solving_draws_a_question_on_the_challenges_mdg(mdg):
 
 
 def test_a_right_answer_gains_three_boxes_ticks_both_unlocks_the_power_and_discards_the_token():
-    match = after(table(READY), f"solve {READY}", "right")
+    match = after(laid_out(READY), f"solve {READY}", "right")
     assert changed(match) == {4: 60}
     assert ticks(match) == {4, "africa"}
     assert unlocked(match) == {"professionals"}
@@ -89,11 +89,11 @@ def test_a_right_answer_gains_three_boxes_ticks_both_unlocks_the_power_and_disca
 
 
 def test_a_marker_never_goes_past_100():
-    assert changed(after(table(READY, markers={4: 90}), f"solve {READY}", "right")) == {4: 100}
+    assert changed(after(laid_out(READY, markers={4: 90}), f"solve {READY}", "right")) == {4: 100}
 
 
 def test_a_wrong_answer_moves_nothing():
-    match = after(table(READY), f"solve {READY}", "wrong")
+    match = after(laid_out(READY), f"solve {READY}", "wrong")
     assert (changed(match), ticks(match), unlocked(match)) == ({}, set(), set())
     assert on_board(match) == [READY, HARMLESS]
 
@@ -103,7 +103,7 @@ def test_a_wrong_answer_moves_nothing():
 def test_after_an_answer_an_event_gives_the_right_one_its_explanation_and_its_source(
     answer, language
 ):
-    match = after(table(READY), f"solve {READY}")
+    match = after(laid_out(READY), f"solve {READY}")
     question, voice = match.position.question, installed().catalogue.voice(language)
     shown = {option.letter: option.text for option in view_of(match, 0, language).question.options}
     event = played(match, answer).events[0]
@@ -117,7 +117,7 @@ def test_after_an_answer_an_event_gives_the_right_one_its_explanation_and_its_so
 
 
 def questions_drawn(count, answer, luck):
-    match, drawn = table(READY), []
+    match, drawn = laid_out(READY), []
     match = holding(match, match.position, luck)
     for _ in range(count):
         asked = after(match, f"solve {READY}")
@@ -142,7 +142,7 @@ def test_a_reshuffle_never_brings_the_last_question_straight_back():
 
 
 def test_the_options_are_shuffled_each_time_a_question_is_asked():
-    match = table(READY)
+    match = laid_out(READY)
     all_but_one = match.position._replace(
         discarded_questions=tuple(match.position.box.decks[4][1:])
     )
@@ -155,7 +155,7 @@ def test_the_options_are_shuffled_each_time_a_question_is_asked():
 
 
 def test_a_resource_moves_to_a_linked_region():
-    match = table()
+    match = laid_out()
     assert place_of("materials", after(match, "move materials asia")) == "asia"
     assert refused(match, "move materials europe") == "NOT_LINKED"
     assert refused(match, "move materials oceania") == "ALREADY_THERE"
@@ -164,7 +164,7 @@ def test_a_resource_moves_to_a_linked_region():
 
 def arrival():
     waiting = ("asia 1 materials", "asia 2 materials", "asia 3 economic", "europe 4 materials")
-    return after(table(*waiting), "move materials asia")
+    return after(laid_out(*waiting), "move materials asia")
 
 
 def test_after_a_move_each_challenge_there_that_needs_the_resource_may_be_attempted_free():
@@ -188,7 +188,7 @@ def test_a_challenge_has_only_one_free_attempt():
 
 
 def test_tokens_that_read_the_same_have_a_free_attempt_each():
-    match = after(table("asia 1 materials", "asia 1 materials"), "move materials asia")
+    match = after(laid_out("asia 1 materials", "asia 1 materials"), "move materials asia")
     assert match.legal_moves(1) == ["solve asia 1 materials", "stop"]
     match = after(match, "solve asia 1 materials")
     assert [(c.attempted, c.free) for c in view_of(match).challenges] == [(1, 0), (0, 1)]
@@ -205,24 +205,24 @@ def test_the_team_may_stop_its_free_attempts():
 
 
 def test_the_token_on_show_goes_into_its_region_and_costs_nothing_if_that_is_empty():
-    match = after(table("europe 2 materials", coming="asia 5 politics"), IDLE)
+    match = after(laid_out("europe 2 materials", coming="asia 5 politics"), IDLE)
     assert (on_board(match), changed(match)) == (["europe 2 materials", "asia 5 politics"], {})
 
 
 def test_each_mdg_already_in_that_region_loses_one_box_once():
     there = ("asia 1 materials", "asia 1 politics", "asia 2 politics", "europe 3 materials")
-    match = table(*there, coming="asia 5 politics")
+    match = laid_out(*there, coming="asia 5 politics")
     assert view_of(match).threatened_mdgs == [1, 2]
     assert changed(after(match, IDLE)) == {1: 20, 2: 20}
 
 
 def test_the_minus_one_token_costs_each_mdg_on_the_board_one_box_once():
-    match = table("asia 1 materials", "europe 1 politics", "oceania 8 politics", coming="-1")
+    match = laid_out("asia 1 materials", "europe 1 politics", "oceania 8 politics", coming="-1")
     assert changed(after(match, IDLE)) == {1: 20, 8: 20}
 
 
 def test_after_the_minus_one_token_it_and_the_discarded_challenges_go_back_into_the_bag():
-    before = table(READY, "asia 1 materials", coming="-1")
+    before = laid_out(READY, "asia 1 materials", coming="-1")
     match = after(before, f"solve {READY}", "right")
     position = match.position
     assert (position.discarded, on_board(match)) == ((), ["asia 1 materials"])
@@ -252,7 +252,9 @@ def test_with_every_challenge_out_the_minus_one_token_keeps_coming():
 @pytest.mark.parametrize("coming", ["asia 5 politics", "-1"])
 def test_the_team_loses_at_the_skull_and_every_marker_drops_three_boxes_but_not_past_it(coming):
     markers = {1: 10, 2: 100, 3: 40, 4: 20, 5: 70}
-    match = table("asia 1 materials", "asia 2 politics", coming=coming, markers=markers, players=2)
+    match = laid_out(
+        "asia 1 materials", "asia 2 politics", coming=coming, markers=markers, players=2
+    )
     match = after(match, IDLE)
     status = status_of(match)
     assert values(match) == [0, 60, 10, 0, 40, 0, 0, 0]
@@ -261,7 +263,7 @@ def test_the_team_loses_at_the_skull_and_every_marker_drops_three_boxes_but_not_
 
 
 def test_the_team_wins_once_everything_is_ticked_and_no_phase_2_follows():
-    match = table(
+    match = laid_out(
         READY, "asia 1 materials", coming="-1", markers={1: 10}, ticked_but=[4, "africa"], players=3
     )
     status = status_of(after(match, f"solve {READY}", "right"))
@@ -273,11 +275,11 @@ def test_the_team_wins_once_everything_is_ticked_and_no_phase_2_follows():
 
 @pytest.mark.parametrize("missing", [8, "oceania"])
 def test_one_missing_tick_is_not_a_win(missing):
-    assert not after(table(READY, ticked_but=[4, missing]), f"solve {READY}", "right").over
+    assert not after(laid_out(READY, ticked_but=[4, missing]), f"solve {READY}", "right").over
 
 
 def test_a_team_that_has_won_may_finish_its_free_attempts_with_education_too():
-    match = table("asia 1 materials", "asia 2 materials", unlocked=["education"], ticked_but=[1])
+    match = laid_out("asia 1 materials", "asia 2 materials", unlocked=["education"], ticked_but=[1])
     won = played(after(match, "move materials asia", "solve asia 1 materials"), "right")
     assert "all_ticked" in told(won)
     assert not won.match.over

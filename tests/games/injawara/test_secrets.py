@@ -11,7 +11,7 @@ from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.registry import Registry
 from tests.games.injawara.packs import packs_with_each_option_right
-from tests.games.injawara.positions import after, holding, played, table
+from tests.games.injawara.positions import after, holding, laid_out, played
 from tests.support.playing import installed, start
 
 SOLVE = "solve africa 2 professionals"
@@ -93,7 +93,7 @@ def test_a_redealt_game_cannot_be_played_on_to_look_an_answer_up_even_once_saved
     ],
 )
 def test_only_a_move_that_shows_no_question_answer_or_token_can_be_taken_back(steps, reversible):
-    match = table("asia 1 materials", "asia 2 materials", unlocked=["education"], players=2)
+    match = laid_out("asia 1 materials", "asia 2 materials", unlocked=["education"], players=2)
     first_vote = played(after(match, *steps[:-1]), steps[-1], seat=1)
     assert first_vote.reversible
     assert played(first_vote.match, steps[-1], seat=2).reversible == reversible

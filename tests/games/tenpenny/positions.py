@@ -66,8 +66,8 @@ def drawn(picture):
     return giving(ready(), 1, park=park), spell(cells_drawn(picture, "#"))
 
 
-def verdict(match, notation, seat=0):
-    """Say "legal", or else the reason and its particulars. Listing and judging must agree."""
+def legality(match, notation, seat=0):
+    """Say "legal", or else the reason and its parameters. Listing and checking must agree."""
     if notation in match.legal_moves(match.mover(seat)):
         play(match, notation, seat=seat)
         return "legal"

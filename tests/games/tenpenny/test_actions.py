@@ -11,9 +11,9 @@ from tests.games.tenpenny.positions import (
     events_of,
     giving,
     idle_until,
+    legality,
     player,
     ready,
-    verdict,
     with_discs,
 )
 from tests.support.playing import play, start, view_of
@@ -33,7 +33,7 @@ def field_on_top():
 
 def placing_the_mine(picture):
     match, cells = drawn(picture)
-    return verdict(match, f"build west {cells}")
+    return legality(match, f"build west {cells}")
 
 
 def test_workers_are_placed_one_at_a_time_clockwise_from_the_shovel():
@@ -45,8 +45,8 @@ def test_workers_are_placed_one_at_a_time_clockwise_from_the_shovel():
 
 
 def test_there_is_no_pass():
-    assert verdict(ready(), "pass").startswith("UNKNOWN_VERB")
-    assert verdict(ready(), "done") == (
+    assert legality(ready(), "pass").startswith("UNKNOWN_VERB")
+    assert legality(ready(), "done") == (
         "WRONG_PHASE verb=done phase=actions verbs=build, bank, clear, contract, expand"
     )
 
@@ -54,7 +54,7 @@ def test_there_is_no_pass():
 def test_only_builder_spaces_fill_up():
     match = play(on_the_bundled_pack(), "bank", "bank", "clear", "clear")
     match = play(match, first_move(match, "build west"))
-    assert verdict(match, "build west 1,1") == "SPACE_TAKEN deck=west taken_by=1"
+    assert legality(match, "build west 1,1") == "SPACE_TAKEN deck=west taken_by=1"
     assert not any(move.startswith("build west") for move in match.legal_moves(2))
     assert view_of(match).builder_spaces[1].taken_by == 1
 
@@ -62,16 +62,16 @@ def test_only_builder_spaces_fill_up():
 def test_an_action_that_takes_a_piece_needs_one_that_is_available():
     match = idle_until(play(ready(), "build undersea 2,2", "expand 1 right b 0 1"), "carousel")
     match = play(match, "carousel west")
-    assert verdict(match, "build undersea 4,1") == "DECK_EMPTY deck=undersea"
-    assert verdict(match, "expand 1 left b 0 1") == "PILE_EMPTY pile=1"
+    assert legality(match, "build undersea 4,1") == "DECK_EMPTY deck=undersea"
+    assert legality(match, "expand 1 left b 0 1") == "PILE_EMPTY pile=1"
     match = play(match, *["contract stall 4,1"] * 2, *["contract stall 4,4"] * 2)
-    assert verdict(match, "contract stall 1,1") == "CONCESSION_NOT_SHOWING concession=stall"
+    assert legality(match, "contract stall 1,1") == "CONCESSION_NOT_SHOWING concession=stall"
 
 
 def test_an_action_that_takes_a_piece_needs_room_for_it():
     match, _ = drawn("^X.")
     assert {move.split()[0] for move in match.legal_moves(1)} == {"bank", "clear"}
-    assert verdict(match, "contract stall") == "WRONG_SHAPE cells= size=1"
+    assert legality(match, "contract stall") == "WRONG_SHAPE cells= size=1"
 
 
 def test_6_the_builder_charges_the_cost_plus_the_carousels_change_and_gives_the_steps():
@@ -89,8 +89,8 @@ def test_6_a_price_is_never_below_zero():
 
 def test_6_the_player_must_be_able_to_pay_before_any_icon_pays():
     move = "build scifi 1,1 2,1 3,1"
-    assert verdict(giving(ready(), 1, money=4), move) == "NOT_ENOUGH_MONEY has=4 needs=5"
-    assert verdict(giving(ready(), 1, money=5), move) == "legal"
+    assert legality(giving(ready(), 1, money=4), move) == "NOT_ENOUGH_MONEY has=4 needs=5"
+    assert legality(giving(ready(), 1, money=5), move) == "legal"
 
 
 def test_6_the_next_card_shows_at_once():
@@ -112,13 +112,13 @@ def test_8_the_arborist_removes_up_to_two_trees(move, left):
 
 
 def test_8_the_arborist_removes_only_trees_and_never_three():
-    assert verdict(ready(), "clear 6,1 6,2 5,3") == "TOO_MANY_TREES count=3 most=2"
-    assert verdict(ready(), "clear 1,1 6,1") == "NO_TREE cells=1,1"
-    assert verdict(ready(), "clear 7,1") == "OFF_PARK cells=7,1"
+    assert legality(ready(), "clear 6,1 6,2 5,3") == "TOO_MANY_TREES count=3 most=2"
+    assert legality(ready(), "clear 1,1 6,1") == "NO_TREE cells=1,1"
+    assert legality(ready(), "clear 7,1") == "OFF_PARK cells=7,1"
 
 
 def test_8_a_cleared_cell_can_be_built_on():
-    assert verdict(play(ready(), "clear 6,1", "bank"), "contract stall 6,1") == "legal"
+    assert legality(play(ready(), "clear 6,1", "bank"), "contract stall 6,1") == "legal"
 
 
 def test_9_a_concession_is_free_gives_its_steps_and_is_not_replaced():
@@ -133,7 +133,7 @@ def test_10_the_realtor_charges_3_dollars_and_the_board_comes_with_its_trees():
     assert first.money == 7
     assert first.park.rows == ["$....^   ", ".....^^..", "T...^...A", ".....J   "]
     poor = giving(field_on_top(), 1, money=2)
-    assert verdict(poor, "expand 1 right a 0 2") == "NOT_ENOUGH_MONEY has=2 needs=3"
+    assert legality(poor, "expand 1 right a 0 2") == "NOT_ENOUGH_MONEY has=2 needs=3"
 
 
 @pytest.mark.parametrize(
@@ -160,15 +160,15 @@ def test_10_a_player_may_own_any_number_and_cells_keep_their_names():
 
 
 def test_10_a_board_stays_within_the_property_boards_rows():
-    assert verdict(field_on_top(), "expand 1 left a 90 2") == "legal"
-    assert verdict(field_on_top(), "expand 1 left a 90 3") == "OUTSIDE_ROWS top=3 bottom=5 rows=4"
-    assert verdict(field_on_top(), "expand 1 left a 90 0") == "OUTSIDE_ROWS top=0 bottom=2 rows=4"
+    assert legality(field_on_top(), "expand 1 left a 90 2") == "legal"
+    assert legality(field_on_top(), "expand 1 left a 90 3") == "OUTSIDE_ROWS top=3 bottom=5 rows=4"
+    assert legality(field_on_top(), "expand 1 left a 90 0") == "OUTSIDE_ROWS top=0 bottom=2 rows=4"
 
 
 def test_10_a_board_shares_an_edge_with_the_park_and_a_corner_is_not_enough():
     match = play(field_on_top(), "expand 1 right a 0 1", "bank")
-    assert verdict(match, "expand 2 right a 0 2") == "legal"
-    assert verdict(match, "expand 2 right a 0 3") == "NOT_ATTACHED top=3 bottom=4"
+    assert legality(match, "expand 2 right a 0 2") == "legal"
+    assert legality(match, "expand 2 right a 0 3") == "NOT_ATTACHED top=3 bottom=4"
 
 
 def test_ways_to_lay_a_board_that_look_alike_are_listed_once_and_all_accepted():
@@ -180,14 +180,14 @@ def test_ways_to_lay_a_board_that_look_alike_are_listed_once_and_all_accepted():
 
 
 def test_11_a_tile_lies_wholly_on_the_park():
-    assert verdict(ready(), "build scifi 0,1 1,1 2,1") == "OFF_PARK cells=0,1"
-    assert verdict(ready(), "build scifi 2,3 2,4 2,5") == "OFF_PARK cells=2,5"
-    assert verdict(ready(), "contract stall 9999,-9999") == "OFF_PARK cells=9999,-9999"
+    assert legality(ready(), "build scifi 0,1 1,1 2,1") == "OFF_PARK cells=0,1"
+    assert legality(ready(), "build scifi 2,3 2,4 2,5") == "OFF_PARK cells=2,5"
+    assert legality(ready(), "contract stall 9999,-9999") == "OFF_PARK cells=9999,-9999"
 
 
 def test_11_a_tile_may_span_boards():
     match = play(field_on_top(), "expand 1 left b 0 1", "bank")
-    assert verdict(match, "build scifi -1,2 0,2 1,2") == "legal"
+    assert legality(match, "build scifi -1,2 0,2 1,2") == "legal"
 
 
 def test_11_a_tile_covers_no_tile_and_no_tree():
@@ -195,8 +195,8 @@ def test_11_a_tile_covers_no_tile_and_no_tree():
         X....
         ....^
     """)
-    assert verdict(match, "build scifi 1,1 2,1 3,1") == "COVERS_TILE cells=1,1"
-    assert verdict(match, "build scifi 3,2 4,2 5,2") == "COVERS_TREE cells=5,2"
+    assert legality(match, "build scifi 1,1 2,1 3,1") == "COVERS_TILE cells=1,1"
+    assert legality(match, "build scifi 3,2 4,2 5,2") == "COVERS_TREE cells=5,2"
 
 
 def test_12_tiles_may_not_share_an_edge():

@@ -10,10 +10,10 @@ from tests.games.tenpenny.positions import (
     events_of,
     giving,
     idle_until,
+    legality,
     lines,
     player,
     ready,
-    verdict,
     with_discs,
 )
 from tests.support.playing import play, status_of, view_of
@@ -58,7 +58,7 @@ def test_money_and_vp_tokens_never_run_out():
 def test_15_bonuses_go_thrill_then_awe_then_joy_each_to_its_leader():
     match = with_discs(ready(3), thrill={2: 2}, awe={1: 2}, joy={3: 2})
     match = idle_until(match, "bonus")
-    assert verdict(match, "bonus awe vp") == "WRONG_TRACK track=thrill named=awe"
+    assert legality(match, "bonus awe vp") == "WRONG_TRACK track=thrill named=awe"
     for track, leader in [("thrill", 2), ("awe", 1), ("joy", 3)]:
         assert match.to_move == (leader,)
         assert match.legal_moves(leader) == [f"bonus {track} back", f"bonus {track} vp"]
@@ -109,7 +109,7 @@ def test_15_joy_gives_3_dollars_or_1_vp():
 def test_15_a_leader_on_the_first_space_must_take_the_vp_and_that_is_still_a_move():
     match = idle_until(ready(), "bonus")
     assert match.legal_moves(2) == ["bonus thrill vp"]
-    assert verdict(match, "bonus thrill back") == "CANNOT_STEP_BACK track=thrill"
+    assert legality(match, "bonus thrill back") == "CANNOT_STEP_BACK track=thrill"
 
 
 def test_16_advertising_goes_clockwise_from_whoever_now_holds_the_shovel():
@@ -126,16 +126,16 @@ def test_16_an_attraction_can_be_advertised_once_a_round_from_the_round_it_is_bu
     assert view_of(match).round == 1
     assert (after.money - before.money, after.vp_tokens - before.vp_tokens) == (-2, 2)
     assert after.park.tiles[0].advertised
-    assert verdict(match, "advertise mine") == "ALREADY_ADVERTISED attraction=mine"
+    assert legality(match, "advertise mine") == "ALREADY_ADVERTISED attraction=mine"
     assert view_of(idle_until(match, "advertise")).round == 2
 
 
 def test_16_a_player_advertises_only_their_own_attractions_and_must_pay():
     match = play(ready(), MINE, "build scifi 2,1 3,1 4,1", "build prehistoric 4,4")
     match = idle_until(match, "advertise mine")
-    assert verdict(match, "advertise rocket") == "ATTRACTION_NOT_OWNED attraction=rocket"
-    assert verdict(match, "advertise egg") == "CANNOT_BE_ADVERTISED attraction=egg"
-    assert verdict(giving(match, 1, money=1), "advertise mine") == "NOT_ENOUGH_MONEY has=1 needs=2"
+    assert legality(match, "advertise rocket") == "ATTRACTION_NOT_OWNED attraction=rocket"
+    assert legality(match, "advertise egg") == "CANNOT_BE_ADVERTISED attraction=egg"
+    assert legality(giving(match, 1, money=1), "advertise mine") == "NOT_ENOUGH_MONEY has=1 needs=2"
 
 
 def test_16_round_5_has_advertising_but_no_clean_up():
@@ -156,7 +156,7 @@ def test_18_the_shovels_holder_turns_the_carousel_to_any_other_position():
     match = idle_until(play(at_bonus("awe", discs={2: 2}), "bonus awe back"), "carousel")
     assert match.to_move == (2,)
     assert len(match.legal_moves(2)) == 5
-    assert verdict(match, "carousel souvenir") == "CAROUSEL_MUST_TURN deck=souvenir"
+    assert legality(match, "carousel souvenir") == "CAROUSEL_MUST_TURN deck=souvenir"
     view = view_of(play(match, "carousel scifi"))
     assert (view.round, view.carousel) == (2, components_pb2.DECK_SCIFI)
     assert [space.price_change for space in view.builder_spaces] == [1, 0, 2, -1, 0, -2]

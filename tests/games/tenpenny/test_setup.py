@@ -4,7 +4,7 @@ import pytest
 
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.games.tenpenny.v1.components_pb2 import DECK_SOUVENIR
-from tests.games.tenpenny.positions import dealt, discs, drafted, player, verdict
+from tests.games.tenpenny.positions import dealt, discs, drafted, legality, player
 from tests.support.playing import play, start, view_of
 
 
@@ -48,7 +48,7 @@ def test_4_each_player_keeps_two_of_three_goals_all_at_the_same_time():
     assert match.to_move == (1, 3)
     assert [held.goal.id for held in player(match, 2).goals] == [first, third]
     assert player(match, 2).discarded_goal.id == second
-    assert verdict(match, f"keep {first} {third}", seat=1) == f"GOAL_NOT_IN_HAND goal={first}"
+    assert legality(match, f"keep {first} {third}", seat=1) == f"GOAL_NOT_IN_HAND goal={first}"
 
 
 def test_5_boards_are_picked_clockwise_from_the_first_player_and_only_once():
@@ -57,7 +57,7 @@ def test_5_boards_are_picked_clockwise_from_the_first_player_and_only_once():
     match = play(match, "property north a")
     assert match.to_move == (3,)
     assert [board.id for board in view_of(match).free_properties] == ["east", "south", "west"]
-    assert verdict(match, "property north b") == (
+    assert legality(match, "property north b") == (
         "PROPERTY_NOT_FREE board=north free=east, south, west"
     )
     assert play(match, "property east b").to_move == (1,)

@@ -1,1 +1,1 @@
-"""What a game draws with: a scene in, styled text or an SVG figure out."""
+"""The drawing library with which a game turns a Scene into styled text or an SVG figure."""

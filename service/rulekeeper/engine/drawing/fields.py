@@ -1,4 +1,4 @@
-"""The picture of a game that draws none: its scores, and its view field by field."""
+"""The default text picture, for a game without `draw_text`: its view's fields and scores."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -10,7 +10,7 @@ from rulekeeper.engine.drawing.styled import PAGE_COLUMNS, Line, Span, line, par
 from rulekeeper.engine.drawing.text_layout import columns, shorten
 
 _MAX_INDENT = 20
-_MAX_LABEL_LENGTH = 32
+_MAX_LABEL_COLUMNS = 32
 
 
 def list_fields(scene: Scene[Any, Any]) -> list[Line]:
@@ -33,7 +33,7 @@ def list_fields(scene: Scene[Any, Any]) -> list[Line]:
 
 
 def _field(name: str, value: object, indent: int) -> Iterator[Line]:
-    name = shorten(name.replace("_", " "), _MAX_LABEL_LENGTH)
+    name = shorten(name.replace("_", " "), _MAX_LABEL_COLUMNS)
     label = line(" " * min(indent, _MAX_INDENT), Span(f"{name}: ", dim=True))
     if isinstance(value, Mapping) and value:
         yield label

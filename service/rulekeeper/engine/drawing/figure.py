@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from html import escape
 from typing import Literal
 
-from rulekeeper.engine.drawing.text_layout import ems, shorten, tame, wrap
+from rulekeeper.engine.drawing.text_layout import ems, sanitize, shorten, wrap
 from rulekeeper.engine.drawing.theme import INK, MONOSPACE
 
 Anchor = Literal["start", "middle", "end"]
@@ -13,13 +13,13 @@ Value = str | float | None
 
 _LEADING = 1.4
 _MIDDLE_TO_BASELINE = 0.35
-_MIN_SHRINK = 0.8
-_BOLD_EXTRA = 1.07
+_MIN_FONT_SCALE = 0.8
+_BOLD_WIDTH_FACTOR = 1.07
 _MONOSPACE_EMS = 0.61
 
 
 class Figure:
-    """A drawing with its origin at the top left.
+    """A builder for an SVG fragment, with its origin at the top left.
 
     Keyword arguments become SVG attributes, with `stroke_width` for `stroke-width`.
     All text and every attribute is escaped here, so a game never handles markup.
@@ -71,10 +71,10 @@ class Figure:
         Text wider than `fit` shrinks a little, and then is cut short. Give a `fit` for
         any text that comes from a pack, a player or a translator.
         """
-        text = tame(text)
+        text = sanitize(text)
         measure = partial(text_width, bold=bold, font=font)
         if fit is not None and measure(text, size) > max(fit, 0):
-            size = max(size * _MIN_SHRINK, size * fit / measure(text, size) - 0.05)
+            size = max(size * _MIN_FONT_SCALE, size * fit / measure(text, size) - 0.05)
             text = shorten(text, fit, partial(measure, size=size))
         if not text:
             return 0
@@ -125,7 +125,7 @@ class Figure:
 
 
 def stack(figures: Iterable[Figure | None], gap: float) -> Figure:
-    """Set figures one below another. None takes no room."""
+    """Place figures one below another. None takes no room."""
     whole = Figure(0, -gap)
     for figure in filter(None, figures):
         whole.place(figure, 0, whole.height + gap)
@@ -136,7 +136,7 @@ def stack(figures: Iterable[Figure | None], gap: float) -> Figure:
 
 
 def beside(figures: Sequence[Figure], gap: float) -> Figure:
-    """Set figures from left to right, with their tops level."""
+    """Place figures from left to right, with their tops level."""
     whole = Figure(-gap, max(figure.height for figure in figures))
     for figure in figures:
         whole.place(figure, whole.width + gap)
@@ -145,7 +145,7 @@ def beside(figures: Sequence[Figure], gap: float) -> Figure:
 
 
 def flow(figures: Iterable[Figure], width: float, gap: float, row_gap: float) -> Figure:
-    """Set figures from left to right, starting a new row whenever one is full."""
+    """Place figures from left to right, starting a new row whenever one is full."""
     rows: list[list[Figure]] = []
     used = width
     for figure in figures:
@@ -170,7 +170,7 @@ def shrunk(figure: Figure, width: float, height: float = float("inf")) -> Figure
 def text_width(text: str, size: float, *, bold: bool = False, font: str | None = None) -> float:
     if font == MONOSPACE:
         return size * ems(text, narrow=_MONOSPACE_EMS)
-    return size * ems(text) * (_BOLD_EXTRA if bold else 1)
+    return size * ems(text) * (_BOLD_WIDTH_FACTOR if bold else 1)
 
 
 def element(tag: str, markup: str, **attributes: Value) -> str:

@@ -1,4 +1,4 @@
-"""Panels, badges and tiles that make every game's picture look like one family."""
+"""Ready-made panels, badges and tiles that give every game's picture the same style."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -24,12 +24,12 @@ GAP = 14
 PADDING = 14
 
 _TICK = "M6.5 12.5l4 4 7-8.5"
-_HEADING = 26
+_HEADING_HEIGHT = 26
 
 
 def panel(content: Figure, heading: str = "", *, height: float = 0, lit: bool = False) -> Figure:
-    """Put a figure on a card, which is PADDING wider on each side."""
-    top = PADDING + (_HEADING if heading else 0)
+    """Put a figure on a card, PADDING wider on each side. `lit` highlights its border."""
+    top = PADDING + (_HEADING_HEIGHT if heading else 0)
     card = Figure(content.width + 2 * PADDING, max(height, top + content.height + PADDING))
     stroke, weight = (NIGHT, 2.5) if lit else (EDGE, 1)
     card.rect(0, 0, card.width, card.height, 12, fill=CARD, stroke=stroke, stroke_width=weight)
@@ -54,7 +54,7 @@ def pill(text: str, fill: str = NIGHT, ink: str = WHITE, *, widest: float = 110)
 
 
 def standing_pill(scene: Scene[Any, Any], seat: int) -> Figure:
-    """Say that a seat is to move, has won or has left. Of any other seat, say nothing."""
+    """A badge for a seat that is to move, has won or has left. Empty for any other seat."""
     if not (standing := scene.standing(seat)):
         return Figure(0)
     if seat in scene.status.winners:
@@ -84,7 +84,7 @@ def tile(figure: Figure, cells: Collection[Cell], size: float, colour: str) -> N
 
 
 def spotlight(figure: Figure, shape: str) -> None:
-    """Mark what the last move touched, with a heavy double line along a path."""
+    """Highlight what the last move touched, with a heavy double line along a path."""
     figure.path(shape, fill="none", stroke=INK, stroke_width=6)
     figure.path(shape, fill="none", stroke=WHITE, stroke_width=2)
 

@@ -4,7 +4,7 @@ from html import escape
 from typing import NamedTuple
 
 from rulekeeper.engine.drawing.figure import Figure, element, number
-from rulekeeper.engine.drawing.text_layout import tame
+from rulekeeper.engine.drawing.text_layout import sanitize
 from rulekeeper.engine.drawing.theme import GOLD, NIGHT, PAPER, SANS, SERIF, WHITE
 
 _MARGIN = 20
@@ -33,14 +33,14 @@ def svg_document(figure: Figure, captions: Captions) -> str:
         fill=NIGHT,
     )
     page.rect(0, banner.height, width, 3, fill=GOLD)
-    # A grey rim parts the banner from a dark page, and the paper from a light one.
+    # A grey border keeps the picture's edge visible on both dark and light pages.
     page.rect(0.5, 0.5, width - 1, height - 1, r, fill="none", stroke="#8b8f98", opacity=0.6)
     page.place(banner, _MARGIN)
     page.place(figure, _MARGIN, banner.height + _MARGIN + 1)
     return element(
         "svg",
-        element("title", escape(tame(captions.title)))
-        + element("desc", escape(tame(captions.description)))
+        element("title", escape(sanitize(captions.title)))
+        + element("desc", escape(sanitize(captions.description)))
         + page.markup,
         xmlns="http://www.w3.org/2000/svg",
         width=width,

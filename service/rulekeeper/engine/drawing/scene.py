@@ -1,4 +1,4 @@
-"""All that a game's drawing code is given."""
+"""The input to a game's drawing code."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,14 +13,14 @@ from rulekeeper.v1.game_pb2 import Status
 ViewT = TypeVar("ViewT", bound=Message)
 ComponentsT = TypeVar("ComponentsT", bound=Message | None)
 
-_MAX_NAME_LENGTH = 24
-_MAX_NAME_AND_SEAT_LENGTH = 42
-_MAX_STANDING_LENGTH = 22
+_MAX_NAME_COLUMNS = 24
+_MAX_NAME_AND_SEAT_COLUMNS = 42
+_MAX_STANDING_COLUMNS = 22
 
 
 @dataclass(frozen=True, slots=True)
 class Scene(Generic[ViewT, ComponentsT]):
-    """What one seat may know. It holds no position, so a picture cannot give a secret away."""
+    """The view model of a picture: what one seat may know. With no position, it cannot leak."""
 
     game_id: str
     seat: int
@@ -42,7 +42,7 @@ class Scene(Generic[ViewT, ComponentsT]):
         return self.status.scores[seat - 1].total
 
     def name(self, seat: int) -> str:
-        """A player's name, tamed and of modest length, or else "Seat 2"."""
+        """A player's name, sanitized and truncated, or else "Seat 2"."""
         return short_name(self.names, seat, self.voice)
 
     def name_and_seat(self, seat: int) -> str:
@@ -50,32 +50,32 @@ class Scene(Generic[ViewT, ComponentsT]):
         if seat not in self.names:
             return self.name(seat)
         both = self.stock("named_seat", name=self.name(seat), seat=seat)
-        return shorten(both, _MAX_NAME_AND_SEAT_LENGTH)
+        return shorten(both, _MAX_NAME_AND_SEAT_COLUMNS)
 
     def standing(self, seat: int) -> str:
-        """Say "to move", "winner" or why the player has gone, or else nothing."""
+        """A seat's status label: "to move", "winner", why the player has gone, or empty."""
         if seat in self.absences:
             word = self.absences[seat]
         elif seat in self.status.winners:
             word = self.stock("winner")
         else:
             word = self.stock("to_move") if seat in self.status.to_move else ""
-        return shorten(word, _MAX_STANDING_LENGTH)
+        return shorten(word, _MAX_STANDING_COLUMNS)
 
     def say(self, key: str, /, **params: object) -> str:
-        """Word the game's own message `<game>.picture.<key>`."""
-        return self._word(f"{self.game_id}.picture.{key}", params)
+        """Translate the game's own message `<game>.picture.<key>`."""
+        return self._translate(f"{self.game_id}.picture.{key}", params)
 
     def stock(self, key: str, /, **params: object) -> str:
-        """Word a label that all games share: the message `engine.picture.<key>`."""
-        return self._word(f"engine.picture.{key}", params)
+        """Translate a label that all games share: the message `engine.picture.<key>`."""
+        return self._translate(f"engine.picture.{key}", params)
 
-    def _word(self, key: str, params: Mapping[str, object]) -> str:
+    def _translate(self, key: str, params: Mapping[str, object]) -> str:
         return self.voice.say(key, {name: str(value) for name, value in params.items()})
 
 
 def short_name(names: Mapping[int, str], seat: int, voice: Voice) -> str:
-    name = shorten(names.get(seat, ""), _MAX_NAME_LENGTH).strip()
+    name = shorten(names.get(seat, ""), _MAX_NAME_COLUMNS).strip()
     if columns(name):
         return name
-    return shorten(voice.say("engine.picture.seat", {"seat": str(seat)}), _MAX_NAME_LENGTH)
+    return shorten(voice.say("engine.picture.seat", {"seat": str(seat)}), _MAX_NAME_COLUMNS)

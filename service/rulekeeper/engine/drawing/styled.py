@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from rulekeeper.engine.drawing.text_layout import columns, tame, wrap
+from rulekeeper.engine.drawing.text_layout import columns, sanitize, wrap
 
 PAGE_COLUMNS = 78
 """The widest that a text picture may be."""
@@ -22,7 +22,7 @@ class Span:
     width: int = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "text", tame(self.text))
+        object.__setattr__(self, "text", sanitize(self.text))
         object.__setattr__(self, "width", columns(self.text))
 
 
@@ -78,7 +78,7 @@ def paragraph(
 def table(
     rows: Iterable[Sequence[Fragment]], right: Collection[int] = (), gap: int = 2
 ) -> list[Line]:
-    """Line cells up in columns. Those numbered in `right` are set flush right."""
+    """Line cells up in columns. Those numbered in `right` are right-aligned."""
     cells = [[line(cell) for cell in row] for row in rows]
     widths = [max(map(width_of, column)) for column in zip_longest(*cells, fillvalue=())]
     return [
@@ -94,12 +94,12 @@ def table(
 
 
 def sections(*blocks: Sequence[Line]) -> list[Line]:
-    """Set blocks one below another, with a blank line between. An empty one takes no room."""
+    """Place blocks one below another, with a blank line between. An empty one takes no room."""
     return [row for block in blocks if block for row in ((), *block)][1:]
 
 
 def flowed(blocks: Iterable[Sequence[Line]], narrowest: int = 0, gap: int = 3) -> list[Line]:
-    """Set blocks side by side, starting again lower down whenever the page is full."""
+    """Place blocks side by side, wrapping to a new row whenever the page is full."""
     bands: list[list[list[Line]]] = []
     used = PAGE_COLUMNS
     for block in filter(None, blocks):

@@ -1,4 +1,4 @@
-"""Makes anyone's text safe to show, and fits it into a width."""
+"""Sanitizes, measures, truncates and wraps untrusted text."""
 
 import re
 import unicodedata
@@ -11,25 +11,25 @@ from rich.cells import cell_len
 Measure = Callable[[str], float]
 
 ELLIPSIS = "..."
-"""Three stops, because East Asian fonts disagree with others on the width of "…"."""
+"""Three full stops, because East Asian fonts disagree with others on the width of "…"."""
 
 # Controls, formats (such as right-to-left overrides), surrogates, private use and unassigned.
 _INVISIBLE = frozenset({"Cc", "Cf", "Cs", "Co", "Cn"})
 _LEFT_TO_RIGHT_MARK = "\u200e"
 _JOINERS = "\u200c\u200d" + _LEFT_TO_RIGHT_MARK
-_MAX_MARKS = 3
-_MAX_PER_LINE = 400
+_MAX_COMBINING_MARKS = 3
+_MAX_LINE_LENGTH = 400
 _LATIN_EMS = (("ijl'|", 0.25), (" .,:;!/ftI[]", 0.3), ("r()-", 0.36), ("mwM%&", 0.86), ("W@", 1))
 _PLAIN = re.compile(r"[ -~\u3001-\u3011\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fef]*")
-"""ASCII, kana and kanji, which need no closer look."""
+"""ASCII, kana and kanji, which need no sanitizing."""
 _WORD = re.compile(
     r"\s*[「『（(]*(?:[\u2e80-\ud7a3\uf900-\ufaff\uff00-\uffef]|[^\s\u2e80-\ud7a3\uf900-\ufaff\uff00-\uffef]+)"
     r"[、。，．！？」』）ーぁぃぅぇぉっゃゅょァィゥェォッャュョ),.:]*"
 )
 
 
-def tame(text: str) -> str:
-    """Leave only what prints on one line, and cannot act on a terminal or on its neighbours."""
+def sanitize(text: str) -> str:
+    """Remove line breaks, and what could control a terminal or reorder the text around it."""
     if _PLAIN.fullmatch(text):
         return text
     kept = []
@@ -39,7 +39,9 @@ def tame(text: str) -> str:
         marks = marks + 1 if category in ("Mn", "Me") or character in _JOINERS else 0
         if character.isspace():
             kept.append(" ")
-        elif marks <= _MAX_MARKS and (category not in _INVISIBLE or character in _JOINERS):
+        elif marks <= _MAX_COMBINING_MARKS and (
+            category not in _INVISIBLE or character in _JOINERS
+        ):
             kept.append(character)
     # Without the mark, a number after a Hebrew or Arabic name would be shown before it.
     directions = map(unicodedata.bidirectional, reversed(kept))
@@ -54,7 +56,7 @@ def columns(text: str) -> int:
 
 
 def ems(text: str, narrow: float | None = None) -> float:
-    """Estimate the width in a sans-serif font, or in one whose narrow letters are all alike."""
+    """Estimate the width in a sans-serif font, or a monospace one of `narrow` ems a letter."""
     return sum(map(_ems_of, text, repeat(narrow)))
 
 
@@ -76,18 +78,18 @@ def _ems_of(character: str, narrow: float | None) -> float:
 
 
 def shorten(text: str, width: float, measure: Measure = columns) -> str:
-    """Tame a text, and cut its end off if it is too wide."""
-    text = tame(text[:_MAX_PER_LINE])
+    """Sanitize a text, and truncate it if it is too wide."""
+    text = sanitize(text[:_MAX_LINE_LENGTH])
     if measure(text) <= width:
         return text
     return _head(text, width - measure(ELLIPSIS), measure).rstrip() + ELLIPSIS
 
 
 def wrap(text: str, width: float, measure: Measure = columns) -> list[str]:
-    """Tame a text and break it into lines: at spaces, or between East Asian characters."""
+    """Sanitize a text and break it into lines: at spaces, or between East Asian characters."""
     lines = []
     line = ""
-    for word in _WORD.findall(tame(text)):
+    for word in _WORD.findall(sanitize(text)):
         if line and measure(line + word) > width:
             lines.append(line)
             line = ""
@@ -99,7 +101,7 @@ def wrap(text: str, width: float, measure: Measure = columns) -> list[str]:
 
 
 def _head(text: str, width: float, measure: Measure) -> str:
-    """The longest start of a text that fits."""
+    """The longest prefix of a text that fits."""
     low, high = 0, len(text)
     while low < high:
         middle = (low + high + 1) // 2

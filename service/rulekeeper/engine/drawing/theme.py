@@ -1,4 +1,4 @@
-"""The colours and fonts that all pictures share. A picture brings its own paper."""
+"""The colours and fonts that all pictures share. Each paints its own background."""
 
 from functools import lru_cache
 
@@ -13,7 +13,7 @@ GOOD = "#2c7a4b"
 BAD = "#b93a2c"
 WHITE = "#ffffff"
 
-# Each list starts with fonts that have Arial's widths, on which `lettering.ems` is modelled.
+# Each list starts with fonts that have Arial's widths, on which `text_layout.ems` is modelled.
 SANS = "Arial,'Liberation Sans',Helvetica,'Hiragino Sans','Yu Gothic','Noto Sans CJK JP',sans-serif"
 SERIF = "Georgia,'Noto Serif','Hiragino Mincho ProN','Yu Mincho','Noto Serif CJK JP',serif"
 MONOSPACE = "Menlo,Consolas,'DejaVu Sans Mono',monospace"

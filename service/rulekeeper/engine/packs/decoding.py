@@ -1,4 +1,4 @@
-"""Reads a file as people save it: any Unicode encoding, any line ending, stray spaces."""
+"""Reads and parses a pack's TOML, in any Unicode encoding and with any line ending."""
 
 import re
 import tomllib
@@ -58,9 +58,9 @@ def parse_toml(text: str, file: str) -> dict[str, Any]:
     raise PackError([fault])
 
 
-def _syntax_fault(complaint: str, lines: list[str], file: str) -> Fault:
-    place = _TOML_PLACE.search(complaint)
-    message = "is not valid TOML: " + _TOML_PLACE.sub("", complaint)
+def _syntax_fault(error: str, lines: list[str], file: str) -> Fault:
+    place = _TOML_PLACE.search(error)
+    message = "is not valid TOML: " + _TOML_PLACE.sub("", error)
     if not (place and place[1]):
         return Fault(file, len(lines), "", message + ", at the end of the file")
     line = int(place[1])

@@ -1,4 +1,4 @@
-"""What is wrong with a pack, and where."""
+"""A pack's validation errors, each with its file and line."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A pack as games and the engine hold it, once it has been read."""
+"""A loaded pack, and the interface through which a game reads its packs."""
 
 import json
 from abc import ABC, abstractmethod
@@ -17,7 +17,7 @@ ComponentsT = TypeVar("ComponentsT")
 
 
 class PackFormat(ABC, Generic[ComponentsT]):
-    """How one game's packs are read."""
+    """Validates and compiles one game's packs. A game that has packs subclasses it."""
 
     default_id: ClassVar[str]
     """The bundled pack that is used when the `pack` option is left out."""
@@ -29,13 +29,13 @@ class PackFormat(ABC, Generic[ComponentsT]):
     def read(self, source: PackSource) -> Message | None:
         """Check a file, register its texts and return the game's Pack message.
 
-        Report every fault to the source, and above all whatever could strand a game.
+        Report every fault to the source, above all any that could leave no legal move.
         Once there is a fault the result is not used, and may be None.
         """
 
     @abstractmethod
     def compile(self, message: Any) -> ComponentsT:
-        """Turn a sound Pack message into the form that the rules use."""
+        """Turn a valid Pack message into the form that the rules use."""
 
 
 class Pack(Generic[ComponentsT]):
@@ -60,7 +60,7 @@ class Pack(Generic[ComponentsT]):
         return f"{self.game_id}.pack.{self.id}.{name}"
 
     def term(self, kind: str, component_id: str) -> Term:
-        """A component as a parameter, worded by the pack's text `<kind>.<component_id>`."""
+        """A component as a message parameter, named by the pack's text `<kind>.<component_id>`."""
         return Term(component_id, self.key(f"{kind}.{component_id}"))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from rulekeeper.engine.packs.faults import Fault, PackError
 from rulekeeper.engine.packs.pack import Pack, PackFormat
-from rulekeeper.engine.packs.schema import Id, Table, Text, suggestion
+from rulekeeper.engine.packs.schema import Id, Text, TomlTable, suggestion
 from rulekeeper.engine.packs.source import PackSource
 from rulekeeper.engine.payloads import wrap
 from rulekeeper.v1 import pack_pb2
@@ -15,40 +15,40 @@ Formats = Mapping[str, PackFormat[Any]]
 """The format of each game that has packs, by the game's id."""
 
 
-class _Audience(Table):
+class _GameKey(TomlTable):
     game: str
 
 
-class _Heading(Table):
+class _Metadata(TomlTable):
     id: Id
     title: Text
     description: Text | None = None
 
 
 def read_pack(file: Path, formats: Formats, notes: list[Fault] | None = None) -> Pack[Any]:
-    """Read one pack, or raise a PackError that lists all its faults. `notes` gets its notes."""
+    """Read one pack, or raise a PackError that lists its faults. Warnings go into `notes`."""
     source = PackSource(file)
-    audience = source.parse(_Audience)
-    heading = source.parse(_Heading)
-    if audience and audience.game not in formats:
+    target = source.parse(_GameKey)
+    metadata = source.parse(_Metadata)
+    if target and target.game not in formats:
         games = sorted(formats)
         problem = f"must be a game that has packs: {', '.join(games)}"
-        source.fault(["game"], problem + suggestion(audience.game, games))
-    if not audience or audience.game not in formats:
+        source.fault(["game"], problem + suggestion(target.game, games))
+    if not target or target.game not in formats:
         raise PackError(source.faults)
 
-    pack_format = formats[audience.game]
+    pack_format = formats[target.game]
     components = pack_format.read(source)
     source.refuse_unknown_keys()
-    if source.faults or heading is None or components is None:
+    if source.faults or metadata is None or components is None:
         raise PackError(source.faults)
 
     if notes is not None:
         notes += source.notes
-    source.add_text("title", heading.title)
-    if heading.description:
-        source.add_text("description", heading.description)
-    content = pack_pb2.Pack(game=audience.game, id=heading.id, texts=source.texts)
+    source.add_text("title", metadata.title)
+    if metadata.description:
+        source.add_text("description", metadata.description)
+    content = pack_pb2.Pack(game=target.game, id=metadata.id, texts=source.texts)
     wrap(components, content.components)
     return Pack(content, pack_format)
 
@@ -76,7 +76,7 @@ def read_packs(
 
 
 def pack_files(folder: Path) -> list[Path]:
-    """The TOML files in a folder and in the folders directly inside it. Hidden ones are not."""
+    """The TOML files in a folder and in the folders directly inside it. Hidden ones are skipped."""
     try:
         entries = _visible_in(folder)
         entries += [inner for entry in entries if entry.is_dir() for inner in _visible_in(entry)]

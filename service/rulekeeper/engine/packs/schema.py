@@ -17,7 +17,7 @@ MAX_TEXT_LENGTH = 2000
 
 _ID = re.compile(r"[a-z][a-z0-9]*(?:[-_][a-z0-9]+)*")
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{1,8})*")
-_WORDINGS = {
+_ERROR_MESSAGES = {
     "missing": "is missing",
     "extra_forbidden": "is not a known key",
     "int_type": "must be a whole number, without quotes",
@@ -35,7 +35,7 @@ _WORDINGS = {
 }
 
 
-class Table(BaseModel):
+class TomlTable(BaseModel):
     """A TOML table. It takes no unknown key, and no value of another type."""
 
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
@@ -55,7 +55,7 @@ def _checked_id(value: str) -> str:
 
 
 def by_language(value: object) -> dict[str, str]:
-    """Read a text: a plain string, which counts as English, or a table by language."""
+    """Read a text: a plain string, which counts as English, or a TOML table by language."""
     versions = {SOURCE_LANGUAGE: value} if isinstance(value, str) else value
     if not isinstance(versions, Mapping) or not versions:
         raise ValueError('must be text in quotes, or a table such as { en = "…", ja = "…" }')
@@ -81,9 +81,9 @@ Text = Annotated[dict[str, str], PlainValidator(by_language)]
 """A name or a sentence, by language."""
 
 
-def worded(error: ErrorDetails) -> str:
-    """Say what pydantic found in the words of someone who edits a file."""
-    wording = _WORDINGS.get(error["type"])
+def describe_error(error: ErrorDetails) -> str:
+    """Reword a pydantic error for the person who edits the file."""
+    wording = _ERROR_MESSAGES.get(error["type"])
     message = wording.format(**error.get("ctx", {})) if wording else error["msg"]
     found: Any = error["input"]
     if error["type"] in ("missing", "extra_forbidden") or not isinstance(found, str | int | float):

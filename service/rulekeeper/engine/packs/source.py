@@ -1,4 +1,4 @@
-"""A pack file while a game reads it."""
+"""The pack file as a game's PackFormat reads it."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from rulekeeper.engine.packs import decoding
 from rulekeeper.engine.packs.faults import Fault, PackError, spell_path
-from rulekeeper.engine.packs.schema import by_language, suggestion, worded
+from rulekeeper.engine.packs.schema import by_language, describe_error, suggestion
 from rulekeeper.textfiles.toml_lines import KeyPath, Lines
 from rulekeeper.v1.pack_pb2 import PackText
 
@@ -20,7 +20,7 @@ MAX_ENTRIES = 2000
 
 
 class PackSource:
-    """Hands out a file's parts once they are sound, and collects the faults of the rest.
+    """Validates a pack file part by part, and collects all its faults.
 
     No method raises for a fault, so that one reading finds them all. A top-level key
     that neither `parse` nor `entries` asked for is a fault too.
@@ -43,30 +43,30 @@ class PackSource:
         return self._validated(model, {k: v for k, v in self._document.items() if k in keys}, ())
 
     def entries(self, model: type[ModelT], key: str) -> list[tuple[KeyPath, ModelT]]:
-        """Read the sound tables of the array `[[key]]`, each with its path."""
+        """Read the valid TOML tables of the array `[[key]]`, each with its path."""
         self._known_keys.append(key)
-        tables = self._document.get(key, [])
-        if not isinstance(tables, list):
+        entries = self._document.get(key, [])
+        if not isinstance(entries, list):
             self.fault([key], f"must be a list of tables, each headed [[{key}]]")
             return []
-        if len(tables) > MAX_ENTRIES:
+        if len(entries) > MAX_ENTRIES:
             self.fault([key], f"may have at most {MAX_ENTRIES} entries")
             return []
         return [
             ((key, index), entry)
-            for index, table in enumerate(tables)
-            if (entry := self._validated(model, table, (key, index))) is not None
+            for index, value in enumerate(entries)
+            if (entry := self._validated(model, value, (key, index))) is not None
         ]
 
     def has(self, key: str) -> bool:
-        """Whether the file sets a top-level key, which thereby counts as asked for."""
+        """Whether the file sets a top-level key, and mark the key as known."""
         self._known_keys.append(key)
         return key in self._document
 
     def written(self, key: str) -> list[dict[str, Any]]:
-        """The tables of `[[key]]` as they are, so that a faulty one is not also called missing."""
-        tables = self._document.get(key)
-        return [t for t in tables if isinstance(t, dict)] if isinstance(tables, list) else []
+        """The unvalidated entries of `[[key]]`, so that a faulty one is not also called missing."""
+        entries = self._document.get(key)
+        return [e for e in entries if isinstance(e, dict)] if isinstance(entries, list) else []
 
     def fault(self, path: KeyPath, message: str) -> None:
         """Report a fault at a key path. The message follows the path: "must be at least 1"."""
@@ -78,7 +78,7 @@ class PackSource:
         self.faults.append(Fault(str(self.file.parent / name), line, place, message))
 
     def note_in(self, name: str, place: str, message: str) -> None:
-        """Point out something in a file beside the pack that is no fault, but worth a look."""
+        """Report a warning about a file beside the pack."""
         self.notes.append(Fault(str(self.file.parent / name), 0, place, message))
 
     def add_text(self, name: str, text: str | Mapping[str, str], *, secret: bool = False) -> None:
@@ -110,7 +110,7 @@ class PackSource:
         except ValidationError as failure:
             for error in failure.errors(include_url=False):
                 steps = [step for step in error["loc"] if step != "[key]"]
-                message = worded(error)
+                message = describe_error(error)
                 if error["type"] == "extra_forbidden" and len(steps) == 1:
                     message += suggestion(str(steps[0]), list(model.model_fields))
                 self.fault([*path, *steps], message)

@@ -1,4 +1,4 @@
-"""How a team makes up its mind: rules 1 and 2."""
+"""Voting on the team's move: rules 1 and 2."""
 
 from collections import Counter
 from enum import StrEnum

@@ -1,10 +1,7 @@
-"""What comes in the box, in the form that the rules use."""
+"""A pack's map, tokens and question cards, in the form that the rules use."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum, StrEnum
-from functools import cached_property
 from typing import Final, NamedTuple
 
 MDGS = range(1, 9)
@@ -53,36 +50,26 @@ class Card(NamedTuple):
     option_count: int
 
 
-@dataclass(frozen=True)
-class Box:
-    """A pack's components, without the answers to its questions."""
+class Box(NamedTuple):
+    """The game box: a pack's components, without the answers to its questions."""
 
     regions: Mapping[str, Region]
     starting_regions: Mapping[Resource, str]
     track: Sequence[int]
     starting_box: int
+    """Where the markers start. The rules call each space of the track a box."""
     challenges: Sequence[Challenge]
     opening_challenges: int
     cards: Mapping[str, Card]
+    copies: Mapping[Challenge, int]
+    decks: Mapping[int, Sequence[str]]
+    """The ids of each MDG's questions."""
+    distances: Mapping[str, Mapping[str, int]]
+    """The fewest moves from each region to each other."""
 
     @property
     def top_box(self) -> int:
         return len(self.track) - 1
-
-    @cached_property
-    def copies(self) -> Mapping[Challenge, int]:
-        return Counter(self.challenges)
-
-    @cached_property
-    def decks(self) -> Mapping[int, Sequence[str]]:
-        """The ids of each MDG's questions."""
-        return {mdg: [name for name, card in self.cards.items() if card.mdg == mdg] for mdg in MDGS}
-
-    @cached_property
-    def distances(self) -> Mapping[str, Mapping[str, int]]:
-        """The fewest moves from each region to each other."""
-        links = {name: region.links for name, region in self.regions.items()}
-        return {name: distances_from(name, links) for name in links}
 
 
 AnswerKey = Mapping[str, int]

@@ -1,4 +1,4 @@
-"""Resources and tokens as messages, which states, moves, views and packs all hold."""
+"""Converts resources and tokens to protobuf, for states, moves, views and packs."""
 
 from functools import lru_cache
 

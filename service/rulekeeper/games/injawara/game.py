@@ -1,4 +1,4 @@
-"""Injawara, as the engine sees it."""
+"""The `Game` plug-in for Injawara. It delegates to the modules beside it."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -26,7 +26,7 @@ from rulekeeper.games.injawara.position import Position, Stage
 from rulekeeper.games.injawara.reasons import REASONS
 from rulekeeper.games.injawara.state.load import load
 from rulekeeper.games.injawara.state.save import save
-from rulekeeper.games.injawara.terms import MDG_TERMS, Wording
+from rulekeeper.games.injawara.terms import MDG_TERMS, PackTerms
 from rulekeeper.games.injawara.v1 import injawara_pb2 as pb
 from rulekeeper.games.injawara.view import components, view
 
@@ -68,8 +68,8 @@ class Injawara(Game[Position, Move]):
 
     def components(self, pack: Pack[Any] | None, voice: Voice) -> pb.Components:
         assert pack
-        contents, wording = _unpacked(pack)
-        return components(contents.box, wording, voice.knowing(pack.texts))
+        contents, terms = _unpacked(pack)
+        return components(contents.box, terms, voice.knowing(pack.texts))
 
     def draw_text(self, scene: InjawaraScene) -> list[Line]:
         return draw_text(scene)
@@ -98,6 +98,6 @@ class Injawara(Game[Position, Move]):
         return spell(move) if move else None
 
 
-def _unpacked(pack: Pack[Components] | None) -> tuple[Components, Wording]:
+def _unpacked(pack: Pack[Components] | None) -> tuple[Components, PackTerms]:
     assert pack, "the engine always gives a pack to a game that has a pack format"
-    return pack.components, Wording(pack.key(""))
+    return pack.components, PackTerms(pack.key(""))

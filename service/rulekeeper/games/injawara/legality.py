@@ -1,4 +1,4 @@
-"""What the team may do. Listing and checking moves both ask `objection`."""
+"""Which moves are legal. Listing and checking moves both call `refusal_for`."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -31,12 +31,12 @@ _KINDS_OF_MOVE: dict[Stage, tuple[type[Move], ...]] = {
     Stage.WON: (),
     Stage.LOST: (),
 }
-_UNFINISHED = {
+_REASON_BY_OPEN_STAGE = {
     Stage.FREE_ATTEMPTS: reasons.FREE_ATTEMPTS_OPEN,
     Stage.QUESTION: reasons.QUESTION_OPEN,
     Stage.SECOND_CHANCE: reasons.SECOND_CHANCE_OPEN,
 }
-_UNCALLED_FOR = {
+_REASON_BY_MOVE = {
     Answer: reasons.NO_QUESTION,
     Retry: reasons.NO_SECOND_CHANCE,
     Decline: reasons.NO_SECOND_CHANCE,
@@ -45,27 +45,29 @@ _UNCALLED_FOR = {
 
 
 def legal_moves(position: Position) -> list[Move]:
-    return [move for move in _candidates(position) if not objection(position, move)]
+    return [move for move in _candidates(position) if not refusal_for(position, move)]
 
 
-def objection(position: Position, move: Move) -> Refusal | None:
+def refusal_for(position: Position, move: Move) -> Refusal | None:
     """The first rule that a move breaks in a game that is not over, if it breaks any."""
     if not isinstance(move, _KINDS_OF_MOVE[position.stage]):
-        return (_UNFINISHED.get(position.stage) or _UNCALLED_FOR[type(move)])()
+        return (_REASON_BY_OPEN_STAGE.get(position.stage) or _REASON_BY_MOVE[type(move)])()
     match move:
         case Travel(resource, region):
-            return _against_going(position, resource, region) or _against_route(position, move)
+            return _destination_refusal(position, resource, region) or _route_refusal(
+                position, move
+            )
         case Solve(challenge):
-            return _against_naming(position, challenge) or _against_attempt(position, challenge)
+            return _challenge_refusal(position, challenge) or _attempt_refusal(position, challenge)
         case Answer(letter) if position.question and letter not in position.question.letters:
             return reasons.NO_SUCH_OPTION(letter=letter, last=position.question.letters[-1])
         case Exchange() | Dispatch() | Boost() | Dismiss():
-            return _against_power(position, move)
+            return _power_refusal(position, move)
         case _:
             return None
 
 
-def _against_power(
+def _power_refusal(
     position: Position, move: Exchange | Dispatch | Boost | Dismiss
 ) -> Refusal | None:
     if move.power not in position.unlocked:
@@ -75,10 +77,10 @@ def _against_power(
             return reasons.SAME_REGION(
                 first=RESOURCE_TERMS[first],
                 second=RESOURCE_TERMS[second],
-                region=position.wording.region(position.places[first]),
+                region=position.terms.region(position.places[first]),
             )
         case Dispatch(resource, region):
-            return _against_going(position, resource, region)
+            return _destination_refusal(position, resource, region)
         case Boost(power, mdg) if mdg not in BOOSTED_MDGS[power]:
             return reasons.WRONG_MDG_FOR_POWER(
                 power=RESOURCE_TERMS[power],
@@ -86,57 +88,57 @@ def _against_power(
                 mdgs=", ".join(map(str, BOOSTED_MDGS[power])),
             )
         case Dismiss(challenge):
-            return _against_naming(position, challenge)
+            return _challenge_refusal(position, challenge)
         case _:
             return None
 
 
-def _against_region(position: Position, region: str) -> Refusal | None:
+def _region_refusal(position: Position, region: str) -> Refusal | None:
     if region in position.box.regions:
         return None
     return reasons.UNKNOWN_REGION(region=region, regions=", ".join(position.box.regions))
 
 
-def _against_going(position: Position, resource: Resource, region: str) -> Refusal | None:
+def _destination_refusal(position: Position, resource: Resource, region: str) -> Refusal | None:
     if position.places[resource] == region:
         return reasons.ALREADY_THERE(
-            resource=RESOURCE_TERMS[resource], region=position.wording.region(region)
+            resource=RESOURCE_TERMS[resource], region=position.terms.region(region)
         )
-    return _against_region(position, region)
+    return _region_refusal(position, region)
 
 
-def _against_route(position: Position, move: Travel) -> Refusal | None:
+def _route_refusal(position: Position, move: Travel) -> Refusal | None:
     origin = position.places[move.resource]
     if move.region in position.box.regions[origin].links:
         return None
     return reasons.NOT_LINKED(
         resource=RESOURCE_TERMS[move.resource],
-        origin=position.wording.region(origin),
-        region=position.wording.region(move.region),
+        origin=position.terms.region(origin),
+        region=position.terms.region(move.region),
     )
 
 
-def _against_naming(position: Position, challenge: Challenge) -> Refusal | None:
+def _challenge_refusal(position: Position, challenge: Challenge) -> Refusal | None:
     if challenge in position.challenges:
         return None
-    return _against_region(position, challenge.region) or reasons.NO_SUCH_CHALLENGE(
-        **position.wording.challenge(challenge)
+    return _region_refusal(position, challenge.region) or reasons.NO_SUCH_CHALLENGE(
+        **position.terms.challenge(challenge)
     )
 
 
-def _against_attempt(position: Position, challenge: Challenge) -> Refusal | None:
+def _attempt_refusal(position: Position, challenge: Challenge) -> Refusal | None:
     if not position.within_reach(challenge):
         return reasons.RESOURCE_ELSEWHERE(
-            **position.wording.challenge(challenge),
-            place=position.wording.region(position.places[challenge.resource]),
+            **position.terms.challenge(challenge),
+            place=position.terms.region(position.places[challenge.resource]),
         )
     if position.stage is Stage.FREE_ATTEMPTS and challenge not in position.free_attempts:
-        return reasons.NOT_A_FREE_ATTEMPT(**position.wording.challenge(challenge))
+        return reasons.NOT_A_FREE_ATTEMPT(**position.terms.challenge(challenge))
     return None
 
 
 def _candidates(position: Position) -> Iterator[Move]:
-    """Every legal move once, among few enough others that judging them all is quick."""
+    """Pseudo-legal moves: every legal move once, and a few others for the caller to drop."""
     match position.stage:
         case Stage.QUESTION:
             yield from map(Answer, LETTERS)

@@ -1,4 +1,4 @@
-"""What a team can decide to do."""
+"""The kinds of move."""
 
 from dataclasses import dataclass
 from typing import ClassVar

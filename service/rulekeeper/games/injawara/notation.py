@@ -153,7 +153,7 @@ def _region(word: str) -> str:
 
 
 def _arguments(action: str, given: object) -> list[str]:
-    """Put a typed move's particulars into words, so that one parser judges both forms."""
+    """Convert a typed move's fields to words, so that one parser validates both forms."""
 
     def resource(number: pb.Resource, field: str = "resource") -> str:
         if number not in NUMBERED_RESOURCES:

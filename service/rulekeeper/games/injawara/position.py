@@ -1,4 +1,4 @@
-"""Everything on the table at one moment."""
+"""The position: the whole state of a game at one moment."""
 
 from collections.abc import Mapping
 from enum import Enum, auto
@@ -16,7 +16,7 @@ from rulekeeper.games.injawara.components import (
     Token,
 )
 from rulekeeper.games.injawara.moves import Move
-from rulekeeper.games.injawara.terms import Wording
+from rulekeeper.games.injawara.terms import PackTerms
 
 
 class Stage(Enum):
@@ -45,10 +45,10 @@ class Question(NamedTuple):
 
 
 class Position(NamedTuple):
-    """The bag and the decks have no order: they are what is not elsewhere, drawn at random."""
+    """An immutable position. The bag and the decks are implicit: whatever is not elsewhere."""
 
     box: Box
-    wording: Wording
+    terms: PackTerms
     answers: AnswerKey | None
     """None once the position has been redealt, so that it cannot be used to look one up."""
     ballot: Ballot

@@ -1,4 +1,4 @@
-"""Drawing a question, and finding out its answer."""
+"""Drawing a question, and revealing its answer."""
 
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.turn import Turn
@@ -16,10 +16,10 @@ def ask(position: Position, challenge: Challenge, turn: Turn) -> Position:
     right = turn.random.choice(options) if answers is None else answers[drawn]
     question = Question(drawn, options, LETTERS[options.index(right)])
 
-    wording = position.wording
-    turn.tell("asked", **wording.challenge(challenge), question=wording.term("question", drawn))
+    terms = position.terms
+    turn.tell("asked", **terms.challenge(challenge), question=terms.term("question", drawn))
     for letter, number in zip(question.letters, options, strict=True):
-        turn.tell("offered", letter=letter, option=wording.option(drawn, number))
+        turn.tell("offered", letter=letter, option=terms.option(drawn, number))
     return position._replace(
         stage=Stage.QUESTION, attempted=challenge, question=question, discarded_questions=discarded
     )
@@ -28,16 +28,16 @@ def ask(position: Position, challenge: Challenge, turn: Turn) -> Position:
 def disclose(position: Position, question: Question, letter: str, turn: Turn) -> Position:
     """Tell the team the right answer, and discard the question."""
     turn.reveal()
-    wording = position.wording
+    terms = position.terms
     turn.tell(
         "answered_right" if letter == question.right else "answered_wrong",
-        question=wording.term("question", question.id),
+        question=terms.term("question", question.id),
         letter=letter,
-        choice=wording.option(question.id, question.option(letter)),
+        choice=terms.option(question.id, question.option(letter)),
         right_letter=question.right,
-        answer=wording.option(question.id, question.option(question.right)),
-        explanation=wording.term("explanation", question.id),
-        source=wording.term("source", question.id),
+        answer=terms.option(question.id, question.option(question.right)),
+        explanation=terms.term("explanation", question.id),
+        source=terms.term("source", question.id),
     )
     return position._replace(
         question=None, discarded_questions=(*position.discarded_questions, question.id)

@@ -13,7 +13,7 @@ from rulekeeper.games.injawara.components import (
     Components,
     Resource,
 )
-from rulekeeper.games.injawara.legality import objection
+from rulekeeper.games.injawara.legality import refusal_for
 from rulekeeper.games.injawara.moves import (
     Answer,
     Boost,
@@ -29,27 +29,27 @@ from rulekeeper.games.injawara.moves import (
     Travel,
 )
 from rulekeeper.games.injawara.position import Position, Stage, without
-from rulekeeper.games.injawara.terms import MDG_TERMS, RESOURCE_TERMS, Wording
+from rulekeeper.games.injawara.terms import MDG_TERMS, RESOURCE_TERMS, PackTerms
 
 BOXES_FOR_SOLVING = 3
 BOXES_FOR_LOSING = 3
 
 
-def set_up(components: Components, wording: Wording, ballot: Ballot, turn: Turn) -> Position:
+def set_up(components: Components, terms: PackTerms, ballot: Ballot, turn: Turn) -> Position:
     box = components.box
     bag = list(box.challenges)
     dealt = tuple(bag.pop(turn.random.below(len(bag))) for _ in range(box.opening_challenges))
     for challenge in dealt:
-        turn.tell("challenge_appeared", **wording.challenge(challenge))
+        turn.tell("challenge_appeared", **terms.challenge(challenge))
     markers = dict.fromkeys(MDGS, box.starting_box)
     position = Position(
-        box, wording, components.answers, ballot, markers, box.starting_regions, dealt
+        box, terms, components.answers, ballot, markers, box.starting_regions, dealt
     )
     return _show_next_token(position, turn)
 
 
 def vote(position: Position, seat: int, move: Move, turn: Turn) -> Position:
-    if refusal := objection(position, move):
+    if refusal := refusal_for(position, move):
         raise refusal
     ballot, decided = cast(position.ballot, Vote(seat, move), turn)
     if not decided:
@@ -94,7 +94,7 @@ def _use_power(position: Position, move: Power, turn: Turn) -> Position:
         case Boost(_, mdg):
             return _go_on(_shift_marker(position, mdg, 1, turn), turn)
         case Dismiss(challenge):
-            turn.tell("challenge_dismissed", **position.wording.challenge(challenge))
+            turn.tell("challenge_dismissed", **position.terms.challenge(challenge))
             return _go_on(_discard(position, challenge), turn)
         case Retry():
             assert position.attempted
@@ -106,8 +106,8 @@ def _relocate(position: Position, destinations: Mapping[Resource, str], turn: Tu
         turn.tell(
             "moved",
             resource=RESOURCE_TERMS[resource],
-            origin=position.wording.region(position.places[resource]),
-            region=position.wording.region(region),
+            origin=position.terms.region(position.places[resource]),
+            region=position.terms.region(region),
         )
     free = tuple(c for c in position.challenges if destinations.get(c.resource) == c.region)
     places = {**position.places, **destinations}
@@ -128,7 +128,7 @@ def _answer(position: Position, letter: str, turn: Turn) -> Position:
 
 def _reward(position: Position, challenge: Challenge, turn: Turn) -> Position:
     region, mdg, resource = challenge
-    turn.tell("challenge_solved", **position.wording.challenge(challenge))
+    turn.tell("challenge_solved", **position.terms.challenge(challenge))
     before = _shift_marker(position, mdg, BOXES_FOR_SOLVING, turn)
     after = _discard(before, challenge)._replace(
         ticked_mdgs=before.ticked_mdgs | {mdg},
@@ -139,7 +139,7 @@ def _reward(position: Position, challenge: Challenge, turn: Turn) -> Position:
     if mdg not in before.ticked_mdgs:
         turn.tell("mdg_ticked", mdg=MDG_TERMS[mdg])
     if region not in before.ticked_regions:
-        turn.tell("region_ticked", region=position.wording.region(region))
+        turn.tell("region_ticked", region=position.terms.region(region))
     if resource not in before.unlocked:
         turn.tell("power_unlocked", power=RESOURCE_TERMS[resource])
     if after.all_ticked and not before.all_ticked:
@@ -167,7 +167,7 @@ def _bring_next_token(position: Position, turn: Turn) -> Position:
     if token is MINUS_ONE:
         turn.tell("minus_one_appeared")
     else:
-        turn.tell("challenge_appeared", **position.wording.challenge(token))
+        turn.tell("challenge_appeared", **position.terms.challenge(token))
         position = position._replace(challenges=(*position.challenges, token))
 
     for mdg in threatened:
@@ -187,7 +187,7 @@ def _show_next_token(position: Position, turn: Turn) -> Position:
     if token is MINUS_ONE:
         turn.tell("minus_one_shown")
     else:
-        turn.tell("challenge_shown", **position.wording.challenge(token))
+        turn.tell("challenge_shown", **position.terms.challenge(token))
     return position._replace(next_token=token)
 
 

@@ -1,4 +1,4 @@
-"""Components as the parameters of events and refusals."""
+"""Terms: components as the translatable parameters of events and refusals."""
 
 from typing import NamedTuple, TypedDict
 
@@ -15,8 +15,8 @@ class ChallengeTerms(TypedDict):
     resource: Term
 
 
-class Wording(NamedTuple):
-    """Names a pack's texts without holding the pack, which would bring the answers along."""
+class PackTerms(NamedTuple):
+    """Builds a pack's Terms from its key prefix. Holding the pack would expose the answers."""
 
     prefix: str
 

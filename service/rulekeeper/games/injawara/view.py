@@ -1,4 +1,4 @@
-"""What a frontend needs to draw the table."""
+"""Builds the View message: what a frontend needs to draw the game."""
 
 from collections.abc import Collection, Mapping
 
@@ -6,12 +6,12 @@ from rulekeeper.engine.catalogue import Voice
 from rulekeeper.games.injawara.ballots import Ballot
 from rulekeeper.games.injawara.components import MDGS, Box, Resource
 from rulekeeper.games.injawara.conversions import RESOURCE_NUMBERS, challenge_message, token_message
-from rulekeeper.games.injawara.legality import objection
+from rulekeeper.games.injawara.legality import refusal_for
 from rulekeeper.games.injawara.moves import Solve
 from rulekeeper.games.injawara.notation import spell
 from rulekeeper.games.injawara.position import Position, Question
 from rulekeeper.games.injawara.state.save import DECISION_NUMBERS, STAGE_NUMBERS, vote_messages
-from rulekeeper.games.injawara.terms import MDG_TERMS, RESOURCE_TERMS, Wording
+from rulekeeper.games.injawara.terms import MDG_TERMS, RESOURCE_TERMS, PackTerms
 from rulekeeper.games.injawara.v1 import injawara_pb2 as pb
 
 
@@ -22,7 +22,7 @@ def view(position: Position, voice: Voice) -> pb.View:
         round=position.round,
         stage=STAGE_NUMBERS[position.stage],
         prompt=voice.say(f"injawara.prompt.{position.stage.name.lower()}"),
-        regions=_regions(box, position.wording, position.ticked_regions, voice),
+        regions=_regions(box, position.terms, position.ticked_regions, voice),
         resources=_resources(position.places, position.unlocked, voice),
         track=box.track,
         markers=_markers(box, position.markers, position.ticked_mdgs, voice),
@@ -38,9 +38,9 @@ def view(position: Position, voice: Voice) -> pb.View:
     )
 
 
-def components(box: Box, wording: Wording, voice: Voice) -> pb.Components:
+def components(box: Box, terms: PackTerms, voice: Voice) -> pb.Components:
     return pb.Components(
-        regions=_regions(box, wording, (), voice),
+        regions=_regions(box, terms, (), voice),
         resources=_resources(box.starting_regions, (), voice),
         track=box.track,
         markers=_markers(box, dict.fromkeys(MDGS, box.starting_box), (), voice),
@@ -51,12 +51,12 @@ def components(box: Box, wording: Wording, voice: Voice) -> pb.Components:
 
 
 def _regions(
-    box: Box, wording: Wording, ticked: Collection[str], voice: Voice
+    box: Box, terms: PackTerms, ticked: Collection[str], voice: Voice
 ) -> list[pb.RegionView]:
     return [
         pb.RegionView(
             id=region,
-            name=voice.say(wording.region(region).key),
+            name=voice.say(terms.region(region).key),
             x=x,
             y=y,
             links=links,
@@ -103,7 +103,11 @@ def _challenges(position: Position) -> list[pb.ChallengeView]:
     for challenge in position.challenges:
         move = Solve(challenge)
         shown = pb.ChallengeView(challenge=challenge_message(challenge))
-        if not position.over and position.within_reach(challenge) and not objection(position, move):
+        if (
+            not position.over
+            and position.within_reach(challenge)
+            and not refusal_for(position, move)
+        ):
             shown.solve = spell(move)
         # Of tokens that read the same, only as many are marked as the position names.
         if challenge == attempted:
@@ -116,12 +120,12 @@ def _challenges(position: Position) -> list[pb.ChallengeView]:
 
 
 def _question(position: Position, question: Question, voice: Voice) -> pb.QuestionView:
-    wording = position.wording
+    terms = position.terms
     return pb.QuestionView(
         mdg=position.box.cards[question.id].mdg,
-        text=voice.say(wording.term("question", question.id).key),
+        text=voice.say(terms.term("question", question.id).key),
         options=[
-            pb.OptionView(letter=letter, text=voice.say(wording.option(question.id, number).key))
+            pb.OptionView(letter=letter, text=voice.say(terms.option(question.id, number).key))
             for letter, number in zip(question.letters, question.options, strict=True)
         ],
     )

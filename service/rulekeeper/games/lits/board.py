@@ -17,7 +17,7 @@ PIECES_PER_SHAPE = 5
 
 
 class Board(NamedTuple):
-    """The rules are kept as two sets: the placements that touch a piece, and those allowed.
+    """An immutable board. Two bitboards hold the rules: placements touching, and allowed.
 
     Listing and checking moves both read those sets, so they cannot disagree.
     """

@@ -1,4 +1,4 @@
-"""Battle of LITS, as the engine sees it."""
+"""The `Game` plug-in for Battle of LITS. It delegates to the modules beside it."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any

@@ -26,28 +26,28 @@ class Layout(NamedTuple):
     o_cells: CellSet
 
 
-def _fair(top_half: str) -> str:
+def _symmetric(top_half: str) -> str:
     """Complete a layout so that a half turn takes each X to an O."""
     top_half = "".join(top_half.split())
     return top_half + top_half[::-1].translate(_OPPONENT)
 
 
 PRESETS = {
-    "diagonals": _fair("""
+    "diagonals": _symmetric("""
         XO..XO..XO
         O.XXO.X.O.
         .XO..XOO.X
         XO.XXO..X.
         ..OX.OXX.O
     """),
-    "islands": _fair("""
+    "islands": _symmetric("""
         XX.OO.XX.O
         XX.OO.XX.O
         ....X...O.
         OO.XX.OO.X
         OO.XX.OO.X
     """),
-    "rings": _fair("""
+    "rings": _symmetric("""
         .XOXOXOXO.
         O........O
         X.OXOXOX.X
@@ -62,7 +62,7 @@ def choose_layout(option: str, random: Random) -> Layout:
     if option == RANDOM:
         marked = random.shuffled(range(_CELLS // 2))[:SYMBOLS_EACH]
         top_half = (random.choice("XO") if cell in marked else "." for cell in range(_CELLS // 2))
-        return read_layout(_fair("".join(top_half)))
+        return read_layout(_symmetric("".join(top_half)))
     typed = "".join(unicodedata.normalize("NFKC", option).upper().split())
     return read_layout(PRESETS.get(option, typed))
 

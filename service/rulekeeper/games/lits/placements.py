@@ -1,4 +1,4 @@
-"""Every way to lay a piece on the empty board, worked out once.
+"""Every way to lay a piece on the empty board, precomputed.
 
 Two kinds of bitboard appear here. A `CellSet` has a bit for each of the 100 cells, in
 reading order. A `PlacementSet` has a bit for each of the 1,292 placements, so that one
@@ -28,7 +28,7 @@ CELL_NAMES = tuple(f"{column}{row}" for row in range(1, SIZE + 1) for column in 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Placement:
-    """One shape on four particular cells, with the placements that it bears on."""
+    """One shape on four particular cells, with masks of the placements that it affects."""
 
     shape: str
     cells: CellSet
@@ -68,7 +68,7 @@ def _positions(shape: grid.Cells) -> Iterator[list[grid.Cell]]:
         yield grid.in_reading_order((left + x, top + y) for x, y in shape)
 
 
-def _work_out_placements() -> Iterator[Placement]:
+def _compute_placements() -> Iterator[Placement]:
     pieces = [
         (shape, cells)
         for shape, drawing in SHAPES.items()
@@ -118,6 +118,6 @@ def _work_out_placements() -> Iterator[Placement]:
         )
 
 
-PLACEMENTS = tuple(_work_out_placements())
+PLACEMENTS = tuple(_compute_placements())
 PLACEMENT_ON = {placement.cells: placement for placement in PLACEMENTS}
 EVERY_PLACEMENT: PlacementSet = union(placement.bit for placement in PLACEMENTS)

@@ -1,4 +1,4 @@
-"""What a frontend needs to draw the table."""
+"""Builds the View message: what a frontend needs to draw the game."""
 
 from rulekeeper.engine.grid import set_bits
 from rulekeeper.games.lits.board import PIECES_PER_SHAPE

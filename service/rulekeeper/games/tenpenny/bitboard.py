@@ -1,4 +1,4 @@
-"""Sets of a park's cells, as the bits of an int. Every bit trick of the game is here.
+"""Bitboards: sets of a park's cells, as the bits of an int. Every bit trick of the game is here.
 
 Bits run down each column and then rightwards. A spare bit above and below each column
 keeps a shape from wrapping round, and there is room for the widest park on either side.
@@ -82,7 +82,7 @@ class Shape:
     def __init__(self, cells: Cells) -> None:
         self.size = len(cells)
         self._offsets: dict[int, list[int]] = {}
-        """By each orientation's bits, how far its cells, in reading order, are from its lowest."""
+        """For each orientation's mask, its cells' offsets from the lowest bit, in reading order."""
         for turned in orientations(cells):
             indexes = [x * _STRIDE + y for x, y in in_reading_order(turned)]
             offsets = [index - min(indexes) for index in indexes]

@@ -1,4 +1,4 @@
-"""Writes the printed components into messages, named in the caller's language."""
+"""Copies a pack's components into messages, with their names in the caller's language."""
 
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.packs.pack import Pack
@@ -7,7 +7,7 @@ from rulekeeper.games.tenpenny.goals import MEASURES
 from rulekeeper.games.tenpenny.v1 import components_pb2 as pb
 
 
-class Printer:
+class ComponentWriter:
     def __init__(self, pack: Pack[Box], voice: Voice) -> None:
         self._pack = pack
         self._box = pack.components
@@ -40,7 +40,7 @@ class Printer:
         params = {"measure": self._measure(goal), "count": str(goal.at_least or goal.at_most)}
         into.description = self.voice.say(f"tenpenny.condition.{condition}", params)
 
-    def everything(self) -> pb.Components:
+    def all_components(self) -> pb.Components:
         printed = self._box.printed
         named = pb.Components(carousel=printed.carousel)
         for card in printed.attractions:

@@ -88,14 +88,14 @@ class Board:
 
 
 class Box:
-    """All the components of one pack, each kind by id and in the pack's order."""
+    """The game box: all the components of one pack, each kind by id and in the pack's order."""
 
     def __init__(self, printed: pb.Components) -> None:
         self.printed = printed
         self.attractions = {card.id: _attraction(card) for card in printed.attractions}
         self.concessions = {
             tile.id: Piece(
-                tile.id, Shape(cells_marked(tile.shape)), tile.income, _steps(tile.steps)
+                tile.id, Shape(cells_marked(tile.shape)), tile.income, steps_by_track(tile.steps)
             )
             for tile in printed.concessions
         }
@@ -121,7 +121,7 @@ def _attraction(card: pb.Attraction) -> Piece:
         card.id,
         Shape(cells_marked(card.shape)),
         card.income,
-        _steps(card.steps),
+        steps_by_track(card.steps),
         card.deck,
         card.cost,
         card.vp,
@@ -130,5 +130,5 @@ def _attraction(card: pb.Attraction) -> Piece:
     )
 
 
-def _steps(steps: pb.Steps) -> dict[Track, int]:
+def steps_by_track(steps: pb.Steps) -> dict[Track, int]:
     return {track: count for track, word in TRACKS.items() if (count := getattr(steps, word))}

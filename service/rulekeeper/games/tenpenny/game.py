@@ -1,4 +1,4 @@
-"""Tenpenny Parks, as the engine sees it."""
+"""The `Game` plug-in for Tenpenny Parks. It delegates to the modules beside it."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -15,7 +15,7 @@ from rulekeeper.engine.turn import Turn
 from rulekeeper.games.tenpenny import rules, scoring
 from rulekeeper.games.tenpenny.bots.greedy import greedy_move
 from rulekeeper.games.tenpenny.bots.search import search
-from rulekeeper.games.tenpenny.component_writer import Printer
+from rulekeeper.games.tenpenny.component_writer import ComponentWriter
 from rulekeeper.games.tenpenny.moves import Move
 from rulekeeper.games.tenpenny.notation import TenpennyNotation
 from rulekeeper.games.tenpenny.pack_format.reader import TenpennyPacks
@@ -73,7 +73,7 @@ class Tenpenny(Game[Position, Move]):
 
     def components(self, pack: Pack[Any] | None, voice: Voice) -> components_pb2.Components:
         assert pack
-        return Printer(pack, voice).everything()
+        return ComponentWriter(pack, voice).all_components()
 
     def draw_text(self, scene: TenpennyScene) -> list[Line]:
         return draw_text(scene)

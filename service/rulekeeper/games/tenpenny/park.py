@@ -32,7 +32,7 @@ class Tile(NamedTuple):
     piece: Piece
     area: Area
     names: str
-    """The same cells, spelled."""
+    """The same cells, as notation."""
 
 
 class Park(NamedTuple):

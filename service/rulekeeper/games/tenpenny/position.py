@@ -1,4 +1,4 @@
-"""Everything on the table at one moment, and what can be read off it."""
+"""The position: the whole state of a game at one moment."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
@@ -53,7 +53,7 @@ class Player(NamedTuple):
 
 
 class Position(NamedTuple):
-    """Decks, piles and stacks hold ids, the top one first."""
+    """An immutable position. Decks, piles and stacks hold ids, the top one first."""
 
     pack: Pack[Box]
     players: tuple[Player, ...]

@@ -1,4 +1,4 @@
-"""Which moves belong to which phase, and which rule decides each."""
+"""The game's state machine: the moves of each phase, and the function that plays each."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple

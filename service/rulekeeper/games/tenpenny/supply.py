@@ -1,4 +1,4 @@
-"""Turns up cards, boards and concessions. Each was a secret until now."""
+"""Reveals the top cards, boards and concessions."""
 
 from rulekeeper.engine.turn import Turn
 from rulekeeper.games.tenpenny.components import DECK_TERMS

@@ -1,10 +1,10 @@
-"""What a frontend needs to draw the table, built from what one seat may know."""
+"""Builds the View message, which frontends draw, from what one seat may know."""
 
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.games.tenpenny import goals
 from rulekeeper.games.tenpenny.actions import EXPANSION_PRICE
 from rulekeeper.games.tenpenny.bitboard import cells_in
-from rulekeeper.games.tenpenny.component_writer import Printer
+from rulekeeper.games.tenpenny.component_writer import ComponentWriter
 from rulekeeper.games.tenpenny.components import (
     DECK_TERMS,
     GRASS,
@@ -21,8 +21,8 @@ from rulekeeper.games.tenpenny.v1.state_pb2 import PHASE_ACTIONS, PHASE_GOALS, P
 
 
 def view(position: Position, viewer: int, voice: Voice) -> pb.View:
-    printer = Printer(position.pack, voice)
-    table = pb.View(
+    writer = ComponentWriter(position.pack, voice)
+    message = pb.View(
         round=position.round,
         rounds=ROUNDS,
         decision=_decision(position, voice),
@@ -35,17 +35,17 @@ def view(position: Position, viewer: int, voice: Voice) -> pb.View:
         last_move_seat=position.last_move_seat,
     )
     for seat in position.seats:
-        _add_player(table, position, seat, viewer, printer)
+        _add_player(message, position, seat, viewer, writer)
     for seat, action, deck in position.workers:
-        table.workers.add(seat=seat, action=action, deck=deck)
-    _add_supply(table, position, printer)
-    _add_tracks(table, position, printer)
+        message.workers.add(seat=seat, action=action, deck=deck)
+    _add_supply(message, position, writer)
+    _add_tracks(message, position, writer)
     if position.phase in (PHASE_GOALS, PHASE_PROPERTY):
         free = free_properties(position)
         for board in position.box.printed.properties:
             if board.id in free:
-                printer.board("property", board, table.free_properties.add())
-    return table
+                writer.board("property", board, message.free_properties.add())
+    return message
 
 
 def _decision(position: Position, voice: Voice) -> pb.Decision:
@@ -58,40 +58,40 @@ def _decision(position: Position, voice: Voice) -> pb.Decision:
     )
 
 
-def _add_supply(table: pb.View, position: Position, printer: Printer) -> None:
+def _add_supply(message: pb.View, position: Position, writer: ComponentWriter) -> None:
     for deck, cards in position.decks.items():
-        space = table.builder_spaces.add(
+        space = message.builder_spaces.add(
             deck=deck,
-            name=printer.voice.say(DECK_TERMS[deck].key),
+            name=writer.voice.say(DECK_TERMS[deck].key),
             cards_left=len(cards),
             price_change=position.price_change(deck),
             taken_by=position.builder_at(deck),
         )
         if card := position.top_card(deck):
-            printer.attraction(card.id, space.top)
+            writer.attraction(card.id, space.top)
             space.price = position.price_of(card)
     for concession in position.concessions:
-        printer.concession(concession, table.concessions.add())
+        writer.concession(concession, message.concessions.add())
     for number, boards in position.piles.items():
-        pile = table.piles.add(number=number, boards_left=len(boards), price=EXPANSION_PRICE)
+        pile = message.piles.add(number=number, boards_left=len(boards), price=EXPANSION_PRICE)
         if boards:
-            printer.board("expansion", position.box.expansion_cards[boards[0]], pile.top)
+            writer.board("expansion", position.box.expansion_cards[boards[0]], pile.top)
 
 
-def _add_tracks(table: pb.View, position: Position, printer: Printer) -> None:
+def _add_tracks(message: pb.View, position: Position, writer: ComponentWriter) -> None:
     for layout in position.box.printed.tracks:
-        track = table.tracks.add()
-        printer.track(layout, track.layout)
+        track = message.tracks.add()
+        writer.track(layout, track.layout)
         seats, spaces = position.tracks[layout.track]
         for rank, (seat, space) in enumerate(zip(seats, spaces, strict=True), 1):
             track.discs.add(seat=seat, space=space, height=spaces[rank:].count(space))
 
 
 def _add_player(
-    table: pb.View, position: Position, seat: int, viewer: int, printer: Printer
+    message: pb.View, position: Position, seat: int, viewer: int, writer: ComponentWriter
 ) -> None:
     player = position.player(seat)
-    shown = table.players.add(
+    shown = message.players.add(
         seat=seat,
         money=player.money,
         income=player.income,
@@ -101,7 +101,7 @@ def _add_player(
     if player.park.plots and (position.phase == PHASE_ACTIONS or not position.workers):
         shown.workers_left = position.worker_order[len(position.workers) :].count(seat)
     if player.park.plots:
-        _draw_park(shown.park, player.park, player.advertised, printer)
+        _write_park(shown.park, player.park, player.advertised, writer)
     if seat == position.last_tile_seat:
         shown.park.tiles[-1].latest = True
 
@@ -111,12 +111,14 @@ def _add_player(
                 value=goals.measured(position, seat, position.box.goals[goal]),
                 met=goals.is_met(position, seat, goal),
             )
-            printer.goal(goal, held.goal)
+            writer.goal(goal, held.goal)
     if seat == viewer and player.discarded_goal:
-        printer.goal(player.discarded_goal, shown.discarded_goal)
+        writer.goal(player.discarded_goal, shown.discarded_goal)
 
 
-def _draw_park(shown: pb.Park, park: Park, advertised: tuple[str, ...], printer: Printer) -> None:
+def _write_park(
+    shown: pb.Park, park: Park, advertised: tuple[str, ...], writer: ComponentWriter
+) -> None:
     left = shown.left = park.left
     shown.width, shown.height = park.right - left + 1, park.height
     marks = [[" "] * shown.width for _ in range(park.height)]
@@ -124,7 +126,7 @@ def _draw_park(shown: pb.Park, park: Park, advertised: tuple[str, ...], printer:
     for index, (board, layout, (x, y)) in enumerate(park.plots):
         shown.boards.add(
             id=board,
-            name=printer.name("expansion" if index else "property", board),
+            name=writer.name("expansion" if index else "property", board),
             face=layout.face,
             rotation=layout.rotation,
             corner={"x": x, "y": y},
@@ -139,9 +141,9 @@ def _draw_park(shown: pb.Park, park: Park, advertised: tuple[str, ...], printer:
     for piece, area, _ in park.tiles:
         tile = shown.tiles.add(advertised=piece.id in advertised)
         if piece.deck:
-            printer.attraction(piece.id, tile.attraction)
+            writer.attraction(piece.id, tile.attraction)
         else:
-            printer.concession(piece.id, tile.concession)
+            writer.concession(piece.id, tile.concession)
         add_cell = tile.cells.add
         for x, y in cells_in(area):
             add_cell(x=x, y=y)

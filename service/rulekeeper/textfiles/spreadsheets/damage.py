@@ -1,4 +1,4 @@
-"""Recognises text that was spoilt before the file reached us."""
+"""Detects corrupted cells: mojibake, lost characters and spreadsheet error values."""
 
 import re
 
@@ -27,5 +27,5 @@ _SIGNS = (
 
 
 def damage_in(cell: str) -> str | None:
-    """Say what spoilt a cell and how to mend it, if anything did."""
+    """Say how a cell is corrupted and how to fix it, or return None."""
     return next((problem for sign, problem in _SIGNS if sign.search(cell)), None)

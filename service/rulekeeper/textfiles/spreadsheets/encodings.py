@@ -1,4 +1,4 @@
-"""Works out how a file's text is encoded, and stops rather than guess.
+"""Detects a file's encoding, and fails if it is ambiguous.
 
 Detection libraries always name their best guess. Here a legacy encoding is taken only if
 its reading looks like real text and the other's does not.
@@ -47,7 +47,7 @@ class Decoded(NamedTuple):
     text: str
     """With U+FFFD for each damaged character."""
     inferred: str | None = None
-    """The encoding, if only the look of the text told it."""
+    """The encoding, if it had to be inferred from the text."""
 
 
 def encoding_named(name: str) -> str:
@@ -69,16 +69,16 @@ def decode(content: bytes, encoding: str | None = None) -> Decoded:
     evident = evident_encoding(content)
     text = content.decode(evident or "utf-8", "replace")
     damaged = text.count("\ufffd")
-    sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
+    valid = len(text) - len(text.encode("ascii", "ignore")) - damaged
     # Text in another encoding makes valid UTF-8 by chance, but never most of the time.
-    if evident or sound >= damaged * 4:
+    if evident or valid >= damaged * 4:
         return Decoded(text.lstrip("\ufeff"))
     if encoding:
         return Decoded(content.decode(ENCODINGS[encoding], "replace"))
 
     readings = list(_plausible_readings(content))
     if len(readings) != 1:
-        raise _undecided(content)
+        raise _ambiguity_error(content)
     return readings[0]
 
 
@@ -102,7 +102,7 @@ def _looks_japanese(text: str) -> bool:
     return rich_in_kana or not _ODD_WITHOUT_KANA.search(text)
 
 
-def _undecided(content: bytes) -> SheetError:
+def _ambiguity_error(content: bytes) -> SheetError:
     line, sample = next(
         (number, text) for number, text in enumerate(content.splitlines(), 1) if not text.isascii()
     )

@@ -1,4 +1,4 @@
-"""What is wrong with a spreadsheet, and where its program shows that place."""
+"""A spreadsheet's validation errors, each with its row and column."""
 
 from string import ascii_uppercase
 from typing import NamedTuple

@@ -13,13 +13,13 @@ from rulekeeper.textfiles.spreadsheets.faults import SheetError, cell_place
 MAX_COLUMNS = 16_384
 
 
-class Record(NamedTuple):
+class RawRow(NamedTuple):
     number: int
-    """The row as a spreadsheet counts: from 1, with empty rows, whatever breaks its cells hold."""
+    """As a spreadsheet numbers it: from 1, counting empty rows but not line breaks in cells."""
     cells: list[str]
 
 
-def records(text: str, separator: str) -> Iterator[Record]:
+def split_rows(text: str, separator: str) -> Iterator[RawRow]:
     """Yield the rows that hold anything, with cells trimmed. Lines must end in LF alone."""
     empty_rows = re.compile(rf'(?:(?:[{separator} ]|" *+"(?!"))*+\n)*+')
     cell = re.compile(
@@ -34,7 +34,7 @@ def records(text: str, separator: str) -> Iterator[Record]:
             cells.append(_content(found, number, len(cells)))
             place = found.end() + 1
         if any(cells):
-            yield Record(number, cells)
+            yield RawRow(number, cells)
 
 
 def _content(found: re.Match[str], row: int, column: int) -> str:

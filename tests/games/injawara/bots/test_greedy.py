@@ -3,7 +3,7 @@ import pytest
 from benchmarks.injawara_balance import play_game
 from rulekeeper.bots import choose_move
 from rulekeeper.engine.randomness import Random
-from tests.games.injawara.positions import after, played, table
+from tests.games.injawara.positions import after, laid_out, played
 from tests.support.playing import installed
 
 
@@ -12,12 +12,12 @@ def choices(match, seat=1):
 
 
 def test_it_goes_for_the_missing_tick():
-    match = table("asia 1 materials", "africa 4 professionals", ticked_but=[1])
+    match = laid_out("asia 1 materials", "africa 4 professionals", ticked_but=[1])
     assert choices(match) == {"move materials asia"}
 
 
 def test_it_heads_for_a_distant_challenge():
-    assert choices(table("oceania 1 education")) == {"move education asia"}
+    assert choices(laid_out("oceania 1 education")) == {"move education asia"}
 
 
 @pytest.mark.parametrize(
@@ -26,22 +26,24 @@ def test_it_heads_for_a_distant_challenge():
 )
 def test_it_saves_a_marker_that_would_reach_the_skull(power, rescue):
     there = ("oceania 3 justice", "africa 4 professionals")
-    match = table(*there, coming="oceania 5 economic", markers={3: 10}, unlocked=[power])
+    match = laid_out(*there, coming="oceania 5 economic", markers={3: 10}, unlocked=[power])
     assert choices(match) == {rescue}
 
 
 def test_it_takes_free_attempts_and_second_questions():
-    match = after(table("asia 1 materials", unlocked=["education"]), "move materials asia")
+    match = after(laid_out("asia 1 materials", unlocked=["education"]), "move materials asia")
     assert choices(match) == {"solve asia 1 materials"}
     assert choices(after(match, "solve asia 1 materials", "wrong")) == {"power education"}
 
 
 def test_it_only_guesses_answers():
-    assert len(choices(after(table("asia 1 economic"), "solve asia 1 economic"))) == 4
+    assert len(choices(after(laid_out("asia 1 economic"), "solve asia 1 economic"))) == 4
 
 
 def test_it_backs_the_leading_vote():
-    match = after(table("asia 1 economic", players=7, decision="majority"), "solve asia 1 economic")
+    match = after(
+        laid_out("asia 1 economic", players=7, decision="majority"), "solve asia 1 economic"
+    )
     for seat, letter in enumerate("acc", 1):
         match = played(match, f"answer {letter}", seat).match
     assert choices(match, seat=7) == {"answer c"}

@@ -1,4 +1,4 @@
-"""A sensible player: it plans one action ahead, and guesses answers."""
+"""The `greedy` bot: looks one action ahead, and guesses answers."""
 
 from collections.abc import Mapping
 
@@ -21,7 +21,7 @@ _FOR_ANY_CHALLENGE = 1.0
 _FOR_A_TICK = 2.0
 _FOR_A_RESCUE = 12.0
 """What it is worth to save a marker that would reach the skull this round."""
-_RELIEF_PER_BOX = 3.0
+_DANGER_DIVISOR_PER_BOX = 3.0
 _DISCOUNT_PER_MOVE = 0.35
 _COST_OF_A_POWER = 0.5
 
@@ -31,31 +31,31 @@ def greedy_move(position: Position, random: Random) -> Move:
         return Retry()
     moves = legal_moves(position)
     if position.stage is not Stage.QUESTION:
-        merits = list(map(_Outlook(position).merit, moves))
-        best = max(merits)
-        moves = [move for move, merit in zip(moves, merits, strict=True) if merit == best]
+        values = list(map(_Evaluator(position).value, moves))
+        best = max(values)
+        moves = [move for move, value in zip(moves, values, strict=True) if value == best]
     return random.choice(moves)
 
 
 def best_first(position: Position, random: Random) -> list[Move]:
     moves = random.shuffled(legal_moves(position))
-    return sorted(moves, key=_Outlook(position).merit, reverse=True)
+    return sorted(moves, key=_Evaluator(position).value, reverse=True)
 
 
-class _Outlook:
-    """What the challenges and markers of one position are worth to the team."""
+class _Evaluator:
+    """A heuristic evaluation of moves, from one position's challenges and markers."""
 
     def __init__(self, position: Position) -> None:
         self._position = position
         self._threatened = position.threatened()
         self._danger = {
             mdg: _FOR_A_RESCUE
-            / _RELIEF_PER_BOX ** (position.markers[mdg] - (mdg in self._threatened))
+            / _DANGER_DIVISOR_PER_BOX ** (position.markers[mdg] - (mdg in self._threatened))
             for mdg in MDGS
         }
         self._worth = {challenge: self._worth_of(challenge) for challenge in position.challenges}
 
-    def merit(self, move: Move) -> float:
+    def value(self, move: Move) -> float:
         places = self._position.places
         match move:
             case Solve(challenge):
@@ -87,7 +87,7 @@ class _Outlook:
             if destination := destinations.get(challenge.resource):
                 away = distances[challenge.region]
                 origin = places[challenge.resource]
-                gain += worth * (_prospect(away[destination]) - _prospect(max(1, away[origin])))
+                gain += worth * (_discount(away[destination]) - _discount(max(1, away[origin])))
         return gain
 
     def _is_the_only_threat(self, challenge: Challenge) -> bool:
@@ -96,6 +96,6 @@ class _Outlook:
         return challenge.mdg in self._threatened and challenge.mdg not in still_threatened
 
 
-def _prospect(moves_away: int) -> float:
-    """The part of a challenge's worth that is in hand, with its resource so far off."""
+def _discount(moves_away: int) -> float:
+    """The share of a challenge's worth that counts when its resource is this far away."""
     return _DISCOUNT_PER_MOVE**moves_away

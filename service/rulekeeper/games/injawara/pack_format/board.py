@@ -1,11 +1,11 @@
-"""The map, the tokens and the score track in a pack file."""
+"""Reads and validates a pack's map, tokens and score track."""
 
 from itertools import pairwise
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rulekeeper.engine.packs.schema import Id, Table, Text, suggestion
+from rulekeeper.engine.packs.schema import Id, Text, TomlTable, suggestion
 from rulekeeper.engine.packs.source import PackSource
 from rulekeeper.games.injawara.components import (
     MDGS,
@@ -29,20 +29,20 @@ _ResourceName = Literal[
 ]
 
 
-class _Challenge(Table):
+class _Challenge(TomlTable):
     region: Id
     mdg: Mdg
     resource: _ResourceName
 
 
-class _Region(Table):
+class _Region(TomlTable):
     id: Id
     name: Text
     x: _Percent
     y: _Percent
 
 
-class _Board(Table):
+class _Board(TomlTable):
     track: Annotated[list[int], Field(min_length=2, max_length=TOP_VALUE + 1)]
     start: int
     opening_challenges: Annotated[int, Field(ge=0)]

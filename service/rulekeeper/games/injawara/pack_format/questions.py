@@ -1,4 +1,4 @@
-"""A question as its author wrote it, and what makes one fit to be asked."""
+"""Validates questions, from TOML or a spreadsheet, and adds them to a pack."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -13,59 +13,59 @@ MAX_WRONG_OPTIONS = len(LETTERS) - 1
 Text = Mapping[str, str]
 
 
-class Draft(NamedTuple):
+class WrittenQuestion(NamedTuple):
     mdg: int
     question: Text
     right: Text
     wrong: Sequence[Text]
     explanation: Text
     source: Text
-    blame: Callable[[str | int, str, str], None]
+    report_fault: Callable[[str | int, str, str], None]
     """Reports a fault, given a field's name or an index into `wrong`, a language and a message."""
 
 
-def check_drafts(drafts: Sequence[Draft]) -> None:
+def check_questions(written: Sequence[WrittenQuestion]) -> None:
     seen = set()
-    for draft in drafts:
-        for field, language, message in _faults_of(draft):
-            draft.blame(field, language, message)
-        identity = (draft.mdg, _frozen(draft.question), _frozen(draft.right))
+    for entry in written:
+        for field, language, message in _faults_of(entry):
+            entry.report_fault(field, language, message)
+        identity = (entry.mdg, _frozen(entry.question), _frozen(entry.right))
         if identity in seen:
-            draft.blame("question", min(draft.question), "repeats an earlier question")
+            entry.report_fault("question", min(entry.question), "repeats an earlier question")
         seen.add(identity)
 
 
-def thin_mdgs(drafts: Sequence[Draft]) -> list[int]:
+def mdgs_with_too_few(written: Sequence[WrittenQuestion]) -> list[int]:
     return [
-        mdg for mdg in MDGS if sum(draft.mdg == mdg for draft in drafts) < MIN_QUESTIONS_PER_MDG
+        mdg for mdg in MDGS if sum(entry.mdg == mdg for entry in written) < MIN_QUESTIONS_PER_MDG
     ]
 
 
-def register(drafts: Sequence[Draft], source: PackSource) -> list[pb.PackQuestion]:
+def register(written: Sequence[WrittenQuestion], source: PackSource) -> list[pb.PackQuestion]:
     """Add the questions' texts to a pack. All are secret, and no key tells what is right."""
     questions = []
     for mdg in MDGS:
-        for count, draft in enumerate((draft for draft in drafts if draft.mdg == mdg), 1):
+        for count, entry in enumerate((entry for entry in written if entry.mdg == mdg), 1):
             name = f"{mdg}-{count}"
-            options = sorted([draft.right, *draft.wrong], key=_frozen)
+            options = sorted([entry.right, *entry.wrong], key=_frozen)
             texts = {
-                f"question.{name}": draft.question,
-                f"explanation.{name}": draft.explanation,
-                f"source.{name}": draft.source,
+                f"question.{name}": entry.question,
+                f"explanation.{name}": entry.explanation,
+                f"source.{name}": entry.source,
                 **{f"option.{name}.{number}": text for number, text in enumerate(options, 1)},
             }
             for key, text in texts.items():
                 source.add_text(key, text, secret=True)
-            right = options.index(draft.right) + 1
+            right = options.index(entry.right) + 1
             questions.append(
                 pb.PackQuestion(id=name, mdg=mdg, option_count=len(options), right=right)
             )
     return questions
 
 
-def _faults_of(draft: Draft) -> Iterator[tuple[str | int, str, str]]:
-    options: dict[str | int, Text] = {"right": draft.right, **dict(enumerate(draft.wrong))}
-    parts = {"question": draft.question, **options, "explanation": draft.explanation}
+def _faults_of(entry: WrittenQuestion) -> Iterator[tuple[str | int, str, str]]:
+    options: dict[str | int, Text] = {"right": entry.right, **dict(enumerate(entry.wrong))}
+    parts = {"question": entry.question, **options, "explanation": entry.explanation}
     # An option that fell back to another language would stand out from the rest.
     for language in sorted({language for text in parts.values() for language in text}):
         for field, text in parts.items():

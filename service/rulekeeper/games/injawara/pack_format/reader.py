@@ -1,5 +1,6 @@
-"""How an Injawara pack is read: a board, its own or a bundled one, and questions."""
+"""Reads an Injawara pack: a board (its own or a bundled one) and questions."""
 
+from collections import Counter
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -9,16 +10,25 @@ from pydantic import AfterValidator, Field
 from rulekeeper.engine.languages import SOURCE_LANGUAGE
 from rulekeeper.engine.packs.pack import PackFormat
 from rulekeeper.engine.packs.reading import pack_files
-from rulekeeper.engine.packs.schema import Id, Table, Text, by_language
+from rulekeeper.engine.packs.schema import Id, Text, TomlTable, by_language
 from rulekeeper.engine.packs.source import PackSource
-from rulekeeper.games.injawara.components import RESOURCES, Box, Card, Challenge, Components, Region
+from rulekeeper.games.injawara.components import (
+    MDGS,
+    RESOURCES,
+    Box,
+    Card,
+    Challenge,
+    Components,
+    Region,
+    distances_from,
+)
 from rulekeeper.games.injawara.conversions import NUMBERED_RESOURCES
 from rulekeeper.games.injawara.pack_format import questions
 from rulekeeper.games.injawara.pack_format.board import BOARD_KEYS, Mdg, read_board
 from rulekeeper.games.injawara.pack_format.questions import (
     MAX_WRONG_OPTIONS,
     MIN_QUESTIONS_PER_MDG,
-    Draft,
+    WrittenQuestion,
 )
 from rulekeeper.games.injawara.pack_format.spreadsheet import read_sheet
 from rulekeeper.games.injawara.v1 import injawara_pb2 as pb
@@ -33,18 +43,18 @@ def _language_tag(tag: str) -> str:
     return language
 
 
-class _Basis(Table):
+class _Inheritance(TomlTable):
     based_on: Id | None = None
     keep_questions: bool = False
 
 
-class _Spreadsheet(Table):
+class _Spreadsheet(TomlTable):
     spreadsheet: str | None = None
     language: Annotated[str, AfterValidator(_language_tag)] = SOURCE_LANGUAGE
     encoding: Annotated[str, AfterValidator(encoding_named)] | None = None
 
 
-class _Question(Table):
+class _Question(TomlTable):
     mdg: Mdg
     question: Text
     right: Text
@@ -58,77 +68,83 @@ class InjawaraPacks(PackFormat[Components]):
     message_type = pb.Pack
 
     def read(self, source: PackSource) -> pb.Pack | None:
-        drafts = _drafts(source)
+        written = _questions_in(source)
         all_read = not source.faults
-        basis = source.parse(_Basis)
-        base = _base_of(source, basis) if basis else None
+        inheritance = source.parse(_Inheritance)
+        base = _base_of(source, inheritance) if inheritance else None
         board = read_board(base, names_into=source) if base else None
-        if base and basis and basis.based_on and basis.keep_questions:
-            drafts = _drafts(base) + drafts
+        if base and inheritance and inheritance.based_on and inheritance.keep_questions:
+            written = _questions_in(base) + written
         if all_read:
-            _check_coverage(source, drafts)
-        questions.check_drafts(drafts)
+            _check_coverage(source, written)
+        questions.check_questions(written)
         if board is None or source.faults:
             return None
-        board.questions.extend(questions.register(drafts, source))
+        board.questions.extend(questions.register(written, source))
         return board
 
     def compile(self, message: pb.Pack) -> Components:
+        links = {region.id: tuple(region.links) for region in message.regions}
+        challenges = tuple(
+            Challenge(c.region, c.mdg, NUMBERED_RESOURCES[c.resource]) for c in message.challenges
+        )
         box = Box(
-            regions={r.id: Region(r.x, r.y, tuple(r.links)) for r in message.regions},
+            regions={r.id: Region(r.x, r.y, links[r.id]) for r in message.regions},
             starting_regions=dict(zip(RESOURCES, message.resource_regions, strict=True)),
             track=tuple(message.track),
             starting_box=message.starting_box,
-            challenges=tuple(
-                Challenge(c.region, c.mdg, NUMBERED_RESOURCES[c.resource])
-                for c in message.challenges
-            ),
+            challenges=challenges,
             opening_challenges=message.opening_challenges,
             cards={q.id: Card(q.mdg, q.option_count) for q in message.questions},
+            copies=Counter(challenges),
+            decks={mdg: [q.id for q in message.questions if q.mdg == mdg] for mdg in MDGS},
+            distances={region: distances_from(region, links) for region in links},
         )
         return Components(box, {question.id: question.right for question in message.questions})
 
 
-def _base_of(source: PackSource, basis: _Basis) -> PackSource | None:
+def _base_of(source: PackSource, inheritance: _Inheritance) -> PackSource | None:
     """The file that holds the board: the pack's own, or the bundled one that it names."""
     bundled = {file.stem: file for file in pack_files(_BUNDLED)}
     own_keys = [key for key in BOARD_KEYS if source.has(key)]
-    if basis.based_on in bundled:
+    if inheritance.based_on in bundled:
         for key in own_keys:
             source.fault([key], "cannot be set, as “based_on” gives the whole board")
-        return PackSource(bundled[basis.based_on])
-    if basis.based_on:
+        return PackSource(bundled[inheritance.based_on])
+    if inheritance.based_on:
         source.fault(["based_on"], f"must be a bundled pack: {', '.join(bundled)}")
         return None
     if not own_keys:
         example = f'based_on = "{InjawaraPacks.default_id}"'
         source.fault([], f"has no board; to use the bundled one, add {example}")
         return None
-    if basis.keep_questions:
+    if inheritance.keep_questions:
         source.fault(["keep_questions"], "needs “based_on”, to say whose questions to keep")
     return source
 
 
-def _drafts(source: PackSource) -> list[Draft]:
-    def blame(path: KeyPath, field: str | int, language: str, message: str) -> None:
+def _questions_in(source: PackSource) -> list[WrittenQuestion]:
+    def report(path: KeyPath, field: str | int, language: str, message: str) -> None:
         steps: KeyPath = ("wrong", field) if isinstance(field, int) else (field,)
         source.fault([*path, *steps], message)
 
-    drafts = [
-        Draft(q.mdg, q.question, q.right, q.wrong, q.explanation, q.source, partial(blame, path))
+    written = [
+        WrittenQuestion(
+            q.mdg, q.question, q.right, q.wrong, q.explanation, q.source, partial(report, path)
+        )
         for path, q in source.entries(_Question, "questions")
     ]
     sheet = source.parse(_Spreadsheet)
     if sheet and sheet.spreadsheet is not None:
-        drafts += read_sheet(source, sheet.spreadsheet, sheet.language, sheet.encoding)
-    return drafts
+        written += read_sheet(source, sheet.spreadsheet, sheet.language, sheet.encoding)
+    return written
 
 
-def _check_coverage(source: PackSource, drafts: list[Draft]) -> None:
-    if thin := questions.thin_mdgs(drafts):
+def _check_coverage(source: PackSource, written: list[WrittenQuestion]) -> None:
+    if too_few := questions.mdgs_with_too_few(written):
         source.fault(
             ["spreadsheet" if source.has("spreadsheet") else "questions"],
             f"needs at least {MIN_QUESTIONS_PER_MDG} questions on each MDG, and has too few on"
-            f" {', '.join(map(str, thin))}; write more, or add the bundled ones with"
+            f" {', '.join(map(str, too_few))}; write more, or add the bundled ones with"
             " keep_questions = true",
         )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rulekeeper.engine.packs.schema import MAX_TEXT_LENGTH
 from rulekeeper.engine.packs.source import MAX_ENTRIES, PackSource
-from rulekeeper.games.injawara.pack_format.questions import MAX_WRONG_OPTIONS, Draft
+from rulekeeper.games.injawara.pack_format.questions import MAX_WRONG_OPTIONS, WrittenQuestion
 from rulekeeper.textfiles.spreadsheets.faults import SheetError, SheetFault
 from rulekeeper.textfiles.spreadsheets.sheet import Layout, Row, Sheet
 
@@ -39,7 +39,9 @@ class _Column(NamedTuple):
         return f"{self.field} ({self.language})" if self.language else self.field
 
 
-def read_sheet(source: PackSource, name: str, language: str, encoding: str | None) -> list[Draft]:
+def read_sheet(
+    source: PackSource, name: str, language: str, encoding: str | None
+) -> list[WrittenQuestion]:
     """Read the file that `spreadsheet` names. A heading that names no language is in `language`."""
     content = source.read_beside(["spreadsheet"], name)
     if content is None:
@@ -58,9 +60,11 @@ def read_sheet(source: PackSource, name: str, language: str, encoding: str | Non
         return []
     if not (sheet.rows or sheet.faults):
         source.fault_in(name, "", "has no questions under its headings")
-    if doubt := sheet.doubt():
-        source.note_in(name, *doubt)
-    return [draft for row in sheet.rows if (draft := _RowReader(source, name, sheet, row).draft())]
+    if warning := sheet.encoding_warning():
+        source.note_in(name, *warning)
+    return [
+        entry for row in sheet.rows if (entry := _RowReader(source, name, sheet, row).question())
+    ]
 
 
 def _column_of(heading: str, language: str) -> _Column | None:
@@ -102,7 +106,7 @@ class _RowReader:
             self._texts.setdefault(field, {})[language] = cell
         self._wrong = [field for field in _WRONG if field in self._texts] or [_WRONG[0]]
 
-    def draft(self) -> Draft | None:
+    def question(self) -> WrittenQuestion | None:
         """None if the row has faults, which are then reported."""
         cells, texts = self._row.cells, self._texts
         faults = [
@@ -115,29 +119,29 @@ class _RowReader:
             for column, cell in cells.items()
             if len(cell) > MAX_TEXT_LENGTH
         ]
-        written = cells.get(_Column("mdg"), "")
-        mdg = _MDG.fullmatch(unicodedata.normalize("NFKC", written).lower())
-        if written and not mdg:
+        mdg_cell = cells.get(_Column("mdg"), "")
+        mdg = _MDG.fullmatch(unicodedata.normalize("NFKC", mdg_cell).lower())
+        if mdg_cell and not mdg:
             faults.append(
-                (_Column("mdg"), f"must be a number from 1 to 8 (found “{written[:40]}”)")
+                (_Column("mdg"), f"must be a number from 1 to 8 (found “{mdg_cell[:40]}”)")
             )
         for column, message in faults:
             self._report(self._sheet.place(self._row.number, column), message)
         if faults or not mdg:
             return None
-        return Draft(
+        return WrittenQuestion(
             int(mdg[1]),
             texts["question"],
             texts["right"],
             [texts[field] for field in self._wrong],
             texts["explanation"],
             texts["source"],
-            self._blame,
+            self._report_fault,
         )
 
     def _first_column(self, field: str) -> _Column:
         return next(column for column in self._sheet.columns if column.field == field)
 
-    def _blame(self, field: str | int, language: str, message: str) -> None:
+    def _report_fault(self, field: str | int, language: str, message: str) -> None:
         column = _Column(self._wrong[field] if isinstance(field, int) else field, language)
         self._report(self._sheet.place(self._row.number, column), message)

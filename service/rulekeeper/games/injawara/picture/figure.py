@@ -1,4 +1,4 @@
-"""The table as a figure: the decision, the map, the score track and the powers."""
+"""The SVG picture: the decision, the map, the score track and the powers."""
 
 from rulekeeper.engine.drawing.figure import Figure, beside, flow, stack, text_width
 from rulekeeper.engine.drawing.furniture import (
@@ -42,7 +42,7 @@ _FALLING = "M4 7h16l-8 12z"
 def draw_figure(scene: InjawaraScene) -> Figure:
     return stack(
         [
-            _standing(scene),
+            _summary(scene),
             _question(scene),
             world(scene, _WIDTH),
             _key(scene),
@@ -54,7 +54,7 @@ def draw_figure(scene: InjawaraScene) -> Figure:
     )
 
 
-def _standing(scene: InjawaraScene) -> Figure:
+def _summary(scene: InjawaraScene) -> Figure:
     """The round and its decision, the token on show, and the score."""
     view = scene.view
     coming = legend.next_token(scene)

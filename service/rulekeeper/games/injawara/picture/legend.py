@@ -1,4 +1,4 @@
-"""What both pictures read off a view, and the colours and captions that they share."""
+"""The colours, captions and queries on a view that the text and SVG pictures share."""
 
 from collections import defaultdict
 from typing import NamedTuple

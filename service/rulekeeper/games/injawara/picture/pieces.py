@@ -37,7 +37,7 @@ def resource_counter(
 def challenge_token(
     mdg: int, resource: str, mark: str = "", *, coming: bool = False, lit: bool = False
 ) -> Figure:
-    """The MDG's number over the resource that it needs. One that is only coming is dashed."""
+    """The MDG's number over the resource that it needs. Next round's token is dashed."""
     token = Figure(TOKEN_WIDTH, TOKEN_HEIGHT)
     colour, middle = mdg_colour(mdg), TOKEN_WIDTH / 2
     if coming:

@@ -1,4 +1,4 @@
-"""The table in plain characters."""
+"""The text picture."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -9,7 +9,7 @@ from rulekeeper.games.injawara.picture import legend
 from rulekeeper.games.injawara.picture.legend import InjawaraScene, mdg_colour
 from rulekeeper.games.injawara.v1 import injawara_pb2 as pb
 
-_MAX_TRACK_LENGTH = 20
+_MAX_TRACK_COLUMNS = 20
 _TICKS = {True: Span("[x] ", "#2f9558", bold=True), False: Span("[ ] ", dim=True)}
 _LAST = "<<"
 
@@ -29,7 +29,7 @@ def draw_text(scene: InjawaraScene) -> list[Line]:
 
 
 def _region(scene: InjawaraScene, region: pb.RegionView) -> list[Line]:
-    """Regions go by their ids too, which is how moves name them."""
+    """Shows the region's id too, since moves use it."""
     name = Span(shorten(region.name, 24), bold=True)
     heading = line(_TICKS[region.ticked], name, " ")
     rows = paragraph(f"({region.id}) -> {', '.join(region.links)}", heading, dim=True)
@@ -70,7 +70,7 @@ def _markers(scene: InjawaraScene) -> list[Line]:
 
 
 def _track(marker: pb.MarkerView, top_box: int) -> Line:
-    length = min(top_box, _MAX_TRACK_LENGTH)
+    length = min(top_box, _MAX_TRACK_COLUMNS)
     filled = -(-marker.box * length // top_box)
     return line(Span("#" * filled, mdg_colour(marker.mdg)), Span("." * (length - filled), dim=True))
 

@@ -15,12 +15,12 @@ from rulekeeper.games.injawara.v1 import injawara_pb2 as pb
 Point = tuple[float, float]
 
 _WIDTH, _HEIGHT = 196, 148
-"""The part of an island that can be built on."""
+"""The part of an island that holds its name and pieces."""
 _SHORE = 24
 _OPEN_WATER = 20
 _TOKEN_ROW = 62
 _MAX_TOKEN_ROWS = 3
-_TOKENS_A_ROW = 5
+_TOKENS_PER_ROW = 5
 _SEA, _SHALLOWS, _SAND = "#8fc3d6", "#b4dbe4", "#f1e3b8"
 _LAND = {False: "#e6d9a8", True: "#bcd99a"}
 _RING = ((0, 0.31), (0.5, 0), (1, 0.31), (1, 0.69), (0.5, 1), (0, 0.69))
@@ -29,7 +29,7 @@ _RING = ((0, 0.31), (0.5, 0), (1, 0.31), (1, 0.69), (0.5, 1), (0, 0.69))
 def world(scene: InjawaraScene, width: float) -> Figure:
     regions = scene.view.regions
     tokens = {region.id: _tokens(scene, region.id) for region in regions}
-    rows = min(_MAX_TOKEN_ROWS, -(-max(1, *map(len, tokens.values())) // _TOKENS_A_ROW))
+    rows = min(_MAX_TOKEN_ROWS, -(-max(1, *map(len, tokens.values())) // _TOKENS_PER_ROW))
     height = _HEIGHT + (rows - 1) * _TOKEN_ROW
     centres, depth = _lay_out(regions, width, height)
 
@@ -85,10 +85,10 @@ def _island(
 
     room = height - 92
     if tokens:
-        # A crowd that would not fit is set in longer rows, and scaled down.
-        across = max(_TOKENS_A_ROW, round((len(tokens) * 1.8) ** 0.5) + 1)
-        crowd = flow(tokens, min(across, len(tokens)) * 46 - 8, 8, 8)
-        island.place(shrunk(crowd, _WIDTH - 6, room), 3, 45)
+        # Tokens that would not fit are placed in longer rows, and scaled down.
+        across = max(_TOKENS_PER_ROW, round((len(tokens) * 1.8) ** 0.5) + 1)
+        grid = flow(tokens, min(across, len(tokens)) * 46 - 8, 8, 8)
+        island.place(shrunk(grid, _WIDTH - 6, room), 3, 45)
     moved = legend.touched(scene.view).resources
     here = [each.id for each in scene.view.resources if each.region == region.id]
     pitch = min(46, (_WIDTH - 44) / max(1, len(here) - 1))

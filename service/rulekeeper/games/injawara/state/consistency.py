@@ -1,11 +1,11 @@
-"""Refuses a position whose parts are each sound, but which no game could bring together."""
+"""Cross-field validation: refuses a position that no real game could reach."""
 
 from collections import Counter
 
 from rulekeeper.engine.reasons import require
 from rulekeeper.games.injawara.ballots import LAST_BALLOT
 from rulekeeper.games.injawara.components import SKULL, Challenge, Resource
-from rulekeeper.games.injawara.legality import objection
+from rulekeeper.games.injawara.legality import refusal_for
 from rulekeeper.games.injawara.moves import Answer
 from rulekeeper.games.injawara.position import Position, Stage
 from rulekeeper.games.injawara.rules import BOXES_FOR_LOSING
@@ -101,5 +101,5 @@ def _check_ballot(position: Position) -> None:
         return
     still_open = not (position.over or ballot.settled() or ballot.deadlocked())
     require(still_open, "votes", "must leave the ballot open")
-    legal = not any(objection(position, move) for move in {vote.move for vote in ballot.votes})
+    legal = not any(refusal_for(position, move) for move in {vote.move for vote in ballot.votes})
     require(legal, "votes", "must be for legal moves")

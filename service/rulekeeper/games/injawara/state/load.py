@@ -23,7 +23,7 @@ from rulekeeper.games.injawara.notation import parse, spell
 from rulekeeper.games.injawara.position import Position, Question
 from rulekeeper.games.injawara.state.consistency import check_position
 from rulekeeper.games.injawara.state.save import DECISION_NUMBERS, STAGE_NUMBERS
-from rulekeeper.games.injawara.terms import Wording
+from rulekeeper.games.injawara.terms import PackTerms
 from rulekeeper.games.injawara.v1 import injawara_pb2 as pb
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ _STAGES = {number: stage for stage, number in STAGE_NUMBERS.items()}
 _MAX_ROUNDS = 1 << 30  # far beyond any game, and far enough from overflowing the field
 
 
-def load(state: pb.State, components: Components, wording: Wording, players: int) -> Position:
+def load(state: pb.State, components: Components, terms: PackTerms, players: int) -> Position:
     """Read each field, never past the length it could really have. Then check that they agree."""
     box = components.box
     # `round` is encoded last and is never 0, so this also catches a state that was cut short.
@@ -47,7 +47,7 @@ def load(state: pb.State, components: Components, wording: Wording, players: int
     solved = state.just_solved if state.HasField("just_solved") else None
     position = Position(
         box=box,
-        wording=wording,
+        terms=terms,
         answers=None if state.imagined else components.answers,
         ballot=_ballot(state, players),
         markers=_one_each(MDGS, state.markers, range(len(box.track)), "markers"),

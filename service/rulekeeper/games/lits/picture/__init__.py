@@ -1,1 +1,1 @@
-"""Pictures of the table, drawn from its view."""
+"""Pictures of the game, drawn from its view."""

@@ -1,4 +1,4 @@
-"""The table as a figure: the board, the two players and the supply."""
+"""The SVG picture: the board, the two players and the supply."""
 
 from collections.abc import Sequence
 
@@ -38,13 +38,13 @@ def draw_figure(scene: LitsScene) -> Figure:
     board = _board(scene)
     players = stack((_player(scene, seat, symbol) for seat, symbol in sides(scene)), GAP)
     supply = panel(_supply(scene), scene.say("supply"), height=board.height - players.height - GAP)
-    table = beside([board, stack([players, supply], GAP)], GAP + 4)
+    body = beside([board, stack([players, supply], GAP)], GAP + 4)
     offer = None
     if scene.view.can_swap and not scene.status.over:
-        offer = Figure(table.width)
+        offer = Figure(body.width)
         text = scene.say("may_swap", name=scene.name(2))
-        offer.height = offer.paragraph(text, 34, 0, table.width - 34, 15, bold=True)
-    return stack([table, last_move_note(last_move(scene), table.width), offer], GAP)
+        offer.height = offer.paragraph(text, 34, 0, body.width - 34, 15, bold=True)
+    return stack([body, last_move_note(last_move(scene), body.width), offer], GAP)
 
 
 def _board(scene: LitsScene) -> Figure:

@@ -1,4 +1,4 @@
-"""The colours and captions that both pictures use."""
+"""The colours and captions that the text and SVG pictures share."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The table in plain characters."""
+"""The text picture."""
 
 from rulekeeper.engine.drawing.styled import (
     Line,

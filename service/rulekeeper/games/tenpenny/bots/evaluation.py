@@ -1,4 +1,4 @@
-"""A rough guess at what a seat's position is worth, in final points."""
+"""The bots' heuristic evaluation function: a seat's position in estimated final points."""
 
 from rulekeeper.games.tenpenny import goals, scoring
 from rulekeeper.games.tenpenny.bitboard import Area, in_squares
@@ -20,13 +20,13 @@ _GOAL_UNITS = {pb.MEASURE_CELLS: 5, pb.MEASURE_MONEY: 2, pb.MEASURE_VP_TOKENS: 3
 """How much of a measure one worker can add, where that is more than 1."""
 
 
-def elbow_room(room: Area) -> float:
+def usable_room(room: Area) -> float:
     """The room left for tiles, in cells. Narrow strips count for less."""
     return 0.6 * in_squares(room).bit_count() + 0.4 * room.bit_count()
 
 
-class Appraiser:
-    """Judges the outcomes of one decision by one scale, whichever phase they end up in."""
+class Evaluator:
+    """Evaluates the outcomes of one decision on one scale, whichever phase they end up in."""
 
     def __init__(self, position: Position, seat: int) -> None:
         self._seat = seat
@@ -60,7 +60,7 @@ class Appraiser:
             )
         )
 
-    def bargain(self, card: Piece, price: int) -> float:
+    def net_gain(self, card: Piece, price: int) -> float:
         """What building a card at a price would gain, wherever it went."""
         income = card.income * sum(self._later_dollars[1:])
         steps = 2 * _STEP * sum(card.steps.values())
@@ -77,7 +77,7 @@ class Appraiser:
             return 0
         wanted = _ROOM_PER_WORKER * min(self._workers_left, 5)
         fitting = sum(shape.fits(room) for shape in self._on_offer)
-        return _ROOM * min(elbow_room(room), wanted) + _CARD_THAT_FITS * fitting
+        return _ROOM * min(usable_room(room), wanted) + _CARD_THAT_FITS * fitting
 
     def _advertising(self, card: Piece) -> float:
         return sum(

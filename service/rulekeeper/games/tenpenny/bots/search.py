@@ -1,4 +1,4 @@
-"""Searches by sampling: it deals what is hidden afresh, and plans each move out in that deal."""
+"""The `search` bot: samples deals (determinization), and runs a beam search in each."""
 
 from collections import Counter
 from contextlib import suppress
@@ -7,19 +7,19 @@ from operator import itemgetter
 
 from rulekeeper.engine.budget import Meter, OutOfBudgetError
 from rulekeeper.engine.randomness import Random
-from rulekeeper.engine.turn import Rehearsal
+from rulekeeper.engine.turn import SilentTurn
 from rulekeeper.games.tenpenny import goals, rules, scoring, setup
-from rulekeeper.games.tenpenny.bots.evaluation import Appraiser
+from rulekeeper.games.tenpenny.bots.evaluation import Evaluator
 from rulekeeper.games.tenpenny.bots.greedy import promising_actions
-from rulekeeper.games.tenpenny.bots.rollout import STEPS_A_MOVE, has_finished, play_on
+from rulekeeper.games.tenpenny.bots.rollout import STEPS_PER_MOVE, has_finished, roll_out
 from rulekeeper.games.tenpenny.moves import Keep, Move
 from rulekeeper.games.tenpenny.position import ROUNDS, Position
 from rulekeeper.games.tenpenny.state.redeal import redeal
 from rulekeeper.games.tenpenny.v1 import state_pb2 as pb
 
-_MOVES_WEIGHED = 6
+_CANDIDATE_MOVES = 6
 _FINALISTS = 3
-_PLANS_KEPT = 2
+_BEAM_WIDTH = 2
 _MAX_DEALS = 40
 _WEIGHT_OF_THE_RIVAL = 0.5
 """Less than the seat's own, because rivals' moves are only roughly foreseen."""
@@ -29,36 +29,36 @@ def search(position: Position, seat: int, random: Random, meter: Meter) -> Move:
     if position.phase == pb.PHASE_GOALS:
         return _likeliest_goals(position, seat, random, meter)
 
-    totals = _first_impressions(position, seat, random)
-    moves = nlargest(_MOVES_WEIGHED, totals, key=totals.__getitem__)
+    totals = _one_ply_values(position, seat, random)
+    moves = nlargest(_CANDIDATE_MOVES, totals, key=totals.__getitem__)
     last_round = _horizon(position, seat)
     with suppress(OutOfBudgetError):
         for deals in range(1, _MAX_DEALS + 1 if len(moves) > 1 else 0):
-            deal, luck = redeal(position, seat, random), random.fork().key
-            # A deal counts only once every move has been tried in it, with the same luck.
+            deal, key = redeal(position, seat, random), random.fork().key
+            # A deal counts only once every move has been tried in it, with the same draws.
             ends = {
-                move: _best_end(
-                    rules.play(deal, seat, move, Rehearsal(random)), seat, last_round, luck, meter
+                move: _beam_search(
+                    rules.play(deal, seat, move, SilentTurn(random)), seat, last_round, key, meter
                 )
                 for move in moves
             }
             for move, end in ends.items():
-                totals[move] += _standing(end, seat)
+                totals[move] += _value_against_rivals(end, seat)
             moves.sort(key=totals.__getitem__, reverse=True)
             if deals % 2 == 0 and len(moves) > _FINALISTS:
                 moves.pop()
     return moves[0]
 
 
-def _first_impressions(position: Position, seat: int, random: Random) -> dict[Move, float]:
+def _one_ply_values(position: Position, seat: int, random: Random) -> dict[Move, float]:
     moves: list[Move]
     if position.phase == pb.PHASE_ACTIONS:
         moves = list(promising_actions(position, seat, random))
     else:
         choices = rules.PHASES[position.phase].choices(position, seat)
         moves = random.shuffled(move for move in choices if isinstance(move, Move))
-    appraiser, turn = Appraiser(position, seat), Rehearsal(random)
-    return {move: appraiser.worth(rules.play(position, seat, move, turn)) for move in moves}
+    evaluator, turn = Evaluator(position, seat), SilentTurn(random)
+    return {move: evaluator.worth(rules.play(position, seat, move, turn)) for move in moves}
 
 
 def _horizon(position: Position, seat: int) -> int:
@@ -67,34 +67,34 @@ def _horizon(position: Position, seat: int) -> int:
     return position.round + (position.phase == pb.PHASE_CAROUSEL or seat not in to_come)
 
 
-def _best_end(
-    position: Position, seat: int, last_round: int, luck: bytes, meter: Meter
+def _beam_search(
+    position: Position, seat: int, last_round: int, key: bytes, meter: Meter
 ) -> Position:
-    """Place the seat's workers one by one, keeping only the best few plans each time."""
-    random = Random(luck)
-    turn = Rehearsal(random)
+    """Beam search: place the seat's workers one by one, keeping the best few plans."""
+    random = Random(key)
+    turn = SilentTurn(random)
     plans, ends = [position], []
     while plans:
         longer = []
         for plan in plans:
-            reached = play_on(plan, seat, last_round, random, meter)
+            reached = roll_out(plan, seat, last_round, random, meter)
             if has_finished(reached, last_round):
                 ends.append(reached)
                 continue
-            appraiser = Appraiser(reached, seat)
+            evaluator = Evaluator(reached, seat)
             for move in promising_actions(reached, seat, random):
-                meter.spend(STEPS_A_MOVE)
+                meter.spend(STEPS_PER_MOVE)
                 after = rules.play(reached, seat, move, turn)
-                longer.append((appraiser.worth(after), after))
-        plans = [plan for _, plan in nlargest(_PLANS_KEPT, longer, key=itemgetter(0))]
-    return max(ends, key=lambda end: _standing(end, seat))
+                longer.append((evaluator.worth(after), after))
+        plans = [plan for _, plan in nlargest(_BEAM_WIDTH, longer, key=itemgetter(0))]
+    return max(ends, key=lambda end: _value_against_rivals(end, seat))
 
 
-def _standing(position: Position, seat: int) -> float:
+def _value_against_rivals(position: Position, seat: int) -> float:
     def worth(of: int) -> float:
         if position.over:
             return scoring.total(position, of)
-        return Appraiser(position, of).worth(position)
+        return Evaluator(position, of).worth(position)
 
     best_rival = max(worth(other) for other in position.seats if other != seat)
     return worth(seat) - _WEIGHT_OF_THE_RIVAL * best_rival
@@ -107,8 +107,8 @@ def _likeliest_goals(position: Position, seat: int, random: Random, meter: Meter
     met: Counter[str] = Counter()
     with suppress(OutOfBudgetError):
         for _ in range(_MAX_DEALS):
-            deal = rules.play(redeal(position, seat, random), seat, choices[0], Rehearsal(random))
+            deal = rules.play(redeal(position, seat, random), seat, choices[0], SilentTurn(random))
             deal = deal.with_player(seat, goals=hand)
-            end = _best_end(deal, seat, ROUNDS, random.fork().key, meter)
+            end = _beam_search(deal, seat, ROUNDS, random.fork().key, meter)
             met.update(goal for goal in hand if goals.is_met(end, seat, goal))
     return max(choices, key=lambda keep: sum(met[goal] for goal in keep.goals))

@@ -98,7 +98,7 @@ def _check_counts(source: PackSource) -> None:
         "expansions": (len(PILES), "one for each pile"),
     }
     for key, (least, why) in needs.items():
-        counts = [table.get("count", 1) for table in source.written(key)]
+        counts = [entry.get("count", 1) for entry in source.written(key)]
         if all(isinstance(count, int) for count in counts):
             if sum(counts) < least:
                 source.fault([key], f"has {sum(counts)}, and needs at least {least}: {why}")

@@ -1,4 +1,4 @@
-"""What a person writes in a pack file, and what each entry must satisfy by itself."""
+"""The pack file's schema, as pydantic models that validate each entry by itself."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, PlainValidator, model_validator
 
 from rulekeeper.engine.grid import at_origin, cells_marked, edge_neighbours, extent
-from rulekeeper.engine.packs.schema import Id, Table, Text
+from rulekeeper.engine.packs.schema import Id, Text, TomlTable
 from rulekeeper.games.tenpenny.bitboard import MAX_EXPANSION_WIDTH, MAX_PROPERTY_WIDTH, MAX_ROWS
 from rulekeeper.games.tenpenny.components import (
     DECKS,
@@ -82,7 +82,7 @@ PropertyFace = Annotated[list[str], _board(MAX_PROPERTY_WIDTH, MAX_ROWS)]
 ExpansionFace = Annotated[list[str], _board(MAX_EXPANSION_WIDTH, MAX_EXPANSION_WIDTH)]
 
 
-class Named(Table):
+class Named(TomlTable):
     id: Id
     name: Text
 
@@ -95,7 +95,7 @@ class Tile(Named):
     joy: Amount = 0
 
 
-class Advertising(Table):
+class Advertising(TomlTable):
     cost: Amount
     vp: Annotated[int, Field(ge=1, le=99)]
 
@@ -120,7 +120,7 @@ class Goal(Named):
     most: bool = False
 
     @model_validator(mode="after")
-    def _hangs_together(self) -> Self:
+    def _check_fields_agree(self) -> Self:
         measure = MEASURES[self.measure]
         if (self.at_least is not None) + (self.at_most is not None) + self.most != 1:
             raise ValueError("needs exactly one of at_least, at_most and most = true")
@@ -140,27 +140,27 @@ class Expansion(Named):
     face_b: ExpansionFace
 
 
-class Track(Table):
+class Track(TomlTable):
     length: Annotated[int, Field(ge=2, le=99)]
     sun_spaces: Annotated[int, Field(ge=1, le=99)]
 
     @model_validator(mode="after")
-    def _starts_in_shade(self) -> Self:
+    def _check_sun_spaces(self) -> Self:
         if self.sun_spaces >= self.length:
             raise ValueError("must have fewer sun_spaces than its length")
         return self
 
 
-class Tracks(Table):
+class Tracks(TomlTable):
     thrill: Track
     awe: Track
     joy: Track
 
 
-class MainBoard(Table):
+class MainBoard(TomlTable):
     carousel: Annotated[list[Annotated[int, Field(ge=-99, le=99)]], AfterValidator(_carousel)]
     tracks: Tracks
 
 
-class CommonFace(Table):
+class CommonFace(TomlTable):
     property_face_a: PropertyFace

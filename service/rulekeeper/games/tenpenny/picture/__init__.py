@@ -1,1 +1,1 @@
-"""Pictures of the table, drawn from one seat's view."""
+"""Pictures of the game, drawn from one seat's view."""

@@ -1,14 +1,14 @@
-"""The small pictures on cards and boards. Each is designed on a 24 by 24 square."""
+"""The icons on cards and boards. Each is designed on a 24 by 24 square."""
 
 from rulekeeper.engine.drawing.figure import Figure, text_width
 from rulekeeper.engine.drawing.theme import GOLD, INK, NIGHT, WHITE, blend, seat_colour
+from rulekeeper.games.tenpenny.components import steps_by_track
 from rulekeeper.games.tenpenny.picture.legend import (
     COLOURS,
     CONCESSION,
     TRACK_COLOURS,
     Piece,
     TenpennyScene,
-    steps_of,
 )
 from rulekeeper.games.tenpenny.v1.components_pb2 import (
     TRACK_AWE,
@@ -77,7 +77,7 @@ def stump(figure: Figure, x: float, y: float, size: float) -> None:
 def worker(
     figure: Figure, seat: int, x: float, y: float, size: float, *, lit: bool = False
 ) -> None:
-    """A worker wears its seat's number."""
+    """A worker, marked with its seat's number."""
     if lit:
         figure.icon(MEEPLE, x, y, size, fill=INK, stroke=INK, stroke_width=6)
     figure.icon(
@@ -102,7 +102,7 @@ def gains(scene: TenpennyScene, piece: Piece) -> list[Figure]:
     if piece.income:
         shown.append(income := _tag(f"${piece.income}", GOLD, INK, indent=13))
         income_emblem(income, 9.5, 9, 13)
-    for track, count in steps_of(piece).items():
+    for track, count in steps_by_track(piece.steps).items():
         steps = Figure(20 + text_width(str(count), 13, bold=True), 18)
         track_emblem(steps, track, 9, 9, 18)
         steps.text(str(count), 20, 9, 13, bold=True)

@@ -1,4 +1,4 @@
-"""The table as a figure: the round, what is on offer, the main board and the parks."""
+"""The SVG picture: the round, what is on offer, the main board and the parks."""
 
 from rulekeeper.engine.drawing.figure import Figure, beside, stack
 from rulekeeper.engine.drawing.furniture import (
@@ -101,17 +101,17 @@ def _track(scene: TenpennyScene, track: pb.TrackView, width: float) -> Figure:
     if isinstance(move, moves.Bonus) and move.track == layout.track:
         spotlight(figure, box(-3, 8, 32, 32, 16))
     for disc in sorted(track.discs, key=lambda disc: disc.height):
-        crowd = sum(other.space == disc.space for other in track.discs)
-        x, y = _place_in_crowd(crowd - 1 - disc.height, crowd)
+        count = sum(other.space == disc.space for other in track.discs)
+        x, y = _disc_offset(count - 1 - disc.height, count)
         middle = _TRACK_LEFT + (disc.space - 0.535) * pitch
-        seat_disc(figure, disc.seat, middle + x, 20 + y, 12 if crowd == 1 else 9)
+        seat_disc(figure, disc.seat, middle + x, 20 + y, 12 if count == 1 else 9)
     return figure
 
 
-def _place_in_crowd(rank: int, crowd: int) -> tuple[float, float]:
-    """Discs on one space are set in reading order, the leading one first."""
-    if crowd <= 2:
-        return 0, (rank - (crowd - 1) / 2) * 18
+def _disc_offset(rank: int, count: int) -> tuple[float, float]:
+    """Discs on one space are placed in reading order, the leading one first."""
+    if count <= 2:
+        return 0, (rank - (count - 1) / 2) * 18
     return (rank % 2 - 0.5) * 17, (rank // 2 - 0.5) * 18
 
 

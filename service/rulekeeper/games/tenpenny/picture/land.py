@@ -9,7 +9,7 @@ from rulekeeper.engine.drawing.theme import INK, MUTED, WHITE, blend
 from rulekeeper.engine.grid import Cell, Cells, cells_marked, extent, in_reading_order
 from rulekeeper.games.tenpenny.components import MONEY_ICONS, TRACK_ICONS, TREE
 from rulekeeper.games.tenpenny.picture import emblems, legend
-from rulekeeper.games.tenpenny.picture.legend import COLOURS, Lit, Piece
+from rulekeeper.games.tenpenny.picture.legend import COLOURS, Highlight, Piece
 from rulekeeper.games.tenpenny.v1 import view_pb2 as pb
 
 CELL = 34
@@ -20,19 +20,19 @@ _GRASS = ("#c3dfa0", "#b5d690")
 _HEDGE = "#6f9a55"
 
 
-def park_figure(park: pb.Park, lit: Lit) -> Figure:
+def park_figure(park: pb.Park, highlight: Highlight) -> Figure:
     def shifted(cells: Cells) -> Cells:
         return frozenset((x - park.left, y - 1) for x, y in cells)
 
     land = Figure(park.width * CELL, park.height * CELL)
     _lawn(land, _marks(park.rows), [shifted(legend.area_of(each)) for each in park.boards], CELL)
-    for x, y in sorted(shifted(lit.cleared)):
+    for x, y in sorted(shifted(highlight.cleared)):
         emblems.stump(land, (x + 0.5) * CELL, (y + 0.5) * CELL, CELL)
-    touched = lit.cleared | lit.board
+    touched = highlight.cleared | highlight.board
     for place, (letter, placed) in enumerate(legend.lettered(park)):
         cells = legend.cells_of(placed.cells)
         _building(land, shifted(cells), legend.kind_of(legend.piece_of(placed)), letter)
-        if place == lit.tile:
+        if place == highlight.tile:
             touched = cells
     if touched:
         spotlight(land, outline(shifted(touched), CELL, 0, 7))

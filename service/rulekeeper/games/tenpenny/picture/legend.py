@@ -1,4 +1,4 @@
-"""What both pictures read off a view, and the colours and captions that they share."""
+"""The colours, captions and queries on a view that the text and SVG pictures share."""
 
 from collections.abc import Iterable, Iterator
 from string import ascii_uppercase
@@ -18,7 +18,6 @@ from rulekeeper.games.tenpenny.v1.components_pb2 import (
     TRACK_THRILL,
     Attraction,
     Concession,
-    Track,
 )
 
 TenpennyScene = Scene[view_pb2.View, components_pb2.Components]
@@ -47,7 +46,7 @@ class OpenSpace(NamedTuple):
     seats: list[int]
 
 
-class Lit(NamedTuple):
+class Highlight(NamedTuple):
     """What the last move touched in one park."""
 
     tile: int | None = None
@@ -86,15 +85,6 @@ def lettered(park: view_pb2.Park) -> Iterator[tuple[str, view_pb2.Tile]]:
     """Give each tile a letter, which is a capital for an attraction."""
     for letter, tile in zip(ascii_uppercase, park.tiles, strict=False):
         yield letter if tile.HasField("attraction") else letter.lower(), tile
-
-
-def steps_of(piece: Piece) -> dict[Track, int]:
-    steps = {
-        TRACK_THRILL: piece.steps.thrill,
-        TRACK_AWE: piece.steps.awe,
-        TRACK_JOY: piece.steps.joy,
-    }
-    return {track: count for track, count in steps.items() if count}
 
 
 def advertising(scene: TenpennyScene, piece: Piece) -> str:
@@ -150,16 +140,16 @@ def last_move_caption(scene: TenpennyScene) -> str:
     return scene.stock("last_move", move=view.last_move, name=scene.name(view.last_move_seat))
 
 
-def lit_in(view: view_pb2.View, player: view_pb2.Player) -> Lit:
+def highlight_in(view: view_pb2.View, player: view_pb2.Player) -> Highlight:
     park = player.park
     match last_move(view) if player.seat == view.last_move_seat and park.boards else None:
         case moves.Build() | moves.Contract():
-            return Lit(tile=len(park.tiles) - 1)
+            return Highlight(tile=len(park.tiles) - 1)
         case moves.Advertise(attraction):
             places = {tile.attraction.id: place for place, tile in enumerate(park.tiles)}
-            return Lit(tile=places.get(attraction))
+            return Highlight(tile=places.get(attraction))
         case moves.Clear(cells):
-            return Lit(cleared=frozenset(marks_of(park).keys() & cells))
+            return Highlight(cleared=frozenset(marks_of(park).keys() & cells))
         case moves.Expand() | moves.PickProperty():
-            return Lit(board=area_of(park.boards[-1]))
-    return Lit()
+            return Highlight(board=area_of(park.boards[-1]))
+    return Highlight()

@@ -1,4 +1,4 @@
-"""Each player's part of the table, as a figure: purse, park, tiles, goals and score."""
+"""Each player's area, as a figure: money, park, tiles, goals and score."""
 
 from rulekeeper.engine.drawing.figure import Figure, beside, flow, shrunk, stack, text_width
 from rulekeeper.engine.drawing.furniture import (
@@ -15,28 +15,32 @@ from rulekeeper.games.tenpenny.picture.land import park_figure
 from rulekeeper.games.tenpenny.picture.legend import COLOURS, TenpennyScene
 from rulekeeper.games.tenpenny.v1 import view_pb2 as pb
 
-_MAX_HALF_WIDTH = 26
+_MAX_COLUMNS_AT_HALF_WIDTH = 26
 """The most columns that a park can have and still be read at half the picture's width."""
 
 
 def players(scene: TenpennyScene, width: float) -> Figure:
     everyone = scene.view.players
-    abreast = 2 if all(player.park.width <= _MAX_HALF_WIDTH for player in everyone) else 1
-    inside = (width + GAP) / abreast - GAP - 2 * PADDING
+    per_row = (
+        2 if all(player.park.width <= _MAX_COLUMNS_AT_HALF_WIDTH for player in everyone) else 1
+    )
+    inside = (width + GAP) / per_row - GAP - 2 * PADDING
     lit = (*scene.status.to_move, *scene.status.winners)
     rows = []
-    for start in range(0, len(everyone), abreast):
-        row = everyone[start : start + abreast]
-        mats = {each.seat: _mat(scene, each, inside, spread=len(row) < abreast) for each in row}
-        height = max(mat.height for mat in mats.values()) + 2 * PADDING
-        cards = [panel(mat, height=height, lit=seat in lit) for seat, mat in mats.items()]
+    for start in range(0, len(everyone), per_row):
+        row = everyone[start : start + per_row]
+        areas = {
+            each.seat: _player_area(scene, each, inside, spread=len(row) < per_row) for each in row
+        }
+        height = max(area.height for area in areas.values()) + 2 * PADDING
+        cards = [panel(area, height=height, lit=seat in lit) for seat, area in areas.items()]
         rows.append(beside(cards, GAP))
     return stack(rows, GAP)
 
 
-def _mat(scene: TenpennyScene, player: pb.Player, width: float, *, spread: bool) -> Figure:
+def _player_area(scene: TenpennyScene, player: pb.Player, width: float, *, spread: bool) -> Figure:
     """A player who has a row alone is spread over both of its halves, each `width` wide."""
-    purse = _purse(scene, player, width) if player.HasField("park") else None
+    holdings = _holdings(scene, player, width) if player.HasField("park") else None
     park = _park(scene, player, width)
     details = [
         _tiles(scene, player.park, width),
@@ -44,9 +48,9 @@ def _mat(scene: TenpennyScene, player: pb.Player, width: float, *, spread: bool)
         _score(scene, player.seat, width) if legend.is_played_out(scene) else None,
     ]
     if not spread:
-        return stack([_heading(scene, player.seat, width), purse, park, *details], 10)
+        return stack([_heading(scene, player.seat, width), holdings, park, *details], 10)
     gap = GAP + 2 * PADDING
-    halves = [park, stack([purse, *details], 10)] if park else [stack(details, 10)]
+    halves = [park, stack([holdings, *details], 10)] if park else [stack(details, 10)]
     return stack([_heading(scene, player.seat, 2 * width + gap), beside(halves, gap)], 10)
 
 
@@ -61,7 +65,7 @@ def _heading(scene: TenpennyScene, seat: int, width: float) -> Figure:
     return heading
 
 
-def _purse(scene: TenpennyScene, player: pb.Player, width: float) -> Figure:
+def _holdings(scene: TenpennyScene, player: pb.Player, width: float) -> Figure:
     money = Figure(34, 34)
     emblems.coin(money, f"${player.money}", 17, 17, 34)
     income = _label(scene.say("income", money=player.income), indent=19)
@@ -87,7 +91,7 @@ def _label(text: str, indent: float = 0) -> Figure:
 def _park(scene: TenpennyScene, player: pb.Player, width: float) -> Figure | None:
     if not player.HasField("park"):
         return None
-    park = shrunk(park_figure(player.park, legend.lit_in(scene.view, player)), width)
+    park = shrunk(park_figure(player.park, legend.highlight_in(scene.view, player)), width)
     centred = Figure(width, park.height)
     centred.place(park, max(0, (width - park.width) / 2 - 10))
     return centred

@@ -126,7 +126,7 @@ def free_properties(scene: TenpennyScene, width: float) -> Figure | None:
 
 
 def _face(word: str, rows: list[str], size: float, name: str = "") -> Figure:
-    """A board's face over the words that a move calls it by."""
+    """A board's face, captioned with its notation."""
     face = face_figure(rows, size)
     caption = Figure(max(face.width, 150 if name else 0), 32 if name else 14)
     caption.text(name, 0, 7, 13, fit=caption.width, bold=True)

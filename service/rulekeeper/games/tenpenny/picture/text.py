@@ -1,4 +1,4 @@
-"""The table in plain characters."""
+"""The text picture."""
 
 from collections import Counter
 
@@ -14,7 +14,7 @@ from rulekeeper.engine.drawing.styled import (
 )
 from rulekeeper.engine.drawing.text_layout import shorten
 from rulekeeper.engine.drawing.theme import seat_colour
-from rulekeeper.games.tenpenny.components import DECKS, TRACK_ICONS, TRACKS
+from rulekeeper.games.tenpenny.components import DECKS, TRACK_ICONS, TRACKS, steps_by_track
 from rulekeeper.games.tenpenny.picture import legend
 from rulekeeper.games.tenpenny.picture.legend import TRACK_COLOURS, Piece, TenpennyScene
 from rulekeeper.games.tenpenny.picture.text_land import (
@@ -28,8 +28,8 @@ from rulekeeper.games.tenpenny.v1.components_pb2 import Attraction
 from rulekeeper.games.tenpenny.v1.state_pb2 import PHASE_ADVERTISING
 
 _TRACK_MARKS = {track: mark for mark, track in TRACK_ICONS.items()}
-_CARD = 24
-_STALL = 17
+_CARD_COLUMNS = 24
+_STALL_COLUMNS = 17
 
 
 def draw_text(scene: TenpennyScene) -> list[Line]:
@@ -37,8 +37,8 @@ def draw_text(scene: TenpennyScene) -> list[Line]:
     view = scene.view
     offers = [] if legend.is_played_out(scene) else _offers(scene)
     players = sorted(view.players, key=lambda player: player.seat == scene.seat)
-    touched = (legend.lit_in(view, player) for player in players)
-    bracketed = any(lit.tile is not None or lit.cleared for lit in touched)
+    touched = (legend.highlight_in(view, player) for player in players)
+    bracketed = any(highlight.tile is not None or highlight.cleared for highlight in touched)
     return sections(
         paragraph(scene.say("round", round=view.round, rounds=view.rounds)),
         *offers,
@@ -54,7 +54,7 @@ def draw_text(scene: TenpennyScene) -> list[Line]:
 
 def _offers(scene: TenpennyScene) -> list[list[Line]]:
     view = scene.view
-    cards = flowed([_card(scene, space) for space in view.builder_spaces], _CARD)
+    cards = flowed([_card(scene, space) for space in view.builder_spaces], _CARD_COLUMNS)
     return [
         _titled(scene.say("builder"), cards),
         _titled(scene.say("concessions"), _concessions(scene)),
@@ -81,7 +81,7 @@ def _card(scene: TenpennyScene, space: pb.BuilderSpace) -> list[Line]:
         Span(DECKS[space.deck], bold=True), " ", Span(legend.price_change(space), dim=True)
     )
     if not space.HasField("top"):
-        return [heading, line(shorten(scene.say("empty"), _CARD))]
+        return [heading, line(shorten(scene.say("empty"), _CARD_COLUMNS))]
     top = space.top
     notes = [
         top.name,
@@ -89,7 +89,7 @@ def _card(scene: TenpennyScene, space: pb.BuilderSpace) -> list[Line]:
         legend.advertising(scene, top),
         scene.say("taken_by", name=scene.name(space.taken_by)) if space.taken_by else "",
     ]
-    rows = [line(shorten(note, _CARD)) for note in notes if note]
+    rows = [line(shorten(note, _CARD_COLUMNS)) for note in notes if note]
     left = Span(" " + shorten(scene.say("left", count=space.cards_left), 8), dim=True)
     return [line(heading, left), *rows, *shape_lines(top)]
 
@@ -97,7 +97,7 @@ def _card(scene: TenpennyScene, space: pb.BuilderSpace) -> list[Line]:
 def _gains(scene: TenpennyScene, piece: Piece) -> str:
     points = [scene.say("vp", count=piece.vp)] if isinstance(piece, Attraction) and piece.vp else []
     income = [f"+${piece.income}"] if piece.income else []
-    steps = (f"+{count}{_TRACK_MARKS[track]}" for track, count in legend.steps_of(piece).items())
+    steps = (f"+{n}{_TRACK_MARKS[track]}" for track, n in steps_by_track(piece.steps).items())
     return " ".join([*points, *income, *steps])
 
 
@@ -106,13 +106,13 @@ def _concessions(scene: TenpennyScene) -> list[Line]:
     stalls = [
         [
             line(Span(key, bold=True), f" x{copies[key]}" if copies[key] > 1 else ""),
-            line(shorten(each.name, _STALL)),
+            line(shorten(each.name, _STALL_COLUMNS)),
             line(_gains(scene, each)),
             *shape_lines(each),
         ]
         for key, each in {each.id: each for each in scene.view.concessions}.items()
     ]
-    return flowed(stalls, _STALL)
+    return flowed(stalls, _STALL_COLUMNS)
 
 
 def _pile(scene: TenpennyScene, pile: pb.Pile) -> list[Line]:
@@ -134,7 +134,7 @@ def _face(caption: str, rows: list[str]) -> list[Line]:
 
 
 def _tracks(scene: TenpennyScene) -> list[Line]:
-    """Each seat's space, the leader first, and the word for the track if its name is another."""
+    """Each seat's space, the leader first, and the track's notation if it is not its name."""
     rows: list[list[Fragment]] = []
     for track in scene.view.tracks:
         layout = track.layout
@@ -161,14 +161,16 @@ def _player(scene: TenpennyScene, player: pb.Player) -> list[Line]:
     title = "  ".join(filter(None, [scene.name(seat), points, scene.standing(seat)]))
     rows = paragraph(title, line(_seat(seat), " "), bold=True)
     if player.HasField("park"):
-        purse = [
+        holdings = [
             f"${player.money}",
             scene.say("income", money=player.income),
             scene.say("workers", count=player.workers_left),
             *map(scene.say, legend.holdings(scene, seat)),
         ]
-        rows += paragraph(scene.stock("comma").join(purse), "    ")
-        rows += flowed([park_lines(park, legend.lit_in(scene.view, player)), _tiles(scene, park)])
+        rows += paragraph(scene.stock("comma").join(holdings), "    ")
+        rows += flowed(
+            [park_lines(park, legend.highlight_in(scene.view, player)), _tiles(scene, park)]
+        )
     for held in player.goals:
         goal, now = held.goal, scene.say("now", value=held.value)
         rows += paragraph(f"{goal.name} ({goal.id})", "[x] " if held.met else "[ ] ")
@@ -182,7 +184,7 @@ def _player(scene: TenpennyScene, player: pb.Player) -> list[Line]:
 
 
 def _tiles(scene: TenpennyScene, park: pb.Park) -> list[Line]:
-    """The key to the letters. While there is advertising to do, attractions go by their ids."""
+    """The key to the letters. While there is advertising to do, attractions show their ids."""
     by_id = scene.view.decision.phase == PHASE_ADVERTISING
     rows: list[list[Fragment]] = []
     for letter, tile in legend.lettered(park):

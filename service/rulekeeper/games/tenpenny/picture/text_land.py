@@ -6,7 +6,7 @@ from rulekeeper.engine.drawing.styled import PAGE_COLUMNS, Line, Span, line, pad
 from rulekeeper.engine.grid import Cell
 from rulekeeper.games.tenpenny.components import MONEY_ICONS, TRACK_ICONS, TREE
 from rulekeeper.games.tenpenny.picture import legend
-from rulekeeper.games.tenpenny.picture.legend import COLOURS, TRACK_COLOURS, Lit, Piece
+from rulekeeper.games.tenpenny.picture.legend import COLOURS, TRACK_COLOURS, Highlight, Piece
 from rulekeeper.games.tenpenny.v1 import view_pb2 as pb
 
 _ON_TILE = "#10141c"
@@ -15,12 +15,12 @@ _MONEY = "#b5850f"
 _ROW_LABEL = 3
 
 
-def park_lines(park: pb.Park, lit: Lit) -> list[Line]:
+def park_lines(park: pb.Park, highlight: Highlight) -> list[Line]:
     """A park too wide for the page goes on in a second band."""
     marks = legend.marks_of(park)
-    cells = {cell: _printed(mark, cell in lit.cleared) for cell, mark in marks.items()}
+    cells = {cell: _printed(mark, cell in highlight.cleared) for cell, mark in marks.items()}
     for place, (letter, tile) in enumerate(legend.lettered(park)):
-        shown = tile_letter(letter, legend.piece_of(tile), latest=place == lit.tile)
+        shown = tile_letter(letter, legend.piece_of(tile), latest=place == highlight.tile)
         cells |= dict.fromkeys(legend.cells_of(tile.cells), shown)
 
     columns = range(park.left, park.left + park.width)

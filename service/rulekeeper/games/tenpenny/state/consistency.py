@@ -1,4 +1,4 @@
-"""Refuses a position whose parts could not have come together in a real game."""
+"""Cross-field validation: refuses a position that no real game could reach."""
 
 from collections import Counter
 
@@ -31,8 +31,8 @@ _SPACES = {
     *((pb.ACTION_BUILD, deck) for deck in DECKS),
     *((action, DECK_UNSPECIFIED) for action in _OPEN_SPACES),
 }
-_WORK_UNDONE = "must have left their tiles and boards in the parks"
-_RICHEST_ICON = max(MONEY_ICONS.values())
+_MISSING_WORK = "must have left their tiles and boards in the parks"
+_MAX_ICON_MONEY = max(MONEY_ICONS.values())
 
 
 def check_position(position: Position) -> None:
@@ -162,10 +162,10 @@ def _check_work_done(position: Position) -> None:
     boards = [list(player.park.plots[1:]) for player in position.players]
     for seat, action, deck in reversed(position.workers):
         if action == pb.ACTION_EXPAND:
-            require(boards[seat - 1] and boards[seat - 1].pop(), "workers", _WORK_UNDONE)
+            require(boards[seat - 1] and boards[seat - 1].pop(), "workers", _MISSING_WORK)
         elif deck or action == pb.ACTION_CONTRACT:
             own = tiles[seat - 1]
-            require(own and own.pop().piece.deck == deck, "workers", _WORK_UNDONE)
+            require(own and own.pop().piece.deck == deck, "workers", _MISSING_WORK)
 
 
 def _check_gains(position: Position, seat: int) -> None:
@@ -182,13 +182,13 @@ def _check_gains(position: Position, seat: int) -> None:
     for tile in park.tiles:
         income += tile.piece.income
         vp += tile.piece.advertising_vp
-    icons = _RICHEST_ICON * (park.icons & park.covered).bit_count()
-    most_money = STARTING_MONEY * bool(park.plots) + rounds * income + BANK_MONEY * spare + icons
+    icons = _MAX_ICON_MONEY * (park.icons & park.covered).bit_count()
+    max_money = STARTING_MONEY * bool(park.plots) + rounds * income + BANK_MONEY * spare + icons
 
     if spare < 0:
         field, detail = "tiles", "with its expansions and cleared trees, must fit its workers"
-    elif not 0 <= player.money <= most_money:
-        field, detail = "money", f"must be 0 to {most_money} at this point"
+    elif not 0 <= player.money <= max_money:
+        field, detail = "money", f"must be 0 to {max_money} at this point"
     elif not 0 <= player.vp_tokens <= rounds * vp:
         field, detail = "vp_tokens", f"must be 0 to {rounds * vp} at this point"
     elif player.advertised and not _could_have_advertised(position, seat):

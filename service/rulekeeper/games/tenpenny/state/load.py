@@ -1,4 +1,4 @@
-"""Reads a State message, which may hold anything. Every list is measured before it is read."""
+"""Reads a State message, which may hold anything. Each list's length is checked first."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -29,7 +29,7 @@ _Expansion = tuple[str, Side, Face, int, int]
 
 _MAX_ACTIONS = (WORKERS + 1) * ROUNDS
 _MAX_LIST_LENGTH = 1000
-_MAX_CELLS_LENGTH = 400
+_MAX_CELL_TEXT_LENGTH = 400
 _NO_TILE = (None, 0)
 _NOTATION = TenpennyNotation()
 
@@ -113,31 +113,33 @@ def _park(saved: pb.PlayerState, box: Box) -> Park:
         return Park()
 
     require(len(expansions) <= MAX_EXPANSIONS, "expansions", "must be no more than its workers")
-    require(len(cleared_names) <= _MAX_CELLS_LENGTH, "cleared", "must be no more than its workers")
+    require(
+        len(cleared_names) <= _MAX_CELL_TEXT_LENGTH, "cleared", "must be no more than its workers"
+    )
     attached = tuple([(e.board, e.side, e.face, e.rotation, e.row) for e in expansions[:]])
-    park = _grounds(box, saved.property_board, saved.face, attached, cleared_names)
+    park = _land(box, saved.property_board, saved.face, attached, cleared_names)
 
     require(len(tiles) <= _MAX_ACTIONS, "tiles", "must be no more than its workers")
     placed: list[Tile] = []
     room, covered = park.land ^ park.trees, 0
     for message in tiles[:]:
         piece, names = box.pieces.get(message.id), message.cells
-        tile, crowded = (
-            _tile(piece, names) if piece and len(names) <= _MAX_CELLS_LENGTH else _NO_TILE
+        tile, blocked = (
+            _tile(piece, names) if piece and len(names) <= _MAX_CELL_TEXT_LENGTH else _NO_TILE
         )
         if tile is None or tile.area & room != tile.area:
             detail = "must be a tile of the pack's, in its own shape, where the rules let it lie"
             raise IMPOSSIBLE_STATE(field=f"tiles[{len(placed)}]", detail=detail)
         placed.append(tile)
         covered |= tile.area
-        room ^= room & crowded
+        room ^= room & blocked
     return park._replace(tiles=tuple(placed), covered=covered)
 
 
-# Tiles and grounds come back unchanged in most later states of their game, hence the caches.
+# Tiles and land come back unchanged in most later states of their game, hence the caches.
 @lru_cache(maxsize=4096)
 def _tile(piece: Piece, names: str) -> tuple[Tile | None, Area]:
-    """A tile, and the cells that it leaves no room on."""
+    """A tile, and the cells that it blocks: its own and their neighbours."""
     area = area_named(names)
     if area and piece.shape.matches(area):
         return Tile(piece, area, names_of(area)), with_neighbours(area)
@@ -145,7 +147,7 @@ def _tile(piece: Piece, names: str) -> tuple[Tile | None, Area]:
 
 
 @lru_cache(maxsize=2048)
-def _grounds(
+def _land(
     box: Box, board_id: str, face: Face, expansions: tuple[_Expansion, ...], cleared_names: str
 ) -> Park:
     """A park without its tiles."""

@@ -1,4 +1,4 @@
-"""Deals afresh what a seat cannot know. Sorting before each shuffle forgets the old order."""
+"""Reshuffles what a seat cannot know. Sorting first keeps the old order from leaking."""
 
 from itertools import chain, islice
 
