@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from rulekeeper.records.parser import read_record
-from rulekeeper.records.replay import begin, replay
+from rulekeeper.records.replay import replay, start_replay
 from rulekeeper.records.writer import write_record
 from tests.support.playing import installed, status_of
 
@@ -16,7 +16,7 @@ GOLDEN = Path(__file__).with_name("golden")
 def annotated(text):
     """Write a record again, with the choice at each move and the itemised score as comments."""
     record = read_record(text)
-    recorder, choices = begin(installed(), record), []
+    recorder, choices = start_replay(installed(), record), []
     for move in record.steps:
         choices.append(len(recorder.match.legal_moves(move.seat)))
         recorder.play(move.seat, move.notation)

@@ -10,7 +10,7 @@ from rulekeeper.engine.registry import Registry
 from rulekeeper.records.lexer import decode
 from rulekeeper.records.parser import read_record
 from rulekeeper.records.record import RecordError
-from rulekeeper.records.recorder import Scoresheet
+from rulekeeper.records.recorder import Recorder
 from rulekeeper.records.replay import replay
 from rulekeeper.textfiles.text import lines_of
 
@@ -20,7 +20,7 @@ MAX_FILE_MIB = 4
 _MAX_SHOWN_LINE_LENGTH = 160
 
 
-def replay_file(file: Path, registry: Registry, voice: Voice) -> Scoresheet:
+def replay_file(file: Path, registry: Registry, voice: Voice) -> Recorder:
     text = decode(_read(file, voice))
     try:
         return replay(registry, read_record(text))

@@ -9,13 +9,13 @@ from rich.text import Text
 
 from rulekeeper.cli.wording import printable, say
 from rulekeeper.engine.catalogue import Voice
-from rulekeeper.engine.match import announce, listed
+from rulekeeper.engine.match import listed, result_event
 from rulekeeper.records.record import Forfeit
-from rulekeeper.records.recorder import Scoresheet
+from rulekeeper.records.recorder import Recorder
 from rulekeeper.v1.game_pb2 import Score, Status
 
 
-def print_standings(console: Console, sheet: Scoresheet, voice: Voice) -> None:
+def print_standings(console: Console, sheet: Recorder, voice: Voice) -> None:
     status = Status()
     sheet.write_status(status, voice)
     console.print(_score_table(sheet, status, voice))
@@ -23,7 +23,7 @@ def print_standings(console: Console, sheet: Scoresheet, voice: Voice) -> None:
         console.print(Text(line, style="bold"), soft_wrap=True)
 
 
-def seat_name(sheet: Scoresheet, seat: int, voice: Voice) -> str:
+def seat_name(sheet: Recorder, seat: int, voice: Voice) -> str:
     if name := sheet.header.player_ids.get(seat) or sheet.header.bots.get(seat):
         return say(voice, "seat.named", seat=seat, name=name)
     return say(voice, "seat.plain", seat=seat)
@@ -33,7 +33,7 @@ def forfeit_text(forfeit: Forfeit, voice: Voice) -> str:
     return say(voice, "score.expelled" if forfeit.expelled else "score.resigned", seat=forfeit.seat)
 
 
-def _score_table(sheet: Scoresheet, status: Status, voice: Voice) -> Table:
+def _score_table(sheet: Recorder, status: Status, voice: Voice) -> Table:
     scores = list(status.scores)
     headings = [seat_name(sheet, score.seat, voice) for score in scores]
     if sheet.match.game.cooperative and all(score.lines == scores[0].lines for score in scores):
@@ -53,10 +53,10 @@ def _points(score: Score, key: str) -> str:
     return str(sum(points)) if points else ""
 
 
-def _outcome(sheet: Scoresheet, voice: Voice) -> Iterator[str]:
+def _outcome(sheet: Recorder, voice: Voice) -> Iterator[str]:
     yield from (forfeit_text(step, voice) for step in sheet.steps if isinstance(step, Forfeit))
     if sheet.over:
-        ending = announce(sheet.winners, sheet.match.game.cooperative)
+        ending = result_event(sheet.winners, sheet.match.game.cooperative)
         voice.narrate(ending)
         yield ending.text
     else:

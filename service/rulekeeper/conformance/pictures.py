@@ -8,7 +8,7 @@ from rulekeeper.engine.catalogue import PLACEHOLDER, Voice
 from rulekeeper.engine.drawing.styled import PAGE_COLUMNS
 from rulekeeper.engine.drawing.text_layout import columns
 from rulekeeper.engine.match import Match
-from rulekeeper.engine.pictures import Occasion, draw_svg, draw_text
+from rulekeeper.engine.pictures import PictureContext, draw_svg, draw_text
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.registry import Registry
 
@@ -23,7 +23,7 @@ def check_position(registry: Registry, match: Match, random: Random) -> None:
     seat = random.below(len(match.seats) + 1)
     languages = sorted(registry.catalogue.texts[f"{match.game.id}.name"])
     voice = registry.catalogue.voice(random.choice(languages))
-    context = Occasion(dict.fromkeys(match.seats, _HOSTILE_NAME) if random.below(2) else {})
+    context = PictureContext(dict.fromkeys(match.seats, _HOSTILE_NAME) if random.below(2) else {})
 
     text, svg = pictures = pictures_of(match, seat, voice, context)
     check_text(text)
@@ -39,7 +39,7 @@ def check_position(registry: Registry, match: Match, random: Random) -> None:
     )
 
 
-def pictures_of(match: Match, seat: int, voice: Voice, context: Occasion) -> tuple[str, str]:
+def pictures_of(match: Match, seat: int, voice: Voice, context: PictureContext) -> tuple[str, str]:
     return draw_text(match, seat, voice, context).plain, draw_svg(match, seat, voice, context)
 
 

@@ -14,7 +14,7 @@ from rulekeeper.conformance.pictures import pictures_of
 from rulekeeper.engine.load_state import open_state
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.payloads import is_map, wrap
-from rulekeeper.engine.pictures import Occasion
+from rulekeeper.engine.pictures import PictureContext
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
@@ -73,7 +73,7 @@ def _use(registry: Registry, state: GameState, original: Match, random: Random) 
     viewer = random.choice(match.seats)
     seen_by(viewer, match, voice)
     if state != original.state() and not random.below(_DAMAGES_PER_PICTURE):
-        pictures_of(match, viewer, voice, Occasion())
+        pictures_of(match, viewer, voice, PictureContext())
     if match.over:
         return
     seat = random.choice(match.to_move)

@@ -30,7 +30,7 @@ def preferred_languages(header: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*tags, SOURCE_LANGUAGE]))
 
 
-def lineage(tag: str) -> list[str]:
+def fallback_chain(tag: str) -> list[str]:
     """A tag and the wider ones that it falls back to: zh-hant-tw, zh-hant, zh."""
     parts = tag.split("-")
     return ["-".join(parts[:length]) for length in range(len(parts), 0, -1)]

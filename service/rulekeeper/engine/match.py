@@ -98,7 +98,7 @@ class Match:
         after = Match(game, self.setup, position, turn.random)
         drew = after.draws != self.draws
         if over := after.over:
-            turn.events.append(announce(after.winners(forfeited), game.cooperative))
+            turn.events.append(result_event(after.winners(forfeited), game.cooperative))
         still_choosing = tuple([other for other in self.to_move if other != seat])
         return Played(
             after,
@@ -167,7 +167,7 @@ class Match:
             raise reasons.NO_SUCH_SEAT(seat=seat, players=self.setup.players)
 
 
-def announce(winners: Sequence[int], cooperative: bool) -> Event:
+def result_event(winners: Sequence[int], cooperative: bool) -> Event:
     """The event that ends every game."""
     if not winners:
         return make_event("engine.event.team_lost" if cooperative else "engine.event.nobody_won")

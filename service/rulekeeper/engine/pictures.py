@@ -16,7 +16,7 @@ from rulekeeper.v1.game_pb2 import PICTURE_FORMAT_TEXT, PictureFormat, Status
 _MAX_NAMES_LISTED = 4
 
 
-class Occasion(NamedTuple):
+class PictureContext(NamedTuple):
     """What a picture shows that the match does not know, such as a table's players."""
 
     names: Mapping[int, str] = {}
@@ -29,11 +29,15 @@ class Occasion(NamedTuple):
     """A word such as "resigned" for each seat whose player has gone."""
 
 
-_NO_CONTEXT = Occasion()
+_NO_CONTEXT = PictureContext()
 
 
 def draw(
-    kind: PictureFormat, match: Match, seat: int, voice: Voice, context: Occasion = _NO_CONTEXT
+    kind: PictureFormat,
+    match: Match,
+    seat: int,
+    voice: Voice,
+    context: PictureContext = _NO_CONTEXT,
 ) -> tuple[str, str]:
     """Draw a match in the format that a request names. Return the picture and its media type."""
     if kind == PICTURE_FORMAT_TEXT:
@@ -43,7 +47,9 @@ def draw(
     return draw_svg(match, seat, voice, context), "image/svg+xml"
 
 
-def draw_text(match: Match, seat: int, voice: Voice, context: Occasion = _NO_CONTEXT) -> StyledText:
+def draw_text(
+    match: Match, seat: int, voice: Voice, context: PictureContext = _NO_CONTEXT
+) -> StyledText:
     """Draw a match for a fixed-width font, as a seat or a SPECTATOR sees it."""
     scene = _scene(match, seat, voice, context)
     return StyledText(
@@ -57,7 +63,7 @@ def draw_text(match: Match, seat: int, voice: Voice, context: Occasion = _NO_CON
     )
 
 
-def draw_svg(match: Match, seat: int, voice: Voice, context: Occasion = _NO_CONTEXT) -> str:
+def draw_svg(match: Match, seat: int, voice: Voice, context: PictureContext = _NO_CONTEXT) -> str:
     """Draw a match as a self-contained SVG document, as a seat or a SPECTATOR sees it."""
     scene = _scene(match, seat, voice, context)
     figure = match.game.draw_figure(scene) or text_figure(_lines(match, scene))
@@ -67,7 +73,7 @@ def draw_svg(match: Match, seat: int, voice: Voice, context: Occasion = _NO_CONT
     return svg_document(figure, Captions(title, headline, context.remark, description, language))
 
 
-def _scene(match: Match, seat: int, voice: Voice, context: Occasion) -> Scene[Any, Any]:
+def _scene(match: Match, seat: int, voice: Voice, context: PictureContext) -> Scene[Any, Any]:
     voice = voice.knowing(match.texts)
     status = context.status
     if status is None:

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from rulekeeper.engine import reasons
 from rulekeeper.engine.catalogue import Voice
-from rulekeeper.engine.match import Match, Played, announce
+from rulekeeper.engine.match import Match, Played, result_event
 from rulekeeper.records.record import Forfeit, Record, Step, WrittenMove
 from rulekeeper.v1.game_pb2 import Event, Move, Status
 
 
-class Scoresheet:
+class Recorder:
     """A mutable wrapper round a Match that logs each move, resignation and expulsion."""
 
     def __init__(self, header: Record, match: Match, events: Sequence[Event] = ()) -> None:
@@ -64,7 +64,7 @@ class Scoresheet:
         self.steps.append(Forfeit(seat, expelled))
         self.forfeited.append(seat)
         if self._abandoned:
-            self.events.append(announce(self.winners, self.match.game.cooperative))
+            self.events.append(result_event(self.winners, self.match.game.cooperative))
 
     def record(self) -> Record:
         """The game so far. It claims a result only once there is one."""

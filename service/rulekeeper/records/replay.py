@@ -11,19 +11,19 @@ from rulekeeper.engine.new_match import Opening, new_match
 from rulekeeper.engine.refusals import Kind, Refusal
 from rulekeeper.engine.registry import PACK_OPTION, Registry
 from rulekeeper.records.record import Forfeit, Record, RecordError, WrittenMove
-from rulekeeper.records.recorder import Scoresheet
+from rulekeeper.records.recorder import Recorder
 
 _BARE_MOVE_NUMBER = re.compile(r"[0-9]+\s+")
 
 
-def replay(registry: Registry, record: Record) -> Scoresheet:
+def replay(registry: Registry, record: Record) -> Recorder:
     """Set the game up and play every step. Raises RecordError."""
-    recorder = begin(registry, record)
-    follow(recorder, record)
+    recorder = start_replay(registry, record)
+    replay_steps(recorder, record)
     return recorder
 
 
-def begin(registry: Registry, record: Record) -> Scoresheet:
+def start_replay(registry: Registry, record: Record) -> Recorder:
     """Set up the game that the header describes."""
     with _errors_at(record, "game"):
         registry.game(record.game)
@@ -36,14 +36,14 @@ def begin(registry: Registry, record: Record) -> Scoresheet:
 
     digest = match.setup.pack.digest if match.setup.pack and record.state is None else ""
     header = replace(record, players=match.setup.players, options=options, digest=digest)
-    recorder = Scoresheet(header, match, events)
+    recorder = Recorder(header, match, events)
     if _is_unseeded(record) and match.draws:
         with _errors_at(record, "game"):
             raise reasons.RECORD_NEEDS_SEED()
     return recorder
 
 
-def follow(recorder: Scoresheet, record: Record) -> None:
+def replay_steps(recorder: Recorder, record: Record) -> None:
     """Play the steps and check the result. After an error, the earlier steps remain."""
     for step in record.steps:
         try:
@@ -66,7 +66,7 @@ def follow(recorder: Scoresheet, record: Record) -> None:
             raise reasons.WRONG_RESULT(field="scores", actual=_listed(recorder.scores))
 
 
-def _play(recorder: Scoresheet, move: WrittenMove) -> None:
+def _play(recorder: Recorder, move: WrittenMove) -> None:
     """A bare number in front is a move number, unless the game reads it as part of the move."""
     try:
         recorder.play(move.seat, move.notation)

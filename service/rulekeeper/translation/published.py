@@ -9,7 +9,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from rulekeeper.engine.catalogue import Texts, Voice
-from rulekeeper.engine.languages import lineage, preferred_languages
+from rulekeeper.engine.languages import fallback_chain, preferred_languages
 from rulekeeper.storage.v1.translation_pb2 import PublishedLanguage, PublishedText
 from rulekeeper.translation import markup, reasons
 from rulekeeper.translation.sources import Source, source_language
@@ -71,7 +71,7 @@ class Edition:
         return sorted({language for languages in self._coverage for language in languages})
 
     def percent(self, language: str) -> int:
-        tags = lineage(language)
+        tags = fallback_chain(language)
         covered = sum(count for found, count in self._coverage.items() if found.intersection(tags))
         return 100 * covered // self._coverage.total()
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rulekeeper.engine.languages import lineage
+from rulekeeper.engine.languages import fallback_chain
 from rulekeeper.translation.markup import MARKUP
 from rulekeeper.translation.numerals import kanji_numbers
 
@@ -43,7 +43,7 @@ class Advice(NamedTuple):
 
 
 def advice_on(language: str, key: str, source: str, text: str) -> list[Advice]:
-    if "ja" not in lineage(language):
+    if "ja" not in fallback_chain(language):
         return []
     found = [*_widths(text), *_spellings(text), *_spaces(text), *_forms(key, source, text)]
     return sorted(found, key=lambda advice: advice.start)[:MAX_WARNINGS]

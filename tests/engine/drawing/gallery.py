@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from rulekeeper.bots import choose_move
 from rulekeeper.conformance.pictures import check_svg, check_text
 from rulekeeper.engine.drawing.figure import text_width
-from rulekeeper.engine.pictures import Occasion, draw_svg, draw_text
+from rulekeeper.engine.pictures import PictureContext, draw_svg, draw_text
 from rulekeeper.engine.randomness import Random
 from tests.support.playing import installed, play, start
 
@@ -33,14 +33,16 @@ def whole_game(game, players=0):
 
 def text_of(match, seat=0, language="en", **context):
     voice = installed().catalogue.voice(language)
-    picture = draw_text(match, seat, voice, Occasion(**context)).plain
+    picture = draw_text(match, seat, voice, PictureContext(**context)).plain
     check_text(picture)
     assert all(row.replace("\u200e", "").isprintable() for row in picture.split("\n"))
     return picture
 
 
 def svg_of(match, seat=0, language="en", **context):
-    picture = draw_svg(match, seat, installed().catalogue.voice(language), Occasion(**context))
+    picture = draw_svg(
+        match, seat, installed().catalogue.voice(language), PictureContext(**context)
+    )
     check_svg(picture)
     root = ElementTree.fromstring(picture)
     for words, left, right, y in _placed_words(root, 0, 0, 1):

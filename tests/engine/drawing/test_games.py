@@ -5,7 +5,7 @@ import pytest
 from rulekeeper.conformance.pictures import check_text
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.drawing.outlines import outline
-from rulekeeper.engine.pictures import Occasion, draw_text
+from rulekeeper.engine.pictures import PictureContext, draw_text
 from tests.engine.drawing.gallery import (
     HOSTILE,
     SVG,
@@ -194,4 +194,4 @@ def test_a_long_winded_translation_stays_on_the_page(game, players):
     voice = Voice(("en",), rambling(installed().catalogue.texts), {}, rambling)
     matches = whole_game(game, players)
     for match in (matches[len(matches) // 2], matches[-1]):
-        check_text(draw_text(match, 1, voice, Occasion({1: "W" * 30})).plain)
+        check_text(draw_text(match, 1, voice, PictureContext({1: "W" * 30})).plain)

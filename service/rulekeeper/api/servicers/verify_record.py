@@ -7,7 +7,7 @@ from rulekeeper.engine.refusals import Kind
 from rulekeeper.engine.registry import Registry
 from rulekeeper.records.parser import read_record
 from rulekeeper.records.record import RecordError
-from rulekeeper.records.replay import begin, follow
+from rulekeeper.records.replay import replay_steps, start_replay
 from rulekeeper.records.writer import write_record
 from rulekeeper.v1.rules_pb2 import VerifyRecordResponse
 
@@ -17,13 +17,13 @@ def verdict_on(registry: Registry, text: str, voice: Voice) -> VerifyRecordRespo
         raise MISSING_FIELD(field="record")
     try:
         record = read_record(text)
-        sheet = begin(registry, record)
+        sheet = start_replay(registry, record)
     except RecordError as error:
         raise error.refusal.noting(line=error.line) from None
 
     response = VerifyRecordResponse()
     try:
-        follow(sheet, record)
+        replay_steps(sheet, record)
     except RecordError as error:
         if error.refusal.reason.kind is not Kind.ILLEGAL:
             raise error.refusal.noting(line=error.line) from None

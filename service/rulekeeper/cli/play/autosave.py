@@ -12,7 +12,7 @@ from itertools import count
 from pathlib import Path
 
 from rulekeeper.cli.play.screen import Screen
-from rulekeeper.records.recorder import Scoresheet
+from rulekeeper.records.recorder import Recorder
 from rulekeeper.records.writer import write_record
 
 _OWNER_ONLY = 0o600  # a record holds every secret
@@ -21,7 +21,7 @@ _OWNER_ONLY = 0o600  # a record holds every secret
 class Saver:
     """A file is replaced only while it holds exactly what was last written or resumed from."""
 
-    def __init__(self, screen: Screen, sheet: Scoresheet) -> None:
+    def __init__(self, screen: Screen, sheet: Recorder) -> None:
         self.file: Path | None = None
         self._screen = screen
         self._saved = _content(sheet)
@@ -33,7 +33,7 @@ class Saver:
         if _holds(file, self._saved):
             self.file = file
 
-    def save_as(self, file: Path, sheet: Scoresheet) -> str | None:
+    def save_as(self, file: Path, sheet: Recorder) -> str | None:
         """Save to a new file from now on, or else say what is wrong with it."""
         with suppress(RuntimeError):  # no such home folder, so the name is meant as it is
             file = file.expanduser()
@@ -50,7 +50,7 @@ class Saver:
         self._settle_on(file, content)
         return None
 
-    def keep(self, sheet: Scoresheet, *, asked: bool = False) -> bool:
+    def keep(self, sheet: Recorder, *, asked: bool = False) -> bool:
         """Save any change: to the game's own file or, failing that, to a new one elsewhere."""
         content = _content(sheet)
         if content == self._saved and not asked and self._file_is_intact():
@@ -69,7 +69,7 @@ class Saver:
             self._screen.tell("saved", file=self.file)
         return True
 
-    def finish(self, sheet: Scoresheet) -> bool:
+    def finish(self, sheet: Recorder) -> bool:
         """Say where the game is. If no file would take it, print it."""
         if not self.keep(sheet):
             self._screen.warn(self._screen.words("printed"))
@@ -113,7 +113,7 @@ class Saver:
         return self._screen.words("cannot_save", file=file, cause=getattr(error, "strerror", error))
 
 
-def _content(sheet: Scoresheet) -> bytes:
+def _content(sheet: Recorder) -> bytes:
     return write_record(sheet.record()).encode()
 
 

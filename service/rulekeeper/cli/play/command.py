@@ -23,7 +23,7 @@ from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
 from rulekeeper.records.headers import header_for
-from rulekeeper.records.recorder import Scoresheet
+from rulekeeper.records.recorder import Recorder
 
 HUMAN = "human"
 
@@ -114,17 +114,17 @@ def _new_game(
     named: list[str],
     options: dict[str, str],
     seed: int | None,
-) -> Scoresheet:
+) -> Recorder:
     if not game:
         games = ", ".join(each.id for each in registry.games)
         fail(say(voice, "play.which_game", games=games), exit_code=2)
     players = players or max(len(named), registry.game(game).players[0])
     opening = new_match(registry, game, players, seed, options)
     header = header_for(opening.match, opening.options, seed)
-    return Scoresheet(header, opening.match, opening.events)
+    return Recorder(header, opening.match, opening.events)
 
 
-def _take_seats(sheet: Scoresheet, named: list[str], bot: str) -> None:
+def _take_seats(sheet: Recorder, named: list[str], bot: str) -> None:
     """Write the bots into the header. With no seats named, its own arrangement stands."""
     game = sheet.match.game
     find_bot(game, bot)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rulekeeper.cli.play.keyboard import Keyboard
 from rulekeeper.cli.play.screen import Screen
 from rulekeeper.engine.game import SPECTATOR
-from rulekeeper.records.recorder import Scoresheet
+from rulekeeper.records.recorder import Recorder
 
 _EVENTS_RECALLED = 8
 
@@ -17,7 +17,7 @@ class Curtain:
     """
 
     def __init__(
-        self, screen: Screen, keyboard: Keyboard, people: Sequence[int], sheet: Scoresheet
+        self, screen: Screen, keyboard: Keyboard, people: Sequence[int], sheet: Recorder
     ) -> None:
         self._screen = screen
         self._keyboard = keyboard
@@ -27,13 +27,13 @@ class Curtain:
         self._narrated = max(0, len(sheet.events) - _EVENTS_RECALLED) if sheet.steps else 0
         self._heard = dict.fromkeys(people, self._narrated)
 
-    def narrate(self, sheet: Scoresheet) -> None:
+    def narrate(self, sheet: Recorder) -> None:
         """Report the news. On a shared screen, private news waits for its owner's turn."""
         seat = SPECTATOR if self._shared else self._viewer
         self._screen.narrate(sheet.events[self._narrated :], seat)
         self._narrated = len(sheet.events)
 
-    def open_for(self, seat: int, sheet: Scoresheet) -> None:
+    def open_for(self, seat: int, sheet: Recorder) -> None:
         """Make the screen safe for a seat's view, and draw it."""
         if self._shared:
             missed = sheet.events[self._heard[seat] :]
@@ -61,15 +61,15 @@ class Curtain:
             self._screen.wipe()
         return was_showing
 
-    def rewind(self, sheet: Scoresheet) -> None:
+    def rewind(self, sheet: Recorder) -> None:
         self._narrated = len(sheet.events)
         self._heard = {seat: min(heard, self._narrated) for seat, heard in self._heard.items()}
 
-    def show_the_end(self, sheet: Scoresheet) -> None:
+    def show_the_end(self, sheet: Recorder) -> None:
         if self.close():
             self._screen.narrate(sheet.events[self._heard[self._viewer] :], SPECTATOR)
         self._screen.draw(sheet, SPECTATOR if self._shared else self._viewer)
 
-    def _knows_more(self, sheet: Scoresheet, seat: int) -> bool:
+    def _knows_more(self, sheet: Recorder, seat: int) -> bool:
         voice = self._screen.voice
         return sheet.match.view(seat, voice) != sheet.match.view(SPECTATOR, voice)

@@ -8,8 +8,8 @@ from rich.text import Text
 from rulekeeper.cli.wording import open_console, printable, say
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.drawing.styled import Span
-from rulekeeper.engine.pictures import Occasion, draw_text
-from rulekeeper.records.recorder import Scoresheet
+from rulekeeper.engine.pictures import PictureContext, draw_text
+from rulekeeper.records.recorder import Recorder
 from rulekeeper.v1.game_pb2 import Event, Status
 
 _ERASE_SCREEN_AND_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"
@@ -44,14 +44,14 @@ class Screen:
                 self.voice.narrate(event)
                 self.write(printable(event.text), "italic" if event.visible_to else "")
 
-    def draw(self, sheet: Scoresheet, seat: int) -> None:
+    def draw(self, sheet: Recorder, seat: int) -> None:
         status = Status()
         sheet.write_status(status, self.voice)
         names = {**sheet.header.bots, **sheet.header.player_ids}
         absences = dict.fromkeys(sheet.forfeited, self.words("absent"))
-        occasion = Occasion(names, status, absences=absences)
+        context = PictureContext(names, status, absences=absences)
         self.write()
-        for line in draw_text(sheet.match, seat, self.voice, occasion).lines:
+        for line in draw_text(sheet.match, seat, self.voice, context).lines:
             row = Text.assemble(*((span.text, _style(span)) for span in line))
             self.console.print(row, soft_wrap=True)
         self.write()

@@ -18,7 +18,7 @@ from rulekeeper.engine.randomness import KEY_BYTES, Random
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
 from rulekeeper.records.record import Forfeit
-from rulekeeper.records.recorder import Scoresheet
+from rulekeeper.records.recorder import Recorder
 from rulekeeper.records.replay import replay
 
 _MAX_MOVES_LISTED = 20
@@ -28,7 +28,7 @@ class Session:
     def __init__(
         self,
         registry: Registry,
-        sheet: Scoresheet,
+        sheet: Recorder,
         screen: Screen,
         keyboard: Keyboard,
         saver: Saver,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from rulekeeper.auth.callers import Caller
-from rulekeeper.engine.match import announce, listed
+from rulekeeper.engine.match import listed, result_event
 from rulekeeper.engine.reasons import MISSING_FIELD, NOT_YOUR_TURN
 from rulekeeper.records.recorder import goes_on_with, winners_by_default
 from rulekeeper.tables import reasons
@@ -82,5 +82,5 @@ def _go_on_without(draft: Draft, seat: int, reason: EndReason) -> None:
         draft.tell("stand_in", seat=seat)
     else:
         winners = winners_by_default(remaining, cooperative=cooperative)
-        draft.add_event(announce(winners, cooperative))
+        draft.add_event(result_event(winners, cooperative))
         draft.end(reason, winners)

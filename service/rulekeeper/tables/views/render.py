@@ -2,7 +2,7 @@
 
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.drawing.scene import short_name
-from rulekeeper.engine.pictures import Occasion, draw
+from rulekeeper.engine.pictures import PictureContext, draw
 from rulekeeper.tables import reasons
 from rulekeeper.tables.model.state import has_started
 from rulekeeper.tables.model.table import Table
@@ -30,13 +30,13 @@ def picture_of(
     shown = summary_of(table, table.moment)
     table.match.write_scores(shown.status, voice)
     names = {each.seat: name for each in shown.seats if (name := _name_of(each, voice))}
-    occasion = Occasion(
+    context = PictureContext(
         names,
         shown.status,
         _ending(table, names, voice),
         {each.seat: voice.say(key) for each in shown.seats if (key := _ABSENCES.get(each.state))},
     )
-    content, content_type = draw(kind, table.match, seat, voice, occasion)
+    content, content_type = draw(kind, table.match, seat, voice, context)
     return pb.RenderTableResponse(
         content=content, content_type=content_type, version=shown.version, etag=shown.etag
     )
