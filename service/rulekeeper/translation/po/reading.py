@@ -1,17 +1,18 @@
-"""Reads a PO file entry by entry, so that a bad one loses no other.
+"""Parses a PO file entry by entry, so that a bad one is reported by line and loses no other.
 
-Babel parses each entry. It takes a string with a missing quote without a word, and silently
-drops its last character, so each line's shape is checked first.
+Babel's `read_po` cannot do that: it accepts a string with no closing quote and drops its last
+character, merges entries that share a key, and does not say which line a msgstr is on.
 """
 
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from babel.messages.pofile import read_po, unescape
+from babel.messages.pofile import unescape
 
 from rulekeeper.translation.po.decoding import UnreadableFileError, read_lines
 from rulekeeper.translation.po.writing import FINGERPRINT
@@ -24,7 +25,8 @@ _UNDECODED = re.compile("[\ud800-\udfff]")
 _LANGUAGE = re.compile(r"^Language:[ \t]*([^\s.@]*)(?:\.[\w-]+)?(?:@(\w+))?", re.MULTILINE)
 _SCRIPTS = {"latin": "latn", "cyrillic": "cyrl"}
 
-_Lines = Sequence[tuple[int, str]]
+_Block = Sequence[tuple[int, str]]
+"""The numbered lines of one entry."""
 
 
 class PoEntry(NamedTuple):
@@ -35,9 +37,9 @@ class PoEntry(NamedTuple):
     text: str
     fuzzy: bool
     comment: str
-    """The translator's own."""
+    """The translator comments, which are the lines that start with "# "."""
     fingerprint: str
-    """Of the translation at the time of export, if the file still says."""
+    """The checksum of the translation as it was exported. Empty if the file has none."""
 
 
 class PoFault(NamedTuple):
@@ -57,7 +59,7 @@ class _BadEntryError(Exception):
 
 
 def read_po_file(path: Path) -> PoFile:
-    """Raise UnreadableFileError if it is no PO file at all. Obsolete entries are passed over."""
+    """Raise UnreadableFileError if it is no PO file at all. Obsolete entries are skipped."""
     lines, encoding = read_lines(path)
     if not any(_KEYWORD.match(line) for line in lines):
         raise UnreadableFileError("is not a PO file: it has no msgid")
@@ -78,37 +80,37 @@ def read_po_file(path: Path) -> PoFile:
     return file
 
 
-def _blocks(lines: Sequence[str]) -> Iterator[_Lines]:
-    """Split by what each line is, since blank lines between entries are optional."""
+def _blocks(lines: Sequence[str]) -> Iterator[_Block]:
+    """Split into entries by keyword, since blank lines between entries are optional."""
     block: list[tuple[int, str]] = []
-    closers: tuple[str, ...] = ()
+    next_entry_starts: tuple[str, ...] = ()
     follows_gap = False
     for number, line in enumerate(lines, 1):
         if not line:
             follows_gap = True
             continue
         word = found[1] if (found := _KEYWORD.match(line)) else "#" if line[0] == "#" else ""
-        is_stray = follows_gap and not word and line[0] != '"'
-        if word in closers or is_stray or (follows_gap and word and _ends_stray(block)):
+        is_junk = follows_gap and not word and line[0] != '"'
+        if word in next_entry_starts or is_junk or (follows_gap and word and _ends_in_junk(block)):
             yield block
-            block, closers = [], ()
+            block, next_entry_starts = [], ()
         follows_gap = False
         if line.startswith("#~"):
             block = []
             continue
         block.append((number, line))
         if word == "msgctxt":
-            closers = ("msgctxt",)
+            next_entry_starts = ("msgctxt",)
         elif word.startswith("msg"):
-            closers = ("#", "msgctxt", "msgid")
+            next_entry_starts = ("#", "msgctxt", "msgid")
     yield block
 
 
-def _ends_stray(block: _Lines) -> bool:
+def _ends_in_junk(block: _Block) -> bool:
     return bool(block) and not block[-1][1].startswith(("#", '"', "msgctxt", "msgid", "msgstr"))
 
 
-def _parts_of(block: _Lines, encoding: str) -> dict[str, tuple[int, str]]:
+def _parts_of(block: _Block, encoding: str) -> dict[str, tuple[int, str]]:
     """Check a block's lines, and return each keyword's line and string."""
     parts: dict[str, tuple[int, str]] = {}
     keyword = ""
@@ -150,7 +152,7 @@ def _language_in(header: str) -> str:
     return found[1]
 
 
-def _entry(block: _Lines, parts: dict[str, tuple[int, str]]) -> PoEntry:
+def _entry(block: _Block, parts: dict[str, tuple[int, str]]) -> PoEntry:
     start = min(number for number, _ in parts.values())
     if any(keyword not in ("msgctxt", "msgid", "msgstr") for keyword in parts):
         raise _BadEntryError(start, "the entry has plural forms, and no string here does")
@@ -161,20 +163,25 @@ def _entry(block: _Lines, parts: dict[str, tuple[int, str]]) -> PoEntry:
     if list(parts) != ["msgctxt", "msgid", "msgstr"] or not parts["msgid"][1]:
         raise _BadEntryError(start, "expected msgctxt, a msgid that is not empty, and then msgstr")
 
-    comments = [line for _, line in block if line[:2] in ("# ", "#\t", "#,", "#.")]
-    strings = [
-        _KEYWORD.sub(r"\1 ", line, 1) if line[0] == "m" else line
-        for _, line in block
-        if line[0] != "#"
+    flags = [flag.strip() for line in _comments(block, "#,") for flag in line.split(",")]
+    fingerprints = [
+        note.removeprefix(FINGERPRINT)
+        for note in _comments(block, "#.")
+        if note.startswith(FINGERPRINT)
     ]
-    _, message = read_po([*comments, *strings], abort_invalid=True)
-    notes = (note.partition(FINGERPRINT) for note in message.auto_comments)
+    (_, key), (_, source), (line, text) = parts.values()
     return PoEntry(
-        line=parts["msgstr"][0],
-        key=str(message.context).strip(),
-        source=unicodedata.normalize("NFC", str(message.id)),
-        text=unicodedata.normalize("NFC", str(message.string or "")),
-        fuzzy=message.fuzzy,
-        comment=_UNDECODED.sub("\ufffd", "\n".join(message.user_comments)),
-        fingerprint=next((rest for before, mark, rest in notes if mark and not before), ""),
+        line=line,
+        key=key.strip(),
+        source=unicodedata.normalize("NFC", source),
+        text=unicodedata.normalize("NFC", text),
+        fuzzy="fuzzy" in flags,
+        comment=_UNDECODED.sub("\ufffd", "\n".join(_comments(block, "# ", "#\t"))),
+        fingerprint=fingerprints[0] if fingerprints else "",
     )
+
+
+def _comments(block: _Block, *markers: str) -> list[str]:
+    """The text of each comment of one kind. A line that repeats the one before it is dropped."""
+    texts = (line[2:].strip() for _, line in block if line.startswith(markers))
+    return [text for text, _ in groupby(texts)]
