@@ -1,4 +1,7 @@
-"""`rulekeeper link`: a link that signs a player in to the web client."""
+"""`rulekeeper link`: a link that signs a player in to the web client.
+
+It calls REST, since it is given the page's HTTP address and the Python client speaks only gRPC.
+"""
 
 import json
 from http import HTTPStatus
@@ -10,10 +13,10 @@ from urllib.request import Request, urlopen
 
 import typer
 
-from rulekeeper.cli.credential import TOKEN_VARIABLE, authorization
+from rulekeeper.cli.credential import TOKEN_VARIABLE, read_token
 from rulekeeper.cli.failure import fail
 
-_WAIT_TIMEOUT = 30
+_CALL_TIMEOUT = 30
 _DAY_SECONDS = 86_400
 
 
@@ -55,11 +58,11 @@ def _root(url: str, flag: str) -> str:
 
 
 def _issue(server: str, request: Request) -> str:
-    for name, value in authorization().items():
-        request.add_unredirected_header(name, value)
+    if token := read_token():
+        request.add_unredirected_header("authorization", f"Bearer {token}")
     request.add_header("content-type", "application/json")
     try:
-        with urlopen(request, timeout=_WAIT_TIMEOUT) as reply:
+        with urlopen(request, timeout=_CALL_TIMEOUT) as reply:
             return str(json.load(reply)["token"])
     except HTTPError as error:
         refused = error.code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)

@@ -17,6 +17,8 @@ from rulekeeper.translation.po.reading import PoEntry, PoFault, read_po_file
 
 
 class PoReport:
+    """Prints each error and warning as it is found, and counts outcomes for the summary."""
+
     def __init__(self, path: Path, language: str) -> None:
         catalogue = Catalogue()
         catalogue.add_package("rulekeeper.engine", "engine")
@@ -30,7 +32,7 @@ class PoReport:
             fail(Fault(str(path), 0, "", str(error)))
         self.language = self._language(language)
 
-    def sound_entries(self) -> Iterator[PoEntry]:
+    def valid_entries(self) -> Iterator[PoEntry]:
         """Yield the finished translations that have no error, and report on the rest."""
         items: list[PoEntry | PoFault] = [*self._file.entries, *self._file.faults]
         for item in sorted(items, key=lambda item: item.line):

@@ -1,21 +1,25 @@
 """`rulekeeper translations`: PO files, and publishing."""
 
+import time
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
-from rulekeeper.cli.credential import TOKEN_VARIABLE
+from rulekeeper.cli.credential import TOKEN_VARIABLE, read_token
 from rulekeeper.cli.failure import fail
 from rulekeeper.cli.po_report import PoReport
-from rulekeeper.cli.translation_client import RefusedError, TranslationClient
 from rulekeeper.translation.limits import MAX_REMARK_LENGTH
 from rulekeeper.translation.po.reading import PoEntry
 from rulekeeper.translation.po.writing import fingerprint_of, po_file
-from rulekeeper.v1 import translation_pb2 as pb
+from rulekeeper_client import Client, RulekeeperError
+from rulekeeper_client.messages import SourceString, TranslationState
+
+T = TypeVar("T")
 
 app = typer.Typer(
     help="Translate in PO files, and publish.\n\n"
@@ -25,10 +29,19 @@ app = typer.Typer(
 
 DEFAULT_SERVER = "127.0.0.1:50051"
 
+_CLIENT_RETRIES = 5
+_RETRY_PAUSES = (0.25, 0.5, 1.0)
+_REQUEST_FAULTS = ("INVALID_ARGUMENT", "FAILED_PRECONDITION", "ABORTED", "NOT_FOUND")
+"""The codes that refuse one request. After any other, the next request would fail too."""
+
 File = Annotated[Path, typer.Argument(help="The PO file.")]
 Language = Annotated[str, typer.Option(help="Its language, if not the one in its header.")]
 Server = Annotated[str, typer.Option(envvar="RULEKEEPER_SERVER", help="The gRPC address.")]
 Tls = Annotated[bool, typer.Option("--tls", help="Connect over TLS.")]
+
+
+class _EntryError(Exception):
+    """One entry of a PO file cannot be imported. The message is for the translator."""
 
 
 @app.command()
@@ -39,7 +52,7 @@ def check(
 ) -> None:
     """Check a PO file's syntax, markup and style, with no server."""
     report = PoReport(file, language)
-    for entry in report.sound_entries():
+    for entry in report.valid_entries():
         report.counts["translated"] += 1
         report.advise(entry)
     report.finish("translated", strict=strict)
@@ -55,8 +68,8 @@ def export(
     tls: Tls = False,
 ) -> None:
     """Write a language's strings as a PO file. Stale translations are marked fuzzy."""
-    with _refusal_being_fatal():
-        strings = list(TranslationClient(server, tls=tls).strings(language, module))
+    with _connected(server, tls) as client:
+        strings = [string.to_pb() for string in client.iter_strings(language, module=module)]
     content = po_file(language.lower().replace("_", "-"), strings)
     if output is None:
         typer.echo(content, nl=False)
@@ -87,68 +100,108 @@ def import_(
 ) -> None:
     """Submit a PO file's translations. A bad entry is reported, and loses no other."""
     report = PoReport(file, language)
-    client = TranslationClient(server, tls=tls)
-    with _refusal_being_fatal("--translator: "):
-        asked = pb.GetTranslatorRequest(translator_id=translator)
-        translator = client.call("GetTranslator", asked).translator.id
-    with _refusal_being_fatal():
-        strings = {string.key: string for string in client.strings(report.language)}
     submitted = "to submit" if dry_run else "submitted"
-    for entry in report.sound_entries():
+    with _connected(server, tls) as client:
         try:
-            request = _request_for(entry, strings.get(entry.key), translator)
-            if request:
-                request.language, request.validate_only = report.language, dry_run
-            if request and client.call("SubmitTranslation", request).changed:
-                report.counts[submitted] += 1
-                report.advise(entry)
-            else:
-                report.counts["unchanged"] += 1
-        except RefusedError as error:
-            report.error(entry, str(error))
+            translator = client.get_translator(translator).translator.id
+        except RulekeeperError as error:
+            if error.code in _REQUEST_FAULTS:
+                fail(f"--translator: {error.message}")
+            raise
+        strings = {string.key: string for string in client.iter_strings(report.language)}
+        for entry in report.valid_entries():
+            string = strings.get(entry.key)
+            try:
+                if _submit(client, report.language, entry, string, translator, dry_run):
+                    report.counts[submitted] += 1
+                    report.advise(entry)
+                else:
+                    report.counts["unchanged"] += 1
+            except _EntryError as error:
+                report.error(entry, str(error))
     report.finish(submitted, "unchanged")
 
 
 @app.command()
 def publish(server: Server = DEFAULT_SERVER, tls: Tls = False) -> None:
     """Take every change live now, without waiting for the night. It needs an API key."""
-    client = TranslationClient(server, tls=tls)
-    response = client.call("PublishTranslations", pb.PublishTranslationsRequest())
+    with _connected(server, tls) as client:
+        response = _retried(client.publish_translations)
     number, count = response.publication.number, response.publication.change_count
     done = f"Publication {number} took {count} {'change' if count == 1 else 'changes'} live."
     typer.echo(done if response.changed else "Nothing was waiting to be published.")
 
 
 @contextmanager
-def _refusal_being_fatal(prefix: str = "") -> Iterator[None]:
+def _connected(server: str, tls: bool) -> Iterator[Client]:
+    """Yield a client. A failed call that the block does not handle ends the command."""
+    if "://" in server:
+        fail("--server takes the gRPC address as HOST:PORT, such as 127.0.0.1:50051", 2)
     try:
-        yield
-    except RefusedError as error:
-        fail(f"{prefix}{error}")
+        with Client(server, token=read_token(), tls=tls, retries=_CLIENT_RETRIES) as client:
+            yield client
+    except RulekeeperError as error:
+        if error.code in _REQUEST_FAULTS:
+            fail(error.message)
+        hint = f" Set {TOKEN_VARIABLE} to an API key or a player token."
+        fail(f"{server}: {error.message}{hint if error.code == 'UNAUTHENTICATED' else ''}")
 
 
-def _request_for(
-    entry: PoEntry, string: pb.SourceString | None, translator: str
-) -> pb.SubmitTranslationRequest | None:
-    """None if the entry has nothing new. A file never undoes what others did after its export."""
+def _retried(change: Callable[[], T]) -> T:
+    """Retry an idempotent change through an outage. The client would need a request id to."""
+    for pause in _RETRY_PAUSES:
+        try:
+            return change()
+        except RulekeeperError as error:
+            if error.code != "UNAVAILABLE":
+                raise
+        time.sleep(pause)
+    return change()
+
+
+def _submit(
+    client: Client,
+    language: str,
+    entry: PoEntry,
+    string: SourceString | None,
+    translator: str,
+    dry_run: bool,
+) -> bool:
+    """Return whether the entry changed the translation. Raise _EntryError if it is refused."""
     if string is None:
-        raise RefusedError("The server has no such string, or none that you may see.")
-    present = string.translation
-    moved_on = entry.fingerprint not in ("", fingerprint_of(present.text)) and present.text
-    if moved_on and entry.fingerprint == fingerprint_of(entry.text):
-        return None
-    if entry.source != unicodedata.normalize("NFC", string.source):
-        raise RefusedError(f"The source is now “{string.source}”. Export the file again.")
-    if entry.text == present.text and present.state != pb.TRANSLATION_STATE_STALE:
-        return None
-    if moved_on and present.revision and present.translator_id != translator:
-        author = present.translator_id or "Somebody"
-        raise RefusedError(f"{author} has changed this to “{present.text}”. Export the file again.")
-    return pb.SubmitTranslationRequest(
-        key=entry.key,
+        raise _EntryError("The server has no such string, or none that you may see.")
+    if not _has_change(entry, string, translator):
+        return False
+    submit = partial(
+        client.submit_translation,
+        language,
+        entry.key,
         translator_id=translator,
         text=entry.text,
         reason=entry.comment[:MAX_REMARK_LENGTH],
-        expected_revision=present.revision,
+        validate_only=dry_run,
+        expected_revision=string.translation.revision,
         expected_source=string.source,
     )
+    try:
+        return _retried(submit).changed
+    except RulekeeperError as error:
+        if error.code in _REQUEST_FAULTS:
+            raise _EntryError(error.message) from None
+        raise
+
+
+def _has_change(entry: PoEntry, string: SourceString, translator: str) -> bool:
+    """A three-way merge of the exported text, the file's and the server's. A conflict raises."""
+    present = string.translation
+    server_changed = entry.fingerprint not in ("", fingerprint_of(present.text)) and present.text
+    if server_changed and entry.fingerprint == fingerprint_of(entry.text):
+        return False
+    if entry.source != unicodedata.normalize("NFC", string.source):
+        raise _EntryError(f"The source is now “{string.source}”. Export the file again.")
+    if entry.text == present.text and present.state != TranslationState.STALE:
+        return False
+    if server_changed and present.revision and present.translator_id != translator:
+        author = present.translator_id or "Somebody"
+        raise _EntryError(f"{author} has changed this to “{present.text}”. Export the file again.")
+    return True
