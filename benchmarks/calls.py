@@ -22,7 +22,7 @@ from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import Message
 
 from benchmarks import empty_server, workloads
-from benchmarks.posting import poster
+from benchmarks.http_client import poster
 from benchmarks.servers import EMPTY_SERVER, RULEKEEPER, Server, running
 from rulekeeper.engine.registry import Registry
 from rulekeeper.v1.rules_pb2 import ApplyMovesRequest, BatchApplyMovesRequest
@@ -33,7 +33,9 @@ RULES = "/rulekeeper.v1.RulesService/"
 
 
 @dataclass
-class Work:
+class Workload:
+    """One row of the report: the requests to send, and what each round of them cost."""
+
     server: Server
     send: Callable[[bytes], Awaitable[object]]
     requests: Iterator[bytes]
@@ -56,12 +58,12 @@ class Work:
 
 def _over_grpc(
     server: Server, channel: Any, method: str, requests: Sequence[Message], **sizes: Any
-) -> Work:
+) -> Workload:
     encoded = [request.SerializeToString() for request in requests]
-    return Work(server, channel.unary_unary(method), cycle(encoded), **sizes)
+    return Workload(server, channel.unary_unary(method), cycle(encoded), **sizes)
 
 
-async def _sections(stack: AsyncExitStack) -> dict[str, dict[str, Work]]:
+async def _sections(stack: AsyncExitStack) -> dict[str, dict[str, Workload]]:
     """Each section starts with the LITS move that its other rows are compared with."""
     ours = stack.enter_context(running(RULEKEEPER))
     post = await stack.enter_async_context(poster(ours.http, "/v1/rules:applyMoves", CALLERS))
@@ -73,7 +75,7 @@ async def _sections(stack: AsyncExitStack) -> dict[str, dict[str, Work]]:
     lits = workloads.mid_games(registry, "lits")
     tenpenny = {seats: workloads.mid_games(registry, "tenpenny", seats) for seats in (2, 4)}
 
-    def section(arrange: Callable[[Any], list[ApplyMovesRequest]]) -> dict[str, Work]:
+    def section(arrange: Callable[[Any], list[ApplyMovesRequest]]) -> dict[str, Workload]:
         bodies = [json_format.MessageToJson(each, indent=None).encode() for each in arrange(lits)]
         moves = arrange(lits)
         batches = [
@@ -82,7 +84,7 @@ async def _sections(stack: AsyncExitStack) -> dict[str, dict[str, Work]]:
         ]
         return {
             "LITS mid-game ApplyMoves": apply_moves(arrange(lits)),
-            "The same over REST": Work(ours, post, cycle(bodies)),
+            "The same over REST": Workload(ours, post, cycle(bodies)),
             f"The same in batches of {BATCH}, each": over_grpc(
                 RULES + "BatchApplyMoves", batches, calls_a_round=60, units_a_call=BATCH
             ),
@@ -106,7 +108,7 @@ async def _sections(stack: AsyncExitStack) -> dict[str, dict[str, Work]]:
     }
 
 
-def _print_row(name: str, work: Work, empty: Work, lits: Work) -> None:
+def _print_row(name: str, work: Workload, empty: Workload, lits: Workload) -> None:
     costs = work.microseconds
     spread = f"{min(costs):.0f}–{max(costs):.0f}"
     rate = median(map(truediv, empty.microseconds, costs))
@@ -116,12 +118,12 @@ def _print_row(name: str, work: Work, empty: Work, lits: Work) -> None:
 
 async def _measure(rounds: int) -> None:
     async with AsyncExitStack() as stack:
-        yardstick = stack.enter_context(running(EMPTY_SERVER))
-        channel = await stack.enter_async_context(grpc.aio.insecure_channel(yardstick.grpc))
+        baseline = stack.enter_context(running(EMPTY_SERVER))
+        channel = await stack.enter_async_context(grpc.aio.insecure_channel(baseline.grpc))
         method = f"/{empty_server.SERVICE}/{empty_server.METHOD}"
         sections = {
             title: {
-                "Empty grpc.aio call": _over_grpc(yardstick, channel, method, [Empty()]),
+                "Empty grpc.aio call": _over_grpc(baseline, channel, method, [Empty()]),
                 **rows,
             }
             for title, rows in (await _sections(stack)).items()

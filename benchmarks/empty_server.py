@@ -1,4 +1,4 @@
-"""The yardstick: a grpc.aio server on uvloop that answers an empty message with another."""
+"""The baseline: a grpc.aio server on uvloop that answers an empty message with another."""
 
 import json
 import sys

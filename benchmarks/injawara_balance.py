@@ -59,7 +59,7 @@ def main(
     pack: Annotated[str, typer.Option(help="The pack's id.")] = "",
     pack_dir: Annotated[Path | None, typer.Option(help="A folder of further packs.")] = None,
     bot: Annotated[str, typer.Option(help="The bot that chooses the other moves.")] = "greedy",
-    effort: Annotated[int, typer.Option(min=1, help="Work for each search.")] = DEFAULT_EFFORT,
+    effort: Annotated[int, typer.Option(min=1, help="Workload for each search.")] = DEFAULT_EFFORT,
     percent_right: Annotated[list[int] | None, typer.Option(help="Only these rows.")] = None,
 ) -> None:
     registry = Registry.installed(pack_dir)

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import grpc
+import psutil
 import redis
 
 from benchmarks import workloads
@@ -33,6 +34,8 @@ _WAIT_TIMEOUT = 120
 
 
 class Script(NamedTuple):
+    """One whole game, worked out beforehand so that choosing moves is not measured."""
+
     layout: str
     moves: list[str]
     winner: int
@@ -57,7 +60,8 @@ def scripts(count: int) -> list[Script]:
     return found
 
 
-async def each_of(items: Iterable[T], work: Callable[[T], Awaitable[object]]) -> None:
+async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]]) -> None:
+    """Do the work for every item, with at most TABLES_AT_ONCE in flight."""
     pending = iter(items)
 
     async def worker() -> None:
@@ -98,7 +102,7 @@ class Frontend:
             table = pb.CreateTableResponse.FromString(reply).table
             created.append(LiveTable(table.id, script, table.etag))
 
-        await each_of(games, create_one)
+        await for_each(games, create_one)
         self._tables |= {table.id: table for table in created}
         return created
 
@@ -122,7 +126,7 @@ class Frontend:
                 latencies.append((time.perf_counter() - started) * 1000)
 
         before = self.cpu_seconds()
-        await each_of(tables, play_at)
+        await for_each(tables, play_at)
         return Run(self.cpu_seconds() - before, latencies)
 
     def cpu_seconds(self) -> float:
@@ -162,7 +166,9 @@ class Frontend:
                     table.done.set()
 
 
-class Site(NamedTuple):
+class Deployment(NamedTuple):
+    """A running server, its Redis, and a client of each."""
+
     frontend: Frontend
     channel: grpc.aio.Channel
     server: Server
@@ -170,21 +176,20 @@ class Site(NamedTuple):
 
 
 @asynccontextmanager
-async def site_on_redis(redis_replicas: int = 0) -> AsyncIterator[Site]:
+async def deployed_on_redis(redis_replicas: int = 0) -> AsyncIterator[Deployment]:
     """Rulekeeper with an API key and its default logging and metrics, on a new Redis."""
     with ExitStack() as stack:
-        store, client = stack.enter_context(running_redis("--repl-diskless-sync-delay", "0"))
-        following = ("--replicaof", "127.0.0.1", store.http.rpartition(":")[2])
-        replicas = [
-            stack.enter_context(running_redis(*following))[0] for _ in range(redis_replicas)
-        ]
-        client.wait(redis_replicas, 0)
+        store = stack.enter_context(running_redis("repl-diskless-sync-delay 0"))
+        following = f"replicaof 127.0.0.1 {store.port}"
+        replicas = [stack.enter_context(running_redis(following)) for _ in range(redis_replicas)]
+        store.client.wait(redis_replicas, 0)
+        redises = [Server(psutil.Process(each.process.pid)) for each in (store, *replicas)]
         ours = stack.enter_context(
-            running(RULEKEEPER, RULEKEEPER_REDIS_URL=store.http, RULEKEEPER_API_KEYS=API_KEY)
+            running(RULEKEEPER, RULEKEEPER_REDIS_URL=store.url, RULEKEEPER_API_KEYS=API_KEY)
         )
         async with grpc.aio.insecure_channel(ours.grpc) as channel:
-            with closing(Frontend(channel, (ours, store, *replicas))) as frontend:
-                yield Site(frontend, channel, ours, client)
+            with closing(Frontend(channel, (ours, *redises))) as frontend:
+                yield Deployment(frontend, channel, ours, store.client)
 
 
 async def play_on_peer(peer: Server, games: Sequence[Script]) -> Run:

@@ -8,7 +8,7 @@ from statistics import median
 
 import uvloop
 
-from benchmarks.live_play import Run, Site, each_of, scripts, site_on_redis
+from benchmarks.live_play import Deployment, Run, deployed_on_redis, for_each, scripts
 
 REPLICA_COUNTS = (0, 1, 2)
 ROUNDS = 7
@@ -16,19 +16,23 @@ GAMES_A_ROUND = 200
 GAMES_PLAYED_ALONE = 20
 
 
-async def _play_round(site: Site) -> tuple[Run, list[float]]:
+async def _play_round(deployment: Deployment) -> tuple[Run, list[float]]:
     """Return a run of many tables at once, and the latencies of moves that are played alone."""
-    tables = await site.frontend.create(scripts(GAMES_A_ROUND + GAMES_PLAYED_ALONE))
-    await each_of(tables, site.frontend.watch)
-    alone = [await site.frontend.play([table]) for table in tables[GAMES_A_ROUND:]]
-    busy = await site.frontend.play(tables[:GAMES_A_ROUND])
+    tables = await deployment.frontend.create(scripts(GAMES_A_ROUND + GAMES_PLAYED_ALONE))
+    await for_each(tables, deployment.frontend.watch)
+    alone = [await deployment.frontend.play([table]) for table in tables[GAMES_A_ROUND:]]
+    busy = await deployment.frontend.play(tables[:GAMES_A_ROUND])
     return busy, [ms for run in alone for ms in run.latencies_ms]
 
 
 async def _measure() -> None:
     async with AsyncExitStack() as stack:
-        sites = [await stack.enter_async_context(site_on_redis(n)) for n in REPLICA_COUNTS]
-        warm_up_and_rounds = [[await _play_round(s) for s in sites] for _ in range(1 + ROUNDS)]
+        deployments = [
+            await stack.enter_async_context(deployed_on_redis(n)) for n in REPLICA_COUNTS
+        ]
+        warm_up_and_rounds = [
+            [await _play_round(s) for s in deployments] for _ in range(1 + ROUNDS)
+        ]
 
     print(f"{'Replicas':10}{'alone, p50 ms':>15}{'busy, p50 ms':>15}{'busy, CPU µs':>15}")
     for count, *rounds in zip(REPLICA_COUNTS, *warm_up_and_rounds[1:], strict=True):

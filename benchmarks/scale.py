@@ -13,27 +13,28 @@ from typing import Any
 
 import uvloop
 
-from benchmarks.live_play import LiveTable, Script, Site, each_of, scripts, site_on_redis
+from benchmarks.live_play import Deployment, LiveTable, Script, deployed_on_redis, for_each, scripts
 
 ROUNDS = 5
 MOVES_A_ROUND = 2000
 
 
-def _redis_bytes(site: Site) -> int:
-    memory: Any = site.redis.info("memory")
+def _redis_bytes(deployment: Deployment) -> int:
+    memory: Any = deployment.redis.info("memory")
     return int(memory["used_memory"] - memory["mem_not_counted_for_evict"])
 
 
 async def _at_rest() -> None:
-    async with site_on_redis() as site:
+    async with deployed_on_redis() as deployment:
         await asyncio.sleep(2)
-        print(f"An idle server: {site.server.megabytes():.0f} MB")
+        print(f"An idle server: {deployment.server.megabytes():.0f} MB")
 
 
-def _print_row(what: str, costs: Sequence[float], site: Site) -> None:
+def _print_row(what: str, costs: Sequence[float], deployment: Deployment) -> None:
     print(
         f"{what:>18}: {median(costs):4.0f} µs a move ({min(costs):.0f}–{max(costs):.0f}),"
-        f" server {site.server.megabytes():4.0f} MB, Redis {_redis_bytes(site) / 1e6:4.0f} MB"
+        f" server {deployment.server.megabytes():4.0f} MB,"
+        f" Redis {_redis_bytes(deployment) / 1e6:4.0f} MB"
     )
 
 
@@ -41,27 +42,27 @@ async def _with_more_tables(games: Sequence[Script], fewest: int) -> None:
     """Moves fall on tables at random, so most miss the replica's cache at either size."""
     tables: list[LiveTable] = []
     chooser = random.Random(0)
-    async with site_on_redis() as site:
+    async with deployed_on_redis() as deployment:
         for count in (fewest, 10 * fewest):
-            tables += await site.frontend.create(islice(cycle(games), count - len(tables)))
+            tables += await deployment.frontend.create(islice(cycle(games), count - len(tables)))
             samples = [chooser.sample(tables, min(count, MOVES_A_ROUND)) for _ in range(ROUNDS)]
-            runs = [await site.frontend.play(sample, moves_each=1) for sample in samples]
-            _print_row(f"{count:,} tables", [run.microseconds_a_move for run in runs], site)
+            runs = [await deployment.frontend.play(sample, moves_each=1) for sample in samples]
+            _print_row(f"{count:,} tables", [run.microseconds_a_move for run in runs], deployment)
 
 
 async def _with_more_watchers(games: Sequence[Script], fewest: int) -> None:
     """Every table has its two players watching, and all the tables move in turn."""
-    async with site_on_redis() as site:
+    async with deployed_on_redis() as deployment:
         for count in (fewest, 10 * fewest):
             costs = []
             for _ in range(ROUNDS):
-                tables = await site.frontend.create(islice(cycle(games), count // 2))
-                await each_of(tables, site.frontend.watch)
-                runs = [await site.frontend.play(tables, moves_each=1) for _ in range(10)]
+                tables = await deployment.frontend.create(islice(cycle(games), count // 2))
+                await for_each(tables, deployment.frontend.watch)
+                runs = [await deployment.frontend.play(tables, moves_each=1) for _ in range(10)]
                 costs.append(1e6 * sum(run.cpu_seconds for run in runs) / (10 * len(tables)))
                 if len(costs) == ROUNDS:
-                    _print_row(f"{count:,} watchers", costs, site)
-                await site.frontend.play(tables)
+                    _print_row(f"{count:,} watchers", costs, deployment)
+                await deployment.frontend.play(tables)
 
 
 async def _measure(tables: int, watchers: int) -> None:

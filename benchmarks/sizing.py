@@ -7,7 +7,7 @@ from typing import Any
 import uvloop
 
 from benchmarks import workloads
-from benchmarks.live_play import METADATA, Site, each_of, site_on_redis
+from benchmarks.live_play import METADATA, Deployment, deployed_on_redis, for_each
 from rulekeeper.engine.registry import Registry
 from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.v1.game_pb2 import Move
@@ -19,8 +19,8 @@ IDLE_SECONDS = 10
 
 
 class Browsers:
-    def __init__(self, site: Site) -> None:
-        self._stub: Any = TableServiceStub(site.channel)  # type: ignore[no-untyped-call]
+    def __init__(self, deployment: Deployment) -> None:
+        self._stub: Any = TableServiceStub(deployment.channel)  # type: ignore[no-untyped-call]
 
     async def create(self, game: str, seed: int) -> str:
         request = pb.CreateTableRequest(game=game, players=2, seed=seed)
@@ -44,46 +44,50 @@ class Browsers:
                 await self._stub.PlayMove(request, metadata=METADATA)
 
 
-def _stored_bytes(site: Site) -> int:
-    keys: Any = site.redis.scan_iter(count=1000)
-    sizes: Any = [site.redis.memory_usage(key, samples=0) or 0 for key in keys]
+def _stored_bytes(deployment: Deployment) -> int:
+    keys: Any = deployment.redis.scan_iter(count=1000)
+    sizes: Any = [deployment.redis.memory_usage(key, samples=0) or 0 for key in keys]
     return int(sum(sizes))
 
 
-async def _measure_game(site: Site, registry: Registry, game: str) -> None:
+async def _measure_game(deployment: Deployment, registry: Registry, game: str) -> None:
     games: list[list[Move]] = []
     while (moves := sum(map(len, games))) < MOVES_A_GAME:
         games.append([move for _, move in workloads.playout(registry, game, 2, len(games))])
-    browsers, stored, cpu = Browsers(site), _stored_bytes(site), site.frontend.cpu_seconds()
-    await each_of(enumerate(games), lambda each: browsers.play(game, *each))
-    milliseconds = (site.frontend.cpu_seconds() - cpu) * 1000 / moves
-    kilobytes = (_stored_bytes(site) - stored) / 1000 / len(games)
+    browsers, stored, cpu = (
+        Browsers(deployment),
+        _stored_bytes(deployment),
+        deployment.frontend.cpu_seconds(),
+    )
+    await for_each(enumerate(games), lambda each: browsers.play(game, *each))
+    milliseconds = (deployment.frontend.cpu_seconds() - cpu) * 1000 / moves
+    kilobytes = (_stored_bytes(deployment) - stored) / 1000 / len(games)
     print(
         f"{game:10}{moves / len(games):4.0f} moves a game {milliseconds:5.1f} ms of CPU a move"
         f" {kilobytes:6.1f} KB of Redis a finished table"
     )
 
 
-async def _measure_streams(site: Site) -> None:
-    browsers, before, streams = Browsers(site), site.server.megabytes(), []
+async def _measure_streams(deployment: Deployment) -> None:
+    browsers, before, streams = Browsers(deployment), deployment.server.megabytes(), []
     for seed in range(IDLE_STREAMS // 2):
         for stream in browsers.watch(await browsers.create("lits", seed)):
             streams.append(stream)
             await stream.read()
-    kilobytes = (site.server.megabytes() - before) * 1000 / len(streams)
-    cpu = site.server.cpu_seconds()
+    kilobytes = (deployment.server.megabytes() - before) * 1000 / len(streams)
+    cpu = deployment.server.cpu_seconds()
     await asyncio.sleep(IDLE_SECONDS)
-    millicores = (site.server.cpu_seconds() - cpu) * 1000 / IDLE_SECONDS
+    millicores = (deployment.server.cpu_seconds() - cpu) * 1000 / IDLE_SECONDS
     print(f"{len(streams)} quiet streams: {kilobytes:.0f} KB each, {millicores:.0f} millicores")
 
 
 async def _measure() -> None:
     registry = Registry.installed()
-    async with site_on_redis() as site:
+    async with deployed_on_redis() as deployment:
         for game in registry.games:
-            await _measure_game(site, registry, game.id)
-    async with site_on_redis() as site:
-        await _measure_streams(site)
+            await _measure_game(deployment, registry, game.id)
+    async with deployed_on_redis() as deployment:
+        await _measure_streams(deployment)
 
 
 if __name__ == "__main__":

@@ -15,13 +15,13 @@ from benchmarks import workloads
 from benchmarks.live_play import (
     METADATA,
     PEER,
+    Deployment,
     Run,
     Script,
-    Site,
-    each_of,
+    deployed_on_redis,
+    for_each,
     play_on_peer,
     scripts,
-    site_on_redis,
 )
 from benchmarks.servers import running
 from rulekeeper.engine.registry import Registry
@@ -31,19 +31,19 @@ GAMES_A_ROUND = 200
 SEARCHES_AT_ONCE = 4
 
 
-async def play_on_ours(site: Site, games: Sequence[Script]) -> Run:
-    tables = await site.frontend.create(games)
-    await each_of(tables, site.frontend.watch)
-    return await site.frontend.play(tables)
+async def play_on_ours(deployment: Deployment, games: Sequence[Script]) -> Run:
+    tables = await deployment.frontend.create(games)
+    await for_each(tables, deployment.frontend.watch)
+    return await deployment.frontend.play(tables)
 
 
-async def play_while_bots_search(site: Site, games: Sequence[Script]) -> Run:
+async def play_while_bots_search(deployment: Deployment, games: Sequence[Script]) -> Run:
     """Keep every bot worker busy meanwhile. Their CPU is not counted, but they compete for it."""
     asking = workloads.mid_games(Registry.installed(), "lits")[0][0]
     request = SuggestMoveRequest(state=asking.state, bot="search").SerializeToString()
-    suggest: Any = site.channel.unary_unary("/rulekeeper.v1.RulesService/SuggestMove")
+    suggest: Any = deployment.channel.unary_unary("/rulekeeper.v1.RulesService/SuggestMove")
     await suggest(request, metadata=METADATA)
-    playing = asyncio.create_task(play_on_ours(site, games))
+    playing = asyncio.create_task(play_on_ours(deployment, games))
 
     async def keep_asking() -> None:
         while not playing.done():
@@ -53,9 +53,9 @@ async def play_while_bots_search(site: Site, games: Sequence[Script]) -> Run:
     return await playing
 
 
-def _print_row(name: str, runs: Sequence[Run], yardstick: Sequence[Run]) -> None:
+def _print_row(name: str, runs: Sequence[Run], baseline: Sequence[Run]) -> None:
     costs = [run.microseconds_a_move for run in runs]
-    ratio = median(run.microseconds_a_move for run in yardstick) / median(costs)
+    ratio = median(run.microseconds_a_move for run in baseline) / median(costs)
     percentiles = quantiles([ms for run in runs for ms in run.latencies_ms], n=100)
     spread = f"{min(costs):.0f}–{max(costs):.0f}"
     print(
@@ -68,11 +68,11 @@ async def _measure(rounds: int) -> None:
     games = scripts(GAMES_A_ROUND)
     theirs, ours = [], []
     with running(("node", str(PEER / "server.js")), NODE_ENV="production") as peer:
-        async with site_on_redis() as site:
+        async with deployed_on_redis() as deployment:
             for _ in range(1 + rounds):
                 theirs.append(await play_on_peer(peer, games))
-                ours.append(await play_on_ours(site, games))
-            searching = [await play_while_bots_search(site, games) for _ in range(2)]
+                ours.append(await play_on_ours(deployment, games))
+            searching = [await play_while_bots_search(deployment, games) for _ in range(2)]
     del theirs[0], ours[0]  # warming up
 
     print(

@@ -1,4 +1,4 @@
-"""Plays Tenpenny Parks with the sensible player in every seat, and reports how a pack plays.
+"""Plays Tenpenny Parks with the greedy bot in every seat, and reports how a pack plays.
 
 python -m benchmarks.tenpenny_balance [--games N] [--pack-dir DIR --pack ID]
 """

@@ -20,7 +20,7 @@ RequestT = TypeVar("RequestT", ApplyMovesRequest, ListLegalMovesRequest)
 GAMES = 16
 GAMES_AT_ONCE = 64
 MAX_PAGE_SIZE = 5000
-_MORE_THAN_A_SERVER_KEEPS = 2 * MAX_STATES
+_STATES_TO_OVERFLOW_CACHE = 2 * MAX_STATES
 
 
 def playout(registry: Registry, game: str, players: int, seed: int) -> list[tuple[Match, Move]]:
@@ -51,7 +51,7 @@ def in_play(games: Sequence[Sequence[ApplyMovesRequest]]) -> list[ApplyMovesRequ
     A server may know that state, but each game's first is new to it.
     """
     requests: list[ApplyMovesRequest] = []
-    while len(requests) < _MORE_THAN_A_SERVER_KEEPS:
+    while len(requests) < _STATES_TO_OVERFLOW_CACHE:
         copies = [_rekeyed(game) for game in islice(cycle(games), GAMES_AT_ONCE)]
         requests += filter(None, chain.from_iterable(zip_longest(*copies)))
     return requests
@@ -59,7 +59,7 @@ def in_play(games: Sequence[Sequence[ApplyMovesRequest]]) -> list[ApplyMovesRequ
 
 def unseen(games: Sequence[Sequence[RequestT]]) -> list[RequestT]:
     """The same moves, each from a state that the server does not know."""
-    requests = islice(cycle(chain.from_iterable(games)), _MORE_THAN_A_SERVER_KEEPS)
+    requests = islice(cycle(chain.from_iterable(games)), _STATES_TO_OVERFLOW_CACHE)
     return [_rekeyed([request])[0] for request in requests]
 
 
@@ -72,7 +72,7 @@ def _rekeyed(requests: Sequence[RequestT]) -> list[RequestT]:
 
 
 def tenpenny_builds(registry: Registry) -> list[ApplyMovesRequest]:
-    """The dearest mid-game move: the first build from round 3 on, in games of four."""
+    """The most expensive mid-game move: the first build from round 3 on, in games of four."""
     requests = []
     for seed in range(GAMES):
         match, move = next(

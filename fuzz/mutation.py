@@ -48,6 +48,18 @@ def mutate_message(kind: type[Message], data: bytes, random: Random) -> bytes:
     return message.SerializeToString(deterministic=True)
 
 
+def mutate_json(value: Any, random: Random) -> Any:
+    """A copy of a JSON value with one part of it changed."""
+    if value and isinstance(value, dict | list) and random.random() < 0.9:
+        at: Any = random.choice(list(value) if isinstance(value, dict) else range(len(value)))
+        copy = value.copy()
+        copy[at] = mutate_json(value[at], random)
+        return copy
+    if isinstance(value, str) and random.random() < 0.7:
+        return mutate_text(value.encode(), random).decode(errors="replace")
+    return random.choice((None, True, -1, 2**31, 1.5, 1e300, "", "\ud800", [], [None], {}))
+
+
 def _reworded(line: str, other: str, random: Random) -> str:
     tokens = _TOKEN.findall(line) or [""]
     numbers = [at for at, token in enumerate(tokens) if token.isascii() and token.isdigit()]

@@ -49,14 +49,14 @@ def fuzz_parser(name: str, seconds: int, seed: int) -> bool:
 
 
 def _fuzz(name: str, target: Target, arguments: list[str], log: Path) -> None:
-    def mutate(data: bytes, longest: int, seed: int) -> bytes:
+    def mutate(data: bytes, max_size: int, seed: int) -> bytes:
         random = Random(seed)
         if random.random() < 0.25:
-            # Most of the corpus is soon refused early, and further damage does not mend it.
+            # The corpus fills with inputs that are refused early, so go back to a valid seed.
             data = random.choice(target.seeds)
         if random.random() < 0.25:
-            return bytes(atheris.Mutate(data, longest))
-        return target.mutate(data, random)[:longest]
+            return bytes(atheris.Mutate(data, max_size))
+        return target.mutate(data, random)[:max_size]
 
     def attempt(data: bytes) -> None:
         try:

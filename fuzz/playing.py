@@ -1,4 +1,4 @@
-"""Real matches to start from, and all that the service may do with a match that it accepted."""
+"""Random games that seed the fuzzers, and a smoke test for any match that a parser accepts."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -32,18 +32,18 @@ def play_out(match: Match, moves: int) -> Iterator[tuple[Match, Move]]:
 
 
 @cache
-def moments(game_id: str) -> list[tuple[Match, Move]]:
+def sample_turns(game_id: str) -> list[tuple[Match, Move]]:
     """Every turn of two random games, for the fewest players and for up to four."""
     players = REGISTRY.game(game_id).players
     return [
-        moment
+        turn
         for count in (players[0], players[:4][-1])
-        for moment in play_out(new_match(REGISTRY, game_id, count, count).match, _MAX_GAME_MOVES)
+        for turn in play_out(new_match(REGISTRY, game_id, count, count).match, _MAX_GAME_MOVES)
     ]
 
 
 def exercise(match: Match, moves: int) -> None:
-    """Draw a match, ask a bot, play on and save. Not even a Refusal may come of that."""
+    """Draw a match, ask a bot, play on and save. Any exception, even a Refusal, is a fault."""
     voice = REGISTRY.catalogue.voice().knowing(match.texts)
     draw_text(match, 1, voice)
     draw_svg(match, 0, voice)

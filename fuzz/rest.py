@@ -5,7 +5,9 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import httpx
@@ -14,20 +16,17 @@ import requests
 import schemathesis
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
-from benchmarks.servers import RULEKEEPER, running
-from fuzz.scenery import API_KEY, Json, Scene, Scenery, spoiled
+from fuzz.fixtures import Fixture, FixtureFactory, Json
+from fuzz.mutation import mutate_json
+from harness.replicas import API_KEY, Replica
 
 _REPLY_TIMEOUT = 10
-_REQUESTS_A_SCENE = 5
-_SETTINGS = {
-    "RULEKEEPER_HOST": "127.0.0.1",
-    "RULEKEEPER_REDIS_URL": "",  # whatever the shell says, the tables go to a temporary folder
-    "RULEKEEPER_API_KEYS": API_KEY,
-    "RULEKEEPER_BOT_WORKERS": "1",
-}
+_REQUESTS_PER_FIXTURE = 5
 
 
 class Campaign:
+    """One fuzzing run: sends generated requests, and collects the faults that they find."""
+
     def __init__(self, url: str, client: httpx.Client, seed: int) -> None:
         self.statuses: Counter[int] = Counter()
         self.successes: Counter[str] = Counter()
@@ -37,18 +36,18 @@ class Campaign:
         self._url = url
         self._seed = seed
         self._random = Random(seed)
-        self._scenery = Scenery(client, self._random)
+        self._factory = FixtureFactory(client, self._random)
         self._session = requests.Session()
         self._session.trust_env = False
 
     def run(self, operation: Any, mode: Any, examples: int) -> None:
-        scenes = self._scenes(operation.definition.raw["operationId"])
+        fixtures = self._fixtures(operation.definition.raw["operationId"])
 
         def attempt(case: Any) -> None:
-            scene = next(scenes)
+            fixture = next(fixtures)
             if self._random.random() < 0.8:
-                case = self._grafted(case, scene)
-            self._send(case, scene.token)
+                case = self._with_real_values(case, fixture)
+            self._send(case, fixture.token)
 
         settings = hypothesis.settings(
             max_examples=examples,
@@ -66,21 +65,21 @@ class Campaign:
             if mode is not schemathesis.GenerationMode.NEGATIVE:
                 raise
 
-    def _scenes(self, method: str) -> Iterator[Scene]:
+    def _fixtures(self, method: str) -> Iterator[Fixture]:
         while True:
-            yield from [self._scenery.scene(method)] * _REQUESTS_A_SCENE
+            yield from [self._factory.fixture(method)] * _REQUESTS_PER_FIXTURE
 
-    def _grafted(self, case: Any, scene: Scene) -> Any:
+    def _with_real_values(self, case: Any, fixture: Fixture) -> Any:
         """Put real values in most fields, so that the generated rest reaches the domain."""
         random, operation = self._random, case.operation.definition.raw
-        real_path, real = scene.values_for(operation, self.document)
+        real_path, real = fixture.values_for(operation, self.document)
         path = real_path if random.random() < 0.95 else case.path_parameters
         make = partial(case.operation.Case, path_parameters=path, headers=case.headers)
         if "requestBody" not in operation:
             return make(query=real | self._some_of(case.query))
         body = real | self._some_of(case.body)
         if random.random() < 0.3:
-            body = spoiled(body, random)
+            body = mutate_json(body, random)
         return make(body=body, media_type="application/json")
 
     def _some_of(self, generated: Any) -> Json:
@@ -108,7 +107,10 @@ class Campaign:
 
 def main() -> None:
     examples, seed = map(int, sys.argv[1:])
-    with running(RULEKEEPER, **_SETTINGS) as server:
+    with (
+        TemporaryDirectory() as folder,
+        Replica(Path(folder), host="127.0.0.1", api_keys=API_KEY, bot_workers=1) as server,
+    ):
         url = server.http
         assert url.startswith("http://127.0.0.1:"), url
         credential = {"authorization": f"Bearer {API_KEY}"}
@@ -120,8 +122,7 @@ def main() -> None:
                 for mode in schemathesis.GenerationMode:
                     campaign.run(operation, mode, max(1, examples // 2))
         # A failure in a stream or in background work shows only in the log.
-        assert server.log
-        errors = [line for line in server.log.read_text().splitlines() if _is_error(line)]
+        errors = [line for line in server.output.splitlines() if _is_error(line)]
 
     for (label, _), fault in campaign.faults.items():
         print(f"{label}: {fault}\n")

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from fuzz.mutation import mutate_message, mutate_text
-from fuzz.playing import REGISTRY, exercise, moments
+from fuzz.playing import REGISTRY, exercise, sample_turns
 from harness.spreadsheets import as_csv
 from rulekeeper.api.errors import status_of
 from rulekeeper.api.servicers.verify_record import verdict_on
@@ -39,13 +39,16 @@ _VOICE = REGISTRY.catalogue.voice()
 
 
 class Target(NamedTuple):
+    """A fuzz target: its seed corpus, the function under test, and a custom mutator."""
+
     seeds: Sequence[bytes]
     accepts: Callable[[bytes], bool]
     mutate: Callable[[bytes, Random], bytes] = mutate_text
 
 
 @contextmanager
-def _worded_refusal() -> Iterator[None]:
+def _allowing_refusal() -> Iterator[None]:
+    """Suppress a refusal, after checking that it can be turned into a gRPC status."""
     try:
         yield
     except Refusal as refusal:
@@ -53,9 +56,9 @@ def _worded_refusal() -> Iterator[None]:
 
 
 def _accepts_move(game: Game[Any, Any], move: Move) -> bool:
-    """What can be read has one spelling and one typed form, and can be judged at any time."""
+    """A move that parses must round-trip through its typed form, and crash no position."""
     read = None
-    with _worded_refusal():
+    with _allowing_refusal():
         read = read_move(game, move)
     if read is None:
         return False
@@ -63,15 +66,15 @@ def _accepts_move(game: Game[Any, Any], move: Move) -> bool:
     wrap(game.notation.to_typed(read), typed.typed)
     again = game.notation.spell(read_move(game, typed))
     assert again == spelling
-    for match, made in moments(game.id)[len(spelling) % 7 :: 7]:
+    for match, made in sample_turns(game.id)[len(spelling) % 7 :: 7]:
         typed.seat = made.seat
-        with _worded_refusal():
+        with _allowing_refusal():
             match.play(typed)
     return True
 
 
 def _notation(game: Game[Any, Any]) -> Target:
-    seeds = sorted({move.notation.encode() for _, move in moments(game.id)})
+    seeds = sorted({move.notation.encode() for _, move in sample_turns(game.id)})
     return Target(
         seeds, lambda data: _accepts_move(game, Move(notation=data.decode(errors="replace")))
     )
@@ -84,7 +87,7 @@ def _typed_move(game: Game[Any, Any]) -> Target:
         move.typed.value = data
         return _accepts_move(game, move)
 
-    moves = [Move(notation=move.notation) for _, move in moments(game.id)]
+    moves = [Move(notation=move.notation) for _, move in sample_turns(game.id)]
     for move in moves:
         write_typed(game, move)
     seeds = sorted({move.typed.value for move in moves})
@@ -93,14 +96,14 @@ def _typed_move(game: Game[Any, Any]) -> Target:
 
 def _state(game: Game[Any, Any]) -> Target:
     """The first byte is the number of players, and the rest is the game's State message."""
-    envelope = moments(game.id)[0][0].state()
+    envelope = sample_turns(game.id)[0][0].state()
 
     def accepts(data: bytes) -> bool:
         state = GameState()
         state.CopyFrom(envelope)
         state.players, state.data.value = int.from_bytes(data[:1]), data[1:]
         match = None
-        with _worded_refusal():
+        with _allowing_refusal():
             match = open_state(REGISTRY, state)
         if match:
             exercise(match, moves=6)
@@ -109,21 +112,21 @@ def _state(game: Game[Any, Any]) -> Target:
     def mutate(data: bytes, random: Random) -> bytes:
         return data[:1] + mutate_message(game.state_type, data[1:], random)
 
-    states = [match.state() for match, _ in moments(game.id)[::5]]
+    states = [match.state() for match, _ in sample_turns(game.id)[::5]]
     return Target([bytes([s.players]) + s.data.value for s in states], accepts, mutate)
 
 
 def _record(game: Game[Any, Any]) -> Target:
     def accepts(data: bytes) -> bool:
         verdict = None
-        with _worded_refusal():
+        with _allowing_refusal():
             verdict = verdict_on(REGISTRY, data.decode(errors="replace"), _VOICE)
         if verdict and verdict.valid:
             assert verdict_on(REGISTRY, verdict.record, _VOICE).record == verdict.record
         return bool(verdict and verdict.valid)
 
     golden = (_GOLDEN_RECORDS / f"{game.id}.txt").read_bytes()
-    match, move = moments(game.id)[1]
+    match, move = sample_turns(game.id)[1]
     state = match.state().SerializeToString().hex()
     resumed = f"game: {game.id}\nstate: {state}\n\n1. seat {move.seat}: {move.notation}\n"
     return Target([golden, f"{resumed}seat 1 resigned\n".encode()], accepts)

@@ -1,1 +1,1 @@
-"""Real servers on loopback, which the tests, the soak and the fuzzers share."""
+"""Real servers on loopback, shared by the tests, the soak, the fuzzers and the benchmarks."""

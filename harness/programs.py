@@ -4,29 +4,38 @@ import asyncio
 import shutil
 import socket
 import time
+from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import TypeVar
+from unittest import SkipTest
 
-import pytest
+T = TypeVar("T")
 
 ROOT = Path(__file__).parents[1]
 WAIT_TIMEOUT = 60
 
 
-def program(name):
-    """Find a program on PATH, or where `make` installs it. Without it, skip the test."""
+class MissingProgramError(SkipTest):
+    """A test runner takes this for a skip. Anywhere else it is an ordinary error."""
+
+
+def program(name: str) -> str:
+    """Find a program on PATH, or where `make` installs it."""
     path = shutil.which(name) or shutil.which(name, path=ROOT / ".tools/conda/bin")
     if path is None:
-        pytest.skip(f"{name} is missing: put it on PATH, or install micromamba and run `make test`")
+        raise MissingProgramError(
+            f"{name} is missing: put it on PATH, or install micromamba and run `make test`"
+        )
     return path
 
 
-def free_port():
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+        return int(listener.getsockname()[1])
 
 
-def wait_for(condition, what):
-    """Return the first true value of a function."""
+def wait_for(condition: Callable[[], T | None], what: str) -> T:
+    """Poll a function until it returns a true value, and return that."""
     deadline = time.monotonic() + WAIT_TIMEOUT
     while not (value := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
@@ -34,8 +43,8 @@ def wait_for(condition, what):
     return value
 
 
-async def eventually(condition, what):
-    """Return the first true value of a coroutine function."""
+async def eventually(condition: Callable[[], Awaitable[T | None]], what: str) -> T:
+    """The same as `wait_for`, for a coroutine function."""
     deadline = time.monotonic() + WAIT_TIMEOUT
     while not (value := await condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"

@@ -1,1 +1,1 @@
-"""Plays games on a deployment that keeps failing, then checks that it kept its promises."""
+"""A soak test: plays games on a deployment under fault injection, then checks invariants."""

@@ -37,50 +37,54 @@ def main() -> None:
     folder = Path(tempfile.mkdtemp(prefix="rulekeeper-soak-"))
     try:
         with deployed(folder, options.redis) as deployment:
-            evidence, struck = asyncio.run(soak(deployment, options.seconds, options.plant_fault))
+            evidence, injected = asyncio.run(soak(deployment, options.seconds, options.plant_fault))
     except TimeoutError:
         raise SystemExit(f"The games did not end in time. The logs are in {folder}") from None
-    _summarise(evidence, struck)
-    if not _judge(evidence):
+    _summarise(evidence, injected)
+    if not _run_checks(evidence):
         raise SystemExit(f"The soak failed. The logs are in {folder}")
     shutil.rmtree(folder)
 
 
-def _summarise(evidence: Evidence, struck: Counter[str]) -> None:
-    outcomes = [story.outcome for story in evidence.tables if story.outcome]
+def _summarise(evidence: Evidence, injected: Counter[str]) -> None:
+    outcomes = [history.outcome for history in evidence.tables if history.outcome]
     tables = [outcome.export.table for outcome in outcomes]
     kept = {(entry.table.id, entry.table.etag) for outcome in outcomes for entry in outcome.log}
     acknowledged = [(s.id, ack.etag) for s in evidence.tables for ack in s.acknowledgements]
-    sightings = [seen for s in evidence.tables for each in s.watchers.values() for seen in each]
+    observations = [seen for s in evidence.tables for each in s.watchers.values() for seen in each]
     logged = sum(bool(entry.move) for outcome in outcomes for entry in outcome.log)
-    standing = sum(table.move_count for table in tables)
+    surviving = sum(table.move_count for table in tables)
     middle, last = memory_by_thirds(evidence)
-    course = evidence.megabytes[:: max(1, len(evidence.megabytes) // 10)]
-    ways = "\n".join(f"  {name:<12}{_tally(tally)}" for name, tally in evidence.traffic.items())
+    samples = evidence.megabytes[:: max(1, len(evidence.megabytes) // 10)]
+    transports = "\n".join(
+        f"  {name:<12}{_listed(counts)}" for name, counts in evidence.traffic.items()
+    )
     print(f"""
-Faults    {_tally(struck)}
-Tables    {len(tables)} kept: {_tally(Counter(table.game for table in tables))}; \
+Faults    {_listed(injected)}
+Tables    {len(tables)} kept: {_listed(Counter(table.game for table in tables))}; \
 {len(evidence.tables) - len(tables)} lost
-Endings   {_tally(Counter(table.end_reason.name.lower() for table in tables))}
+Endings   {_listed(Counter(table.end_reason.name.lower() for table in tables))}
 Moves     {logged} logged, bots' included; \
 {len(acknowledged)} acknowledged, of which {len(set(acknowledged) - kept)} lost
-Undos     {sum(len(undos(outcome)) for outcome in outcomes)}, which took {logged - standing} back
-Watchers  {len(sightings)} updates, of which {sum(s.is_snapshot for s in sightings)} snapshots
-{ways}
+Undos     {sum(len(undos(outcome)) for outcome in outcomes)}, which took {logged - surviving} back
+Watchers  {len(observations)} updates, of which {sum(s.is_snapshot for s in observations)} snapshots
+{transports}
 Pause     {longest_mild_pause(evidence):.1f} s at most, in a planned failover or without a replica
 Memory    {middle:.1f} MB in the middle third, {last:.1f} MB in the last; \
-by tenths {" ".join(f"{each:.0f}" for each in course)}
+by tenths {" ".join(f"{each:.0f}" for each in samples)}
 """)
 
 
-def _tally(counts: Counter[str]) -> str:
+def _listed(counts: Counter[str]) -> str:
     return ", ".join(f"{name} × {count}" for name, count in sorted(counts.items()))
 
 
-def _judge(evidence: Evidence) -> bool:
-    verdicts = {promise: list(check(evidence)) for promise, check in CHECKS.items()}
-    for promise, breaches in verdicts.items():
-        print(f"FAILED  {promise}: {len(breaches)} breaches" if breaches else f"ok      {promise}")
+def _run_checks(evidence: Evidence) -> bool:
+    verdicts = {invariant: list(check(evidence)) for invariant, check in CHECKS.items()}
+    for invariant, breaches in verdicts.items():
+        print(
+            f"FAILED  {invariant}: {len(breaches)} breaches" if breaches else f"ok      {invariant}"
+        )
         for breach in breaches[:_BREACHES_SHOWN]:
             print(f"          {breach}")
     return not any(verdicts.values())

@@ -6,11 +6,11 @@ import time
 from rulekeeper_client import AsyncClient, RefusedError
 from rulekeeper_client import messages as m
 from soak.checks import reputations_add_up
-from soak.crowd import PLAYERS
 from soak.evidence import Evidence, Outcome
+from soak.load import PLAYERS
 
 _MOVES_A_CALL = 1000
-_REPORTING_SECONDS = 15
+_REPORT_TIMEOUT = 15
 
 
 async def read_outcome(client: AsyncClient, table_id: str) -> Outcome | None:
@@ -37,7 +37,7 @@ async def _replay(client: AsyncClient, export: m.ExportTableResponse) -> m.GameS
 
 async def read_reputations(client: AsyncClient, evidence: Evidence) -> None:
     """A game may reach its profiles a few seconds after its end, so a shortfall is read again."""
-    deadline = time.monotonic() + _REPORTING_SECONDS
+    deadline = time.monotonic() + _REPORT_TIMEOUT
     while True:
         evidence.profiles = [(await client.get_reputation(name)).reputation for name in PLAYERS]
         evidence.thumbs = [

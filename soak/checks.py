@@ -1,4 +1,4 @@
-"""The promises that a run must have kept. Each check yields a line for each breach."""
+"""The invariants of a run. Each check yields a line for each breach."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from rulekeeper_client import messages as m
-from soak.evidence import Evidence, Outcome, Sighting, TableStory
+from soak.evidence import Evidence, Observation, Outcome, TableHistory
 
 MAX_GROWTH = 0.05
 MAX_GROWTH_WHILE_CACHES_FILL = 0.10
@@ -15,43 +15,43 @@ MAX_PAUSE_SECONDS = 10
 
 
 def moves_are_logged_once(evidence: Evidence) -> Iterator[str]:
-    for story in evidence.tables:
-        if story.outcome:
-            yield from _compare_moves(story, story.outcome)
-            yield from _compare_undos(story, story.outcome)
+    for history in evidence.tables:
+        if history.outcome:
+            yield from _compare_moves(history, history.outcome)
+            yield from _compare_undos(history, history.outcome)
         else:
-            yield f"{story.id} is gone"
+            yield f"{history.id} is gone"
 
 
-def _compare_moves(story: TableStory, outcome: Outcome) -> Iterator[str]:
+def _compare_moves(history: TableHistory, outcome: Outcome) -> Iterator[str]:
     entries = [entry for entry in outcome.log if entry.move]
     moves = {entry.table.etag: entry.move for entry in entries}
     # A spectator's log conceals secret moves. The export has them, unless they were taken back.
-    for entry, move in zip(_standing(outcome), outcome.export.moves, strict=False):
+    for entry, move in zip(_surviving_moves(outcome), outcome.export.moves, strict=False):
         moves[entry.table.etag] = move
-    for ack in story.acknowledgements:
+    for ack in history.acknowledgements:
         if not (logged := moves.get(ack.etag)):
-            yield f"{story.id} lost the acknowledged move {ack.notation!r}"
+            yield f"{history.id} lost the acknowledged move {ack.notation!r}"
         elif logged.seat != ack.seat or logged.notation not in (ack.notation, ""):
-            yield f"{story.id} logged {logged} for {(ack.seat, ack.notation)}"
+            yield f"{history.id} logged {logged} for {(ack.seat, ack.notation)}"
 
     # Players retry until they are answered, so each move of theirs has one acknowledgement.
-    counts = Counter(ack.etag for ack in story.acknowledgements)
+    counts = Counter(ack.etag for ack in history.acknowledgements)
     for entry in entries:
         seat, count = entry.table.seats[entry.move.seat - 1], counts[entry.table.etag]
         if is_person(seat) and count != 1:
-            yield f"{story.id} version {entry.table.version} was acknowledged {count} times"
+            yield f"{history.id} version {entry.table.version} was acknowledged {count} times"
 
 
-def _compare_undos(story: TableStory, outcome: Outcome) -> Iterator[str]:
+def _compare_undos(history: TableHistory, outcome: Outcome) -> Iterator[str]:
     kept = {entry.table.etag for entry in outcome.log}
-    for step in story.undo_steps:
+    for step in history.undo_steps:
         if step.etag not in kept:
-            yield f"{story.id} lost an acknowledged step of an undo"
-    asked = {step.etag for step in story.undo_steps}
+            yield f"{history.id} lost an acknowledged step of an undo"
+    asked = {step.etag for step in history.undo_steps}
     for table in undos(outcome):
         if table.etag not in asked:
-            yield f"{story.id} version {table.version} took moves back unasked"
+            yield f"{history.id} version {table.version} took moves back unasked"
 
 
 def undos(outcome: Outcome) -> list[m.Table]:
@@ -60,7 +60,7 @@ def undos(outcome: Outcome) -> list[m.Table]:
     return [after for before, after in pairwise(tables) if after.move_count < before.move_count]
 
 
-def _standing(outcome: Outcome) -> list[m.WatchTableResponse]:
+def _surviving_moves(outcome: Outcome) -> list[m.WatchTableResponse]:
     """The log's entries for the moves that were not taken back."""
     entries = []
     for entry in outcome.log:
@@ -76,32 +76,32 @@ def is_person(seat: m.Seat) -> bool:
 
 
 def logs_replay(evidence: Evidence) -> Iterator[str]:
-    for story in evidence.tables:
-        if not (outcome := story.outcome):
+    for history in evidence.tables:
+        if not (outcome := history.outcome):
             continue
         table = outcome.export.table
         if [entry.table.version for entry in outcome.log] != list(range(1, table.version + 1)):
-            yield f"{story.id} has a log that is not versions 1 to {table.version}"
-        movers = [entry.move.seat for entry in _standing(outcome)]
+            yield f"{history.id} has a log that is not versions 1 to {table.version}"
+        movers = [entry.move.seat for entry in _surviving_moves(outcome)]
         if movers != [move.seat for move in outcome.export.moves]:
-            yield f"{story.id} exports other moves than its log has"
+            yield f"{history.id} exports other moves than its log has"
         if outcome.replayed != outcome.export.state:
-            yield f"{story.id} does not replay to its state"
+            yield f"{history.id} does not replay to its state"
 
 
 def watchers_saw_every_version(evidence: Evidence) -> Iterator[str]:
-    for story in evidence.tables:
-        if story.outcome:
-            etags = [entry.table.etag for entry in story.outcome.log]
-            for way, sightings in story.watchers.items():
-                for breach in _follow(evidence, sightings, etags):
-                    yield f"{story.id}: the watcher by {way} {breach}"
+    for history in evidence.tables:
+        if history.outcome:
+            etags = [entry.table.etag for entry in history.outcome.log]
+            for transport, observations in history.watchers.items():
+                for breach in _follow(evidence, observations, etags):
+                    yield f"{history.id}: the watcher by {transport} {breach}"
 
 
-def _follow(evidence: Evidence, sightings: list[Sighting], etags: list[str]) -> Iterator[str]:
+def _follow(evidence: Evidence, observations: list[Observation], etags: list[str]) -> Iterator[str]:
     kept = set(etags)
     version, holds_lost_version = 0, False
-    for seen in sightings:
+    for seen in observations:
         is_lost = seen.etag not in kept
         if is_lost and not evidence.is_in_failover(seen.stored):
             yield f"saw a version {seen.version} that is not in the log"
@@ -113,12 +113,12 @@ def _follow(evidence: Evidence, sightings: list[Sighting], etags: list[str]) -> 
         elif holds_lost_version and not is_lost:
             yield f"was not told that version {version} was lost"
         version, holds_lost_version = seen.version, is_lost
-    if [seen.etag for seen in sightings[-1:]] != etags[-1:]:
+    if [seen.etag for seen in observations[-1:]] != etags[-1:]:
         yield f"stopped at version {version}, which is not the end"
 
 
 def reputations_add_up(evidence: Evidence) -> Iterator[str]:
-    ended = [story.outcome.export.table for story in evidence.tables if story.outcome]
+    ended = [history.outcome.export.table for history in evidence.tables if history.outcome]
     tables = [table for table in ended if len(_players_at(table)) >= 2]
     thumbs = Counter((given.target_id, given.thumb) for given in evidence.thumbs)
     for profile in evidence.profiles:
@@ -180,7 +180,7 @@ def memory_by_thirds(evidence: Evidence) -> tuple[float, float]:
 
 def nothing_went_wrong(evidence: Evidence) -> Iterator[str]:
     yield from evidence.errors
-    if not any(story.acknowledgements for story in evidence.tables):
+    if not any(history.acknowledgements for history in evidence.tables):
         yield "no move was played"
 
 

@@ -1,4 +1,4 @@
-"""Three replicas behind load balancers, and the ways to break them.
+"""Three replicas behind load balancers, and the faults that can be injected into them.
 
 Each fault blocks until what it broke is running again.
 """
@@ -12,8 +12,8 @@ from pathlib import Path
 import psutil
 
 from harness.relay import Relay
+from harness.replicas import API_KEY, Replica
 from soak.redises import REDIS_REPLICAS, TOPOLOGIES, FailingRedis
-from tests.support.replicas import API_KEY, Replica
 
 _REPLICAS = 3
 _GRPC_BALANCERS = 9
@@ -30,17 +30,19 @@ def deployed(folder: Path, redis: str) -> Iterator["Deployment"]:
 class Deployment:
     def __init__(self, folder: Path, redis: str, stack: ExitStack) -> None:
         self._folder, self._stack = folder, stack
-        self.redis = FailingRedis(stack.enter_context(TOPOLOGIES[redis](folder, REDIS_REPLICAS)))
+        servers = TOPOLOGIES[redis](folder, REDIS_REPLICAS)
+        stack.enter_context(servers)
+        self.redis = FailingRedis(servers)
         launched = [self._launch() for _ in range(_REPLICAS)]
         self._replicas = [stack.enter_context(replica) for replica in launched]
         self._grpc_balancers = [stack.enter_context(Relay()) for _ in range(_GRPC_BALANCERS)]
         self._http_balancer = stack.enter_context(Relay())
-        self._aim_balancers()
+        self._update_balancers()
         self.grpc_addresses = [balancer.address for balancer in self._grpc_balancers]
         self.http_url = f"http://{self._http_balancer.address}"
 
     def megabytes(self) -> float:
-        """The resident memory of the first replica, which is spared so that a leak can show."""
+        """The resident memory of the first replica. It is never killed, so a leak can show."""
         return psutil.Process(self._replicas[0].process.pid).memory_info().rss / 1e6
 
     def errors(self) -> list[str]:
@@ -53,7 +55,7 @@ class Deployment:
         number = random.randrange(1, _REPLICAS)
         self._replicas[number].kill()
         self._replicas[number] = self._stack.enter_context(self._launch())
-        self._aim_balancers()
+        self._update_balancers()
 
     def cut_clients_off(self) -> None:
         for balancer in (*self._grpc_balancers, self._http_balancer):
@@ -66,7 +68,7 @@ class Deployment:
         self._stack.callback(replica.kill)
         return replica
 
-    def _aim_balancers(self) -> None:
+    def _update_balancers(self) -> None:
         for balancer in self._grpc_balancers:
             balancer.targets = [replica.grpc for replica in self._replicas]
         self._http_balancer.targets = [each.http.removeprefix("http://") for each in self._replicas]

@@ -27,12 +27,14 @@ class Acknowledgement:
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Observation:
+    """One update, as a watcher received it."""
+
     version: int
     etag: str
     is_snapshot: bool
     stored: Span
-    """From the making of the version to its arrival at the watcher."""
+    """The interval in which it was stored: from its creation to its arrival at the watcher."""
 
 
 @dataclass(frozen=True)
@@ -46,20 +48,24 @@ class Outcome:
 
 
 @dataclass
-class TableStory:
+class TableHistory:
+    """What clients were told about one table."""
+
     id: str
     acknowledgements: list[Acknowledgement] = field(default_factory=list)
-    """Those of moves."""
+    """One for each move that a client made."""
     undo_steps: list[Acknowledgement] = field(default_factory=list)
-    watchers: dict[str, list[Sighting]] = field(default_factory=dict)
-    """What each watcher saw, by the name of its way of watching."""
+    watchers: dict[str, list[Observation]] = field(default_factory=dict)
+    """What each watcher saw, by the name of its transport."""
     outcome: Outcome | None = None
     """None if the table is gone."""
 
 
 @dataclass
 class Evidence:
-    tables: list[TableStory] = field(default_factory=list)
+    """All that a run recorded, and the only input of the checks."""
+
+    tables: list[TableHistory] = field(default_factory=list)
     failovers: list[Span] = field(default_factory=list)
     """While each lasts, a reader may see a change that is never acknowledged."""
     mild_faults: list[Span] = field(default_factory=list)
@@ -67,7 +73,7 @@ class Evidence:
     pauses: list[Span] = field(default_factory=list)
     """How long each move waited that was told UNAVAILABLE."""
     traffic: dict[str, Counter[str]] = field(default_factory=dict)
-    """The moves, retries, updates and resumptions of each way of playing."""
+    """The moves, retries, updates and resumptions of each transport."""
     profiles: list[m.Reputation] = field(default_factory=list)
     thumbs: list[m.GivenThumb] = field(default_factory=list)
     megabytes: list[float] = field(default_factory=list)

@@ -8,14 +8,17 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
 
 from harness.programs import wait_for
+from harness.redis_servers import RedisServer
 from harness.redis_topologies import RedisCluster, SentinelGroup, follows
 from soak.checks import MAX_PAUSE_SECONDS
 from soak.evidence import Span
 
-TOPOLOGIES = {"sentinel": SentinelGroup, "cluster": RedisCluster}
+TOPOLOGIES: dict[str, type[SentinelGroup | RedisCluster]] = {
+    "sentinel": SentinelGroup,
+    "cluster": RedisCluster,
+}
 REDIS_REPLICAS = 2
 """With two, one goes on acknowledging an old primary while the other is promoted."""
 
@@ -26,8 +29,8 @@ _HASTY_MS, _PATIENT_MS = 1500, 60_000
 class FailingRedis:
     """In a Cluster, the other two primaries stay up."""
 
-    def __init__(self, servers: Any) -> None:
-        self.url: str = servers.url
+    def __init__(self, servers: SentinelGroup | RedisCluster) -> None:
+        self.url = servers.url
         self.failovers: list[Span] = []
         self.mild_faults: list[Span] = []
         self._servers = servers
@@ -98,14 +101,14 @@ class FailingRedis:
     def _wait_for_successor(self) -> None:
         servers, old = self._servers, self._servers.primary
 
-        def successor() -> Any:
+        def successor() -> RedisServer | None:
             named = servers.agreed_primary()
             return named if named is not old else None
 
         servers.primary = wait_for(successor, "the failover")
         servers.replicas = [old if each is servers.primary else each for each in servers.replicas]
 
-    def _start_as_replica(self, server: Any) -> None:
+    def _start_as_replica(self, server: RedisServer) -> None:
         if isinstance(self._servers, SentinelGroup):
             with (server.folder / "redis.conf").open("a") as config:
                 config.write(f"replicaof 127.0.0.1 {self._servers.primary.port}\n")

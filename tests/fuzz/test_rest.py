@@ -6,8 +6,9 @@ from urllib.parse import quote
 
 import httpx
 
-from fuzz.scenery import API_KEY, Scenery, field_names, spoiled
-from tests.support.replicas import Replica
+from fuzz.fixtures import FixtureFactory, field_names
+from fuzz.mutation import mutate_json
+from tests.support.replicas import API_KEY, Replica
 
 DAMAGED_REQUESTS = 15
 
@@ -34,11 +35,11 @@ def damaged(path, fields, every_field, random):
     """Spoil a variable of the path, or a field, even one that a sound request leaves out."""
     if path and random.random() < 0.15:
         name = random.choice(list(path))
-        return path | {name: spoiled(path[name], random)}, fields
+        return path | {name: mutate_json(path[name], random)}, fields
     if every_field and random.random() < 0.5:
         name = random.choice(every_field)
-        return path, fields | {name: spoiled(fields.get(name, "1"), random)}
-    return path, spoiled(fields, random)
+        return path, fields | {name: mutate_json(fields.get(name, "1"), random)}
+    return path, mutate_json(fields, random)
 
 
 def test_every_route_can_succeed_and_none_fails_on_a_damaged_request(tmp_path):
@@ -48,11 +49,11 @@ def test_every_route_can_succeed_and_none_fails_on_a_damaged_request(tmp_path):
         Replica(tmp_path, api_keys=API_KEY, bot_workers=1, bot_effort=1) as server,
         httpx.Client(base_url=server.http, headers=headers, timeout=60, trust_env=False) as client,
     ):
-        document, scenery = client.get("/openapi.json").json(), Scenery(client, random)
+        document, factory = client.get("/openapi.json").json(), FixtureFactory(client, random)
         for template, verbs in document["paths"].items():
             for verb, operation in verbs.items():
                 method = operation["operationId"]
-                sound = scenery.fitting_scene(method).values_for(operation, document)
+                sound = factory.valid_fixture(method).values_for(operation, document)
                 names = field_names(operation, document)
                 status, body = send(client, verb, template, *sound)
                 if status != 200:

@@ -11,9 +11,9 @@ from rulekeeper_client import AsyncClient
 from rulekeeper_client import messages as m
 from soak import checks
 from soak.audit import read_outcome, read_reputations
-from soak.crowd import PLAYERS, Crowd
-from soak.evidence import Acknowledgement, Evidence, Sighting, Span, TableStory
-from soak.run import open_ways
+from soak.evidence import Acknowledgement, Evidence, Observation, Span, TableHistory
+from soak.load import PLAYERS, LoadGenerator
+from soak.run import open_transports
 from tests.support.replicas import API_KEY
 
 DURING, AFTER = Span(10, 11), Span(12, 13)
@@ -21,23 +21,25 @@ DURING, AFTER = Span(10, 11), Span(12, 13)
 
 
 async def play_one_game(server):
-    """It is played and watched in every way, and its fourth move is taken back."""
+    """It is played and watched over every transport, and its fourth move is taken back."""
     evidence = Evidence(failovers=[DURING], megabytes=[60, 70, 80, 81, 80, 82])
     async with AsyncClient(server.grpc, token=API_KEY) as client, AsyncExitStack() as stack:
         seats = [m.SeatAssignment(player_id=name) for name in PLAYERS[:2]]
         table = (await client.create_table(game="lits", seats=seats)).table
-        story = TableStory(table.id)
-        evidence.tables.append(story)
-        ways = await open_ways([client], server.http, stack)
-        for [way] in [*ways.values(), ways["REST"]]:
+        history = TableHistory(table.id)
+        evidence.tables.append(history)
+        transports = await open_transports([client], server.http, stack)
+        for [transport] in [*transports.values(), transports["REST"]]:
             move = (await client.suggest_table_move(table.id, bot="random")).move
-            etag = await way.play(table.id, move, "")
-            story.acknowledgements.append(Acknowledgement(etag, move.seat, move.notation))
+            etag = await transport.play(table.id, move, "")
+            history.acknowledgements.append(Acknowledgement(etag, move.seat, move.notation))
         await client.request_undo(table.id, seat=move.seat)
         undone = (await client.answer_undo(table.id, seat=3 - move.seat, consent=True)).table
-        story.undo_steps.append(Acknowledgement(undone.etag, 3 - move.seat, ""))
-        await Crowd([client], ways, evidence, resignation_share=0, undo_share=0).see_through(story)
-        story.outcome = await read_outcome(client, table.id)
+        history.undo_steps.append(Acknowledgement(undone.etag, 3 - move.seat, ""))
+        await LoadGenerator(
+            [client], transports, evidence, resignation_share=0, undo_share=0
+        ).play_to_end(history)
+        history.outcome = await read_outcome(client, table.id)
         await read_reputations(client, evidence)
     return evidence
 
@@ -53,7 +55,7 @@ def evidence(played):
 
 
 @pytest.fixture
-def story(evidence):
+def history(evidence):
     return evidence.tables[0]
 
 
@@ -61,60 +63,60 @@ def breaches(evidence):
     return "\n".join(line for check in checks.CHECKS.values() for line in check(evidence))
 
 
-def test_a_sound_run_passes(evidence, story):
-    assert len(story.acknowledgements) - 1 == story.outcome.export.table.move_count > 5
-    assert len(story.watchers) == 3
+def test_a_sound_run_passes(evidence, history):
+    assert len(history.acknowledgements) - 1 == history.outcome.export.table.move_count > 5
+    assert len(history.watchers) == 3
     assert breaches(evidence) == ""
 
 
-def test_a_lost_move_is_caught(evidence, story):
-    story.acknowledgements.append(replace(story.acknowledgements[2], etag="lost"))
+def test_a_lost_move_is_caught(evidence, history):
+    history.acknowledgements.append(replace(history.acknowledgements[2], etag="lost"))
     assert "lost the acknowledged move" in breaches(evidence)
 
 
 def test_a_lost_table_is_caught(evidence):
-    evidence.tables.append(TableStory("late"))
+    evidence.tables.append(TableHistory("late"))
     assert breaches(evidence) == "late is gone"
 
 
-def test_a_move_that_was_played_again_unasked_is_caught(evidence, story):
-    del story.acknowledgements[2]
+def test_a_move_that_was_played_again_unasked_is_caught(evidence, history):
+    del history.acknowledgements[2]
     assert "version 4 was acknowledged 0 times" in breaches(evidence)
 
 
-def test_two_moves_acknowledged_as_one_version_are_caught(evidence, story):
-    story.acknowledgements.append(story.acknowledgements[2])
+def test_two_moves_acknowledged_as_one_version_are_caught(evidence, history):
+    history.acknowledgements.append(history.acknowledgements[2])
     assert "version 4 was acknowledged 2 times" in breaches(evidence)
 
 
-def test_a_move_logged_as_another_is_caught(evidence, story):
-    story.acknowledgements[2] = replace(story.acknowledgements[2], notation="another")
+def test_a_move_logged_as_another_is_caught(evidence, history):
+    history.acknowledgements[2] = replace(history.acknowledgements[2], notation="another")
     assert "'another')" in breaches(evidence)
 
 
-def test_a_move_that_was_taken_back_is_still_checked(evidence, story):
-    story.acknowledgements[3] = replace(story.acknowledgements[3], notation="another")
+def test_a_move_that_was_taken_back_is_still_checked(evidence, history):
+    history.acknowledgements[3] = replace(history.acknowledgements[3], notation="another")
     assert "'another')" in breaches(evidence)
 
 
-def test_an_undo_that_nobody_asked_for_is_caught(evidence, story):
-    story.undo_steps.clear()
+def test_an_undo_that_nobody_asked_for_is_caught(evidence, history):
+    history.undo_steps.clear()
     assert "version 7 took moves back unasked" in breaches(evidence)
 
 
-def test_a_lost_undo_is_caught(evidence, story):
-    story.undo_steps.append(Acknowledgement("lost", 1, ""))
+def test_a_lost_undo_is_caught(evidence, history):
+    history.undo_steps.append(Acknowledgement("lost", 1, ""))
     assert "lost an acknowledged step of an undo" in breaches(evidence)
 
 
-def test_a_hole_in_a_log_is_caught(evidence, story):
-    del story.outcome.log[3]
+def test_a_hole_in_a_log_is_caught(evidence, history):
+    del history.outcome.log[3]
     assert "has a log that is not versions 1 to" in breaches(evidence)
     assert "exports other moves" in breaches(evidence)
 
 
-def test_a_state_that_the_log_does_not_lead_to_is_caught(evidence, story):
-    story.outcome = replace(story.outcome, replayed=story.outcome.export.initial_state)
+def test_a_state_that_the_log_does_not_lead_to_is_caught(evidence, history):
+    history.outcome = replace(history.outcome, replayed=history.outcome.export.initial_state)
     assert "does not replay" in breaches(evidence)
 
 
@@ -130,14 +132,14 @@ def test_a_state_that_the_log_does_not_lead_to_is_caught(evidence, story):
         (lambda seen: [seen[0], replace(seen[-1], is_snapshot=True)], "which was not lost"),
     ],
 )
-def test_a_watcher_who_was_let_down_is_caught(evidence, story, tamper, breach):
-    story.watchers["PlayTable"] = tamper(story.watchers["PlayTable"])
+def test_a_watcher_who_was_let_down_is_caught(evidence, history, tamper, breach):
+    history.watchers["PlayTable"] = tamper(history.watchers["PlayTable"])
     assert breach in breaches(evidence)
 
 
-def test_a_watcher_may_see_a_version_that_a_failover_loses_if_a_snapshot_follows(evidence, story):
-    seen = story.watchers["PlayTable"]
-    seen[2] = Sighting(3, "lost", False, DURING)
+def test_a_watcher_may_see_a_version_that_a_failover_loses_if_a_snapshot_follows(evidence, history):
+    seen = history.watchers["PlayTable"]
+    seen[2] = Observation(3, "lost", False, DURING)
     assert "was not told that version 3 was lost" in breaches(evidence)
     seen[3] = replace(seen[3], is_snapshot=True)
     assert breaches(evidence) == ""

@@ -7,14 +7,12 @@ from typing import Any, NamedTuple
 import httpx
 from google.protobuf.json_format import MessageToDict
 
-from fuzz.mutation import mutate_text
-from fuzz.playing import REGISTRY, moments
+from fuzz.playing import REGISTRY, sample_turns
+from harness.replicas import API_KEY
 from rulekeeper.engine.moves import write_typed
 from rulekeeper.v1.game_pb2 import Move
 
 Json = dict[str, Any]
-
-API_KEY = "key-for-the-fuzzer-0123456789"
 
 _PLAYERS = ("ann", "bob", "cy")
 _STAGES = ("lobby", "playing", "moved", "undoing", "ended")
@@ -26,7 +24,9 @@ _STAGE_FOR = {
 }
 
 
-class Scene(NamedTuple):
+class Fixture(NamedTuple):
+    """A credential and real values, from which a valid request to any method can be built."""
+
     token: str
     fields: Json
     """A value that makes sense here for each field, by its name in a path or in JSON."""
@@ -43,7 +43,9 @@ class Scene(NamedTuple):
         return {name: real[name] for name in path}, {n: real[n] for n in names if n in real}
 
 
-class Scenery:
+class FixtureFactory:
+    """Creates a table on the server for each fixture, and plays it to the stage wanted."""
+
     def __init__(self, client: httpx.Client, random: Random) -> None:
         self._client = client
         self._random = random
@@ -51,25 +53,27 @@ class Scenery:
         self._player_token = self._call("POST", "players/ann:issueToken", rights)["token"]
         self._strings = self._call("GET", "languages/de/strings")["strings"]
 
-    def scene(self, method: str) -> Scene:
+    def fixture(self, method: str) -> Fixture:
         """A new table and a credential. Most suit the method, and the rest are left to chance."""
         random = self._random
         if random.random() < 0.6:
-            return self.fitting_scene(method)
-        scene, seat_token = self._staged(random.choice(REGISTRY.games).id, random.choice(_STAGES))
-        return scene._replace(token=random.choice((API_KEY, self._player_token, seat_token)))
+            return self.valid_fixture(method)
+        fixture, seat_token = self._at_stage(
+            random.choice(REGISTRY.games).id, random.choice(_STAGES)
+        )
+        return fixture._replace(token=random.choice((API_KEY, self._player_token, seat_token)))
 
-    def fitting_scene(self, method: str) -> Scene:
-        """One in which the method succeeds."""
+    def valid_fixture(self, method: str) -> Fixture:
+        """A fixture with which the method succeeds."""
         stage = _STAGE_FOR.get(method, "playing")
         # In the other games, a move that reveals something cannot be taken back.
         game = "lits" if "Undo" in method else self._random.choice(REGISTRY.games).id
-        scene, _ = self._staged(game, stage)
+        fixture, _ = self._at_stage(game, stage)
         if method == "JoinTable":
-            scene.at_table.update(seat=3, playerId="cy")
-        return scene
+            fixture.at_table.update(seat=3, playerId="cy")
+        return fixture
 
-    def _staged(self, game: str, stage: str) -> tuple[Scene, str]:
+    def _at_stage(self, game: str, stage: str) -> tuple[Fixture, str]:
         """A table at this stage, and its first seat's token."""
         seats = [{"playerId": "ann"}, {"playerId": "bob"}]
         if stage == "lobby":
@@ -81,7 +85,7 @@ class Scenery:
         at_table = self._advance(table, stage)
         fields = self._stateless_fields(game) | {"table_id": created["table"]["id"], "seats": seats}
         fields["record"] = self._client.get(f"/v1/{table}:export").json().get("record", "")
-        return Scene(API_KEY, fields, at_table), created["seatTokens"][0]["token"]
+        return Fixture(API_KEY, fields, at_table), created["seatTokens"][0]["token"]
 
     def _advance(self, table: str, stage: str) -> Json:
         """Play up to the stage. Return the seat that acts next and, if it has one, its move."""
@@ -102,7 +106,7 @@ class Scenery:
 
     def _stateless_fields(self, game: str) -> Json:
         random = self._random
-        match, made = random.choice(moments(game))
+        match, made = random.choice(sample_turns(game))
         move = Move(seat=made.seat, notation=made.notation)
         if random.random() < 0.5:
             write_typed(match.game, move)
@@ -152,15 +156,3 @@ def field_names(operation: Json, document: Json) -> list[str]:
 
 def _parameters(operation: Json, place: str) -> list[str]:
     return [each["name"] for each in operation.get("parameters", ()) if each["in"] == place]
-
-
-def spoiled(value: Any, random: Random) -> Any:
-    """A copy of a JSON value with one part of it changed."""
-    if value and isinstance(value, dict | list) and random.random() < 0.9:
-        at: Any = random.choice(list(value) if isinstance(value, dict) else range(len(value)))
-        copy = value.copy()
-        copy[at] = spoiled(value[at], random)
-        return copy
-    if isinstance(value, str) and random.random() < 0.7:
-        return mutate_text(value.encode(), random).decode(errors="replace")
-    return random.choice((None, True, -1, 2**31, 1.5, 1e300, "", "\ud800", [], [None], {}))

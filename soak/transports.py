@@ -1,4 +1,4 @@
-"""The three ways to play a move and to watch a table, each recovering as the docs advise."""
+"""Three transports for moves and watches, each of which recovers as the docs advise."""
 
 import asyncio
 import json
@@ -26,11 +26,14 @@ _Outbox = asyncio.Queue[m.Instruction | None]
 _PAUSE_SECONDS = 0.2
 
 
-class Way(ABC):
-    """A subclass tries once. This retries a move by its request id, and resumes by etag."""
+class Transport(ABC):
+    """Retries a move by its request id, and resumes a watch by its etag.
+
+    A template method: a subclass makes one attempt, in `_play` and `_watch`.
+    """
 
     def __init__(self) -> None:
-        self.tally: Counter[str] = Counter()
+        self.counts: Counter[str] = Counter()
         self.pauses: list[Span] = []
         """For each move that had to be retried, from its first try to its acknowledgement."""
 
@@ -42,11 +45,11 @@ class Way(ABC):
             try:
                 made = await self._play(request)
             except UnavailableError:
-                self.tally["retries"] += 1
+                self.counts["retries"] += 1
                 was_retried = True
                 await asyncio.sleep(_PAUSE_SECONDS)
             else:
-                self.tally["moves"] += 1
+                self.counts["moves"] += 1
                 if was_retried:
                     self.pauses.append(Span(sent, time.time()))
                 return made
@@ -60,13 +63,13 @@ class Way(ABC):
             )
             try:
                 async for update in self._watch(request):
-                    self.tally["updates"] += 1
+                    self.counts["updates"] += 1
                     etag, is_over = update.table.etag, update.table.phase == m.Phase.ENDED
                     yield update
                 if not is_over:
                     raise RulekeeperError("UNKNOWN", "a watch ended before its table did")
             except UnavailableError:
-                self.tally["resumptions"] += 1
+                self.counts["resumptions"] += 1
                 await asyncio.sleep(_PAUSE_SECONDS)
 
     @abstractmethod
@@ -76,7 +79,7 @@ class Way(ABC):
     def _watch(self, request: m.WatchTableRequest) -> Updates: ...
 
 
-class SingleCalls(Way):
+class GrpcCalls(Transport):
     """PlayMove and WatchTable. The client recovers by itself, so its retries are not counted."""
 
     def __init__(self, client: AsyncClient) -> None:
@@ -98,7 +101,7 @@ class SingleCalls(Way):
         )
 
 
-class SharedStream(Way):
+class SharedStream(Transport):
     """One PlayTable stream for many tables. It works while `keep_open` runs."""
 
     def __init__(self, client: AsyncClient) -> None:
@@ -158,7 +161,7 @@ async def _batches(outbox: _Outbox) -> AsyncIterator[m.PlayTableRequest]:
         yield m.PlayTableRequest(instructions=list(filter(None, waiting)))
 
 
-class Rest(Way):
+class Rest(Transport):
     """POSTs and server-sent events."""
 
     def __init__(self, http: httpx.AsyncClient) -> None:

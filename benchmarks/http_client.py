@@ -1,4 +1,4 @@
-"""The least HTTP client that will do.
+"""A minimal HTTP client, which can only POST.
 
 A full one costs several times what the server does, and so would measure a server that is idle
 and cold between calls, which the gRPC rows do not.
