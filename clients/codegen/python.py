@@ -100,7 +100,7 @@ def _methods_of(rpc: api.Rpc, *, is_async: bool) -> Iterator[str]:
         requests = f"Iterable[{source}]" + f" | AsyncIterable[{source}]" * is_async
         yield f"    def {name}(self, requests: {requests}) -> {stream.format(reply)}:"
         yield _docstring(summary, 2)
-        yield f"        return self._converse({constant}, requests)\n"
+        yield f"        return self._bidi_stream({constant}, requests)\n"
     elif method.server_streaming:
         if method.name != "WatchTable":
             raise SystemExit(f"the Python client does not know how to resume {method.name}")
@@ -116,7 +116,7 @@ def _methods_of(rpc: api.Rpc, *, is_async: bool) -> Iterator[str]:
             rpc,
             f"def iter_{name.removeprefix('list_')}",
             [field for field in fields if field.name != "page_token"],
-            stream.format(_one(items, "m.")),
+            stream.format(_element_type(items, "m.")),
             f"Yields the {items.name} of every page of `{name}`, fetching each when it is reached.",
             f"self._items({constant}, request, {items.name!r})",
         )
@@ -147,8 +147,8 @@ def _method(
 def _annotation(field: Any, prefix: str = "", *, is_argument: bool = False) -> str:
     if values := api.map_values(field):
         key = field.message_type.fields_by_name["key"]
-        return f"Mapping[{_one(key, prefix)}, {_one(values, prefix)}]"
-    one = _one(field, prefix)
+        return f"Mapping[{_element_type(key, prefix)}, {_element_type(values, prefix)}]"
+    one = _element_type(field, prefix)
     if is_argument and one == f"{prefix}Move":
         one += " | str"
     if field.is_repeated:
@@ -156,7 +156,7 @@ def _annotation(field: Any, prefix: str = "", *, is_argument: bool = False) -> s
     return f"{one} | None" if field.has_presence and not field.message_type else one
 
 
-def _one(field: Any, prefix: str) -> str:
+def _element_type(field: Any, prefix: str) -> str:
     if kind := field.message_type or field.enum_type:
         return _CONVERTED.get(kind.full_name) or prefix + api.type_name(kind)
     return "bytes" if field.type == Field.TYPE_BYTES else _SCALARS.get(field.cpp_type, "int")

@@ -28,7 +28,7 @@ _WELL_KNOWN = {
 }
 # Which of a game's messages a payload is, by the name of the field that holds it.
 _PAYLOADS = {"data": "State", "typed": "Move", "view": "View", "components": "Components"}
-# Proto3 cannot say that a message field is always set. These are, in any response but the one.
+# Proto3 cannot say that a message field is always set. These are, except in _SPARSE_RESPONSE.
 _ALWAYS_SET = {
     *("comment", "expire_time", "game", "language", "notation", "overall", "reputation"),
     *("seat_token", "state", "status", "table", "translation", "translator", "view"),
@@ -81,14 +81,14 @@ def _may_be_absent(field: Any) -> bool:
 
 def _type(field: Any) -> str:
     if values := api.map_values(field):
-        return f"{{ [key: string]: {_one(values)} }}"
-    one = _one(field)
+        return f"{{ [key: string]: {_element_type(values)} }}"
+    one = _element_type(field)
     if not field.is_repeated:
         return one
     return f"({one})[]" if " " in one else f"{one}[]"
 
 
-def _one(field: Any) -> str:
+def _element_type(field: Any) -> str:
     kind = field.message_type or field.enum_type
     if not kind:
         return _SCALARS.get(field.cpp_type, "number")
@@ -134,33 +134,33 @@ def _methods_of(rpc: api.Rpc) -> Iterator[str]:
     request = f"Input<m.{method.input_type.name}>"
     request += f" & Pick<m.{method.input_type.name}, {required}>" if required else ""
 
-    def head(name: str, returns: str, request: str = request) -> str:
+    def signature(name: str, returns: str, request: str = request) -> str:
         return f"{name}(\n  request: {request},\n  options?: CallOptions,\n): {returns}"
 
-    def whole(name: str, returns: str, call: str) -> str:
+    def definition(name: str, returns: str, call: str) -> str:
         defaulted = request if required else f"{request} = {{}}"
-        return f"{head(name, returns, defaulted)} {{\n  return this.{call};\n}}"
+        return f"{signature(name, returns, defaulted)} {{\n  return this.{call};\n}}"
 
     arguments = f"routes.{name}, request, options"
     if method.server_streaming:
         if method.name != "WatchTable":
             raise SystemExit(f"the TypeScript client does not know how to resume {method.name}")
         call = f"watch(routes.{name}, routes.getTable, request, options)"
-        yield f"{doc}\n{whole(name, f'AsyncGenerator<{reply}, void>', call)}"
+        yield f"{doc}\n{definition(name, f'AsyncGenerator<{reply}, void>', call)}"
     elif rpc.takes("validate_only"):
-        real = head(name, f"Promise<{reply}>", f"{request} & {{ validateOnly?: false }}")
+        real = signature(name, f"Promise<{reply}>", f"{request} & {{ validateOnly?: false }}")
         partial = f"Promise<Partial<{reply}>>"
         trial = f"{_doc('With `validateOnly`, the reply lacks what only a real change gives.')}\n"
-        trial += head(name, partial)
-        yield f"{doc}\n{real};\n{trial};\n{whole(name, partial, f'call({arguments})')}"
+        trial += signature(name, partial)
+        yield f"{doc}\n{real};\n{trial};\n{definition(name, partial, f'call({arguments})')}"
     else:
-        yield f"{doc}\n{whole(name, f'Promise<{reply}>', f'call({arguments})')}"
+        yield f"{doc}\n{definition(name, f'Promise<{reply}>', f'call({arguments})')}"
 
     if items := rpc.paged_field:
         summary = f"Yields the {items.json_name} of every page of {{@link {name}}}."
         call = f'items("{items.json_name}", {arguments})'
-        returns = f"AsyncGenerator<m.{_one(items)}, void>"
-        yield f"{_doc(summary)}\n{whole('iter' + name.removeprefix('list'), returns, call)}"
+        returns = f"AsyncGenerator<m.{_element_type(items)}, void>"
+        yield f"{_doc(summary)}\n{definition('iter' + name.removeprefix('list'), returns, call)}"
 
 
 def _name(rpc: api.Rpc) -> str:

@@ -1,14 +1,14 @@
-// Shows the screen that the address names.
+// Shows the screen that the route names.
 
 import { homeScreen } from "./home/screen.js";
-import { address } from "./page/address.js";
+import { currentRoute } from "./page/router.js";
 import { callPanel } from "./page/call-panel.js";
 import { h, mount, redraw } from "./page/dom.js";
 import { header } from "./page/header.js";
-import { identity, recognise } from "./page/identity.js";
+import { identity, restoreIdentity } from "./page/identity.js";
 import { dismiss, noticeBar, reporting } from "./page/notices.js";
-import { loadTexts, t } from "./page/texts.js";
-import { credentialFor, keepLinkToken } from "./table/keyring.js";
+import { loadTexts, t } from "./page/i18n.js";
+import { credentialFor, saveLinkToken } from "./table/tokens.js";
 import { tableScreen } from "./table/screen.js";
 import { workbenchScreen } from "./workbench/screen.js";
 
@@ -20,14 +20,14 @@ async function open() {
   leaving = new AbortController();
   const { signal } = leaving;
   dismiss();
-  await reporting(recognise);
-  await reporting(keepLinkToken);
-  const place = address();
-  await loadTexts(place.table ? credentialFor(place.table, place.seats[0]) : identity.token);
+  await reporting(restoreIdentity);
+  await reporting(saveLinkToken);
+  const route = currentRoute();
+  await loadTexts(route.table ? credentialFor(route.table, route.seats[0]) : identity.token);
   if (signal.aborted) return;
 
-  const show = place.table ? tableScreen : place.translate === null ? homeScreen : workbenchScreen;
-  screen = { key: Symbol(), draw: show(place, signal) };
+  const show = route.table ? tableScreen : route.translate === null ? homeScreen : workbenchScreen;
+  screen = { key: Symbol(), draw: show(route, signal) };
   document.title = "Rulekeeper";
   scrollTo(0, 0);
   redraw();

@@ -149,13 +149,13 @@ async def test_a_watch_resumes_across_a_killed_server(connect, tmp_path):
 
 
 async def test_a_watch_outlives_the_age_limit_of_its_streams(connect, tmp_path, monkeypatch):
-    endings, pause_after = Counter(), retrying.Place.pause_after
+    endings, pause_after = Counter(), retrying.WatchCursor.pause_after
 
-    def counting(place, error):
+    def counting(cursor, error):
         endings[error.reason] += 1
-        return pause_after(place, error)
+        return pause_after(cursor, error)
 
-    monkeypatch.setattr(retrying.Place, "pause_after", counting)
+    monkeypatch.setattr(retrying.WatchCursor, "pause_after", counting)
     async with open_site(data_dir=tmp_path, max_connection_age="1s") as site:
         client = connect(site.server.grpc, token=API_KEY)
         table = (await client.create_table(**LITS)).table

@@ -1,4 +1,4 @@
-"""The four shapes of call, for asyncio."""
+"""Calls for asyncio: unary, paged, a resumable watch and a bidirectional stream."""
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Iterable
@@ -8,7 +8,7 @@ import grpc
 
 from rulekeeper_client.connection import Connection
 from rulekeeper_client.errors import from_grpc
-from rulekeeper_client.retrying import Attempts, Place
+from rulekeeper_client.retrying import Attempts, WatchCursor
 from rulekeeper_client.rpc import ReplyT, Rpc
 from rulekeeper_client.wrapping import Message
 
@@ -18,14 +18,14 @@ class AsyncCalls(Connection):
 
     async def close(self) -> None:
         """Close the connection, which ends its streams."""
-        if channel := self._line.give_up():
+        if channel := self._channel.mark_closed():
             await channel.close()
 
     async def _call(self, rpc: Rpc[ReplyT], request: Any) -> ReplyT:
         attempts = Attempts(rpc, request, self._timeout, self._retries)
         data = request.SerializeToString()
         while True:
-            send = self._line.channel.unary_unary(rpc.path)
+            send = self._channel.get().unary_unary(rpc.path)
             try:
                 reply = await send(data, metadata=self._metadata, timeout=attempts.time_left)
             except grpc.RpcError as failure:
@@ -46,41 +46,41 @@ class AsyncCalls(Connection):
             request.page_token = page.next_page_token
 
     async def _watch(self, rpc: Rpc[ReplyT], request: Any) -> AsyncGenerator[ReplyT, None]:
-        place = Place(request)
-        start = self._line.channel.unary_stream(rpc.path)
-        while not (place.is_at_end or self._line.is_closed):
+        cursor = WatchCursor(request)
+        start = self._channel.get().unary_stream(rpc.path)
+        while not (cursor.is_at_end or self._channel.is_closed):
             stream = start(request.SerializeToString(), metadata=self._metadata)
             try:
                 async for data in stream:
                     update = rpc.reply.from_bytes(data)
-                    place.advance(update)
+                    cursor.advance(update)
                     yield update
                 return
             except grpc.RpcError as failure:
-                if not self._line.is_closed:
-                    await asyncio.sleep(place.pause_after(from_grpc(failure)))
+                if not self._channel.is_closed:
+                    await asyncio.sleep(cursor.pause_after(from_grpc(failure)))
             except asyncio.CancelledError:
                 if not self._was_closed():
                     raise
             finally:
                 stream.cancel()
 
-    async def _converse(
+    async def _bidi_stream(
         self, rpc: Rpc[ReplyT], requests: Iterable[Message[Any]] | AsyncIterable[Message[Any]]
     ) -> AsyncGenerator[ReplyT, None]:
-        mistakes: list[Exception] = []
+        caller_errors: list[Exception] = []
         readers: list[asyncio.Task[Any]] = []
-        start = self._line.channel.stream_stream(rpc.path)
-        stream = start(_encoded(requests, mistakes, readers), metadata=self._metadata)
+        start = self._channel.get().stream_stream(rpc.path)
+        stream = start(_encoded(requests, caller_errors, readers), metadata=self._metadata)
         try:
             async for data in stream:
                 yield rpc.reply.from_bytes(data)
         except grpc.RpcError as failure:
-            if not self._line.is_closed:
+            if not self._channel.is_closed:
                 raise from_grpc(failure) from None
         except asyncio.CancelledError:
-            if mistakes:
-                raise mistakes[0] from None
+            if caller_errors:
+                raise caller_errors[0] from None
             if not self._was_closed():
                 raise
         finally:
@@ -92,12 +92,12 @@ class AsyncCalls(Connection):
     def _was_closed(self) -> bool:
         """Whether a CancelledError came from closing the channel, and not from the caller."""
         task = asyncio.current_task()
-        return self._line.is_closed and not (task and task.cancelling())
+        return self._channel.is_closed and not (task and task.cancelling())
 
 
 async def _encoded(
     requests: Iterable[Message[Any]] | AsyncIterable[Message[Any]],
-    mistakes: list[Exception],
+    caller_errors: list[Exception],
     readers: list[asyncio.Task[Any]],
 ) -> AsyncIterator[bytes]:
     """Notes the task that reads it, and the caller's own exception, which gRPC would hide."""
@@ -109,6 +109,6 @@ async def _encoded(
         else:
             for request in requests:
                 yield request.to_bytes()
-    except Exception as mistake:
-        mistakes.append(mistake)
+    except Exception as error:
+        caller_errors.append(error)
         raise

@@ -1,4 +1,4 @@
-"""The four shapes of call, blocking."""
+"""Blocking calls: unary, paged, a resumable watch and a bidirectional stream."""
 
 import time
 from collections.abc import Generator, Iterable, Iterator
@@ -8,7 +8,7 @@ import grpc
 
 from rulekeeper_client.connection import Connection
 from rulekeeper_client.errors import from_grpc
-from rulekeeper_client.retrying import Attempts, Place
+from rulekeeper_client.retrying import Attempts, WatchCursor
 from rulekeeper_client.rpc import ReplyT, Rpc
 from rulekeeper_client.wrapping import Message
 
@@ -18,14 +18,14 @@ class Calls(Connection):
 
     def close(self) -> None:
         """Close the connection, which ends its streams."""
-        if channel := self._line.give_up():
+        if channel := self._channel.mark_closed():
             channel.close()
 
     def _call(self, rpc: Rpc[ReplyT], request: Any) -> ReplyT:
         attempts = Attempts(rpc, request, self._timeout, self._retries)
         data = request.SerializeToString()
         while True:
-            send = self._line.channel.unary_unary(rpc.path)
+            send = self._channel.get().unary_unary(rpc.path)
             try:
                 reply = send(data, metadata=self._metadata, timeout=attempts.time_left)
             except grpc.RpcError as failure:
@@ -42,41 +42,41 @@ class Calls(Connection):
             request.page_token = page.next_page_token
 
     def _watch(self, rpc: Rpc[ReplyT], request: Any) -> Generator[ReplyT, None, None]:
-        place = Place(request)
-        start = self._line.channel.unary_stream(rpc.path)
-        while not (place.is_at_end or self._line.is_closed):
+        cursor = WatchCursor(request)
+        start = self._channel.get().unary_stream(rpc.path)
+        while not (cursor.is_at_end or self._channel.is_closed):
             stream = start(request.SerializeToString(), metadata=self._metadata)
             try:
                 for data in stream:
                     update = rpc.reply.from_bytes(data)
-                    place.advance(update)
+                    cursor.advance(update)
                     yield update
                 return
             except grpc.RpcError as failure:
-                if not self._line.is_closed:
-                    time.sleep(place.pause_after(from_grpc(failure)))
+                if not self._channel.is_closed:
+                    time.sleep(cursor.pause_after(from_grpc(failure)))
             finally:
                 stream.cancel()
 
-    def _converse(
+    def _bidi_stream(
         self, rpc: Rpc[ReplyT], requests: Iterable[Message[Any]]
     ) -> Generator[ReplyT, None, None]:
-        mistakes: list[Exception] = []
-        start = self._line.channel.stream_stream(rpc.path)
-        stream = start(_encoded(requests, mistakes), metadata=self._metadata)
+        caller_errors: list[Exception] = []
+        start = self._channel.get().stream_stream(rpc.path)
+        stream = start(_encoded(requests, caller_errors), metadata=self._metadata)
         try:
             yield from map(rpc.reply.from_bytes, stream)
         except grpc.RpcError as failure:
-            if not self._line.is_closed:
-                raise (mistakes[0] if mistakes else from_grpc(failure)) from None
+            if not self._channel.is_closed:
+                raise (caller_errors[0] if caller_errors else from_grpc(failure)) from None
         finally:
             stream.cancel()
 
 
-def _encoded(requests: Iterable[Message[Any]], mistakes: list[Exception]) -> Iterator[bytes]:
+def _encoded(requests: Iterable[Message[Any]], caller_errors: list[Exception]) -> Iterator[bytes]:
     """Notes the caller's own exception, which gRPC would hide behind a failed call."""
     try:
         yield from (request.to_bytes() for request in requests)
-    except Exception as mistake:
-        mistakes.append(mistake)
+    except Exception as error:
+        caller_errors.append(error)
         raise

@@ -1,4 +1,4 @@
-"""Where a client connects, and as whom."""
+"""A client's channel, credentials and settings."""
 
 import copy
 import os
@@ -37,8 +37,8 @@ class Connection:
             language: An accept-language value, such as "ja".
             timeout: Seconds that a call may take, retries included. Streams have no limit.
             retries: How many more times to try a call that is safe to repeat.
-            keepalive: Seconds of silence before a ping, and then before the line counts as dead.
-                The server hangs up on pings that come less than 5 seconds apart.
+            keepalive: Seconds of silence before a ping, and then before giving up on the
+                connection. The server hangs up on pings that come less than 5 seconds apart.
         """
         if address.lower().startswith(("http://", "https://")):
             raise ValueError("address is the gRPC port as HOST:PORT, not a URL; for TLS, pass tls")
@@ -46,8 +46,10 @@ class Connection:
             raise ValueError("retries cannot be negative, and keepalive must be positive")
         self._headers: dict[str, str] = {}
         self._retries = retries
-        self._adopt(... if token is None else token, language, timeout)
-        self._line = _Line(self._grpc, address, _credentials(tls), round(keepalive * 1000))
+        self._configure(... if token is None else token, language, timeout)
+        self._channel = _LazyChannel(
+            self._grpc, address, _credentials(tls), round(keepalive * 1000)
+        )
 
     def using(
         self,
@@ -61,14 +63,14 @@ class Connection:
         A token of None is an error, so that a player's missing token never falls back on your key.
         """
         other = copy.copy(self)
-        other._adopt(token, language, self._timeout if timeout is None else timeout)
+        other._configure(token, language, self._timeout if timeout is None else timeout)
         return other
 
     @property
     def _metadata(self) -> tuple[tuple[str, str], ...]:
         return tuple(self._headers.items())
 
-    def _adopt(self, token: str | EllipsisType, language: str | None, timeout: float) -> None:
+    def _configure(self, token: str | EllipsisType, language: str | None, timeout: float) -> None:
         if not 0 < timeout <= 86_400:
             raise ValueError("timeout is in seconds: more than 0, and at most a day")
         self._timeout = timeout
@@ -79,7 +81,7 @@ class Connection:
             self._headers["accept-language"] = _header_text("language", language)
 
 
-class _Line:
+class _LazyChannel:
     """A channel that opens on first use, so that an async one finds the running event loop."""
 
     def __init__(
@@ -97,27 +99,26 @@ class _Line:
             ("grpc.max_reconnect_backoff_ms", 2000),
             ("grpc.max_receive_message_length", _MAX_REPLY_BYTES),
         )
-        self._channel: Any = None
+        self._opened: Any = None
         self._lock = threading.Lock()
 
-    @property
-    def channel(self) -> Any:
+    def get(self) -> Any:
         with self._lock:
             if self.is_closed:
                 raise ValueError("the client is closed")
-            if self._channel is None:
-                self._channel = (
+            if self._opened is None:
+                self._opened = (
                     self._module.secure_channel(self._address, self._tls, self._options)
                     if self._tls
                     else self._module.insecure_channel(self._address, self._options)
                 )
-            return self._channel
+            return self._opened
 
-    def give_up(self) -> Any:
+    def mark_closed(self) -> Any:
         """Refuse further use, and return the channel to close, if one was opened."""
         with self._lock:
             self.is_closed = True
-            return self._channel
+            return self._opened
 
 
 def _credentials(tls: bool | str | os.PathLike[str]) -> grpc.ChannelCredentials | None:

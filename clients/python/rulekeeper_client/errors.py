@@ -1,4 +1,4 @@
-"""How a call fails."""
+"""The client's exceptions, and their conversion from gRPC statuses."""
 
 from dataclasses import dataclass, field
 from typing import Any

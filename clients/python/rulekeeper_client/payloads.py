@@ -1,4 +1,4 @@
-"""A game's own messages, out of the `google.protobuf.Any` that they travel in."""
+"""Packs and unpacks a game's own messages, which travel in a `google.protobuf.Any`."""
 
 import pkgutil
 import re

@@ -1,4 +1,4 @@
-"""When to try again, and how soon. It does no I/O, so both clients share it."""
+"""The retry policy: exponential backoff with jitter. It does no I/O, so both clients share it."""
 
 import logging
 import random
@@ -7,7 +7,7 @@ from typing import Any
 
 from rulekeeper.v1.tables_pb2 import PHASE_ENDED
 from rulekeeper_client.errors import RulekeeperError, UnavailableError
-from rulekeeper_client.rpc import Rpc, identify
+from rulekeeper_client.rpc import Rpc, ensure_request_id
 
 log = logging.getLogger("rulekeeper_client")
 
@@ -15,15 +15,15 @@ _FIRST_PAUSE = 0.1
 _MAX_PAUSE_SECONDS = 2.0
 _BUSY = ("TOO_MANY_CALLS", "TOO_MUCH_UNREAD", "BOTS_BUSY")
 # These can come before a request id is looked up, so they say nothing of an earlier try.
-_AT_THE_DOOR = ("UNAUTHENTICATED", "RESOURCE_EXHAUSTED")
+_BEFORE_IDEMPOTENCY_CHECK = ("UNAUTHENTICATED", "RESOURCE_EXHAUSTED")
 
 
 class Attempts:
-    """The tries at one call, which share a deadline and a request id."""
+    """The retry state of one call. Its attempts share a deadline and a request id."""
 
     def __init__(self, rpc: Rpc[Any], request: Any, timeout: float, retries: int) -> None:
-        self._request_id = identify(request)
-        self._is_repeatable = rpc.only_reads or bool(self._request_id)
+        self._request_id = ensure_request_id(request)
+        self._is_idempotent = rpc.only_reads or bool(self._request_id)
         self._retries = retries
         self._deadline = time.monotonic() + timeout
         self._failures = 0
@@ -38,18 +38,18 @@ class Attempts:
         error.request_id = self._request_id
         if self._request_id and isinstance(error, UnavailableError):
             self._unanswered = error
-        pause = _pause(self._failures)
+        pause = _backoff(self._failures)
         self._failures += 1
-        may_retry = _may_pass(error) if self._is_repeatable else error.reason in _BUSY
+        may_retry = _is_transient(error) if self._is_idempotent else error.reason in _BUSY
         if may_retry and self._failures <= self._retries and pause < self.time_left:
             return pause
-        if self._unanswered and error.code in _AT_THE_DOOR:
+        if self._unanswered and error.code in _BEFORE_IDEMPOTENCY_CHECK:
             raise self._unanswered from error
         raise error from None
 
 
-class Place:
-    """How far a watch has got. It keeps `request` ready to carry on from there."""
+class WatchCursor:
+    """How far a watch has got. It updates `request` to resume from there."""
 
     def __init__(self, request: Any) -> None:
         self.request = request
@@ -64,21 +64,21 @@ class Place:
 
     def pause_after(self, error: RulekeeperError) -> float:
         """Return the seconds to wait before resuming, or raise if resuming cannot help."""
-        if not _may_pass(error):
+        if not _is_transient(error):
             raise error from None
         if error.reason == "STREAM_TOO_OLD":
             self._failures = 0
-            return _pause(0)
+            return _backoff(0)
         if not self._failures:
             log.warning("Resuming the watch of table %r after %s", self.request.table_id, error)
         self._failures += 1
-        return _pause(self._failures - 1)
+        return _backoff(self._failures - 1)
 
 
-def _may_pass(error: RulekeeperError) -> bool:
+def _is_transient(error: RulekeeperError) -> bool:
     return isinstance(error, UnavailableError) or error.reason in _BUSY
 
 
-def _pause(failures: int) -> float:
+def _backoff(failures: int) -> float:
     """The jitter keeps clients that lost a server together from coming back together."""
     return min(_FIRST_PAUSE * 2.0 ** min(failures, 16), _MAX_PAUSE_SECONDS) * random.uniform(0.5, 1)

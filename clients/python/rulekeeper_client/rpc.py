@@ -16,8 +16,8 @@ class Rpc(Generic[ReplyT]):
     only_reads: bool
 
 
-def identify(request: Any) -> str:
-    """Give a change a request id, unless it has one. Return "" if it takes none."""
+def ensure_request_id(request: Any) -> str:
+    """Make a change idempotent with a request id, unless it has one. Return "" if it takes none."""
     if "request_id" not in request.DESCRIPTOR.fields_by_name:
         return ""
     request.request_id = request.request_id or uuid4().hex

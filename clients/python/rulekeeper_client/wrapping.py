@@ -1,4 +1,4 @@
-"""Protobuf messages, seen as plain Python values."""
+"""Wrappers that present protobuf messages as plain Python values."""
 
 import enum
 from collections.abc import Callable, Mapping
@@ -39,10 +39,11 @@ class Enum(enum.IntEnum):
 
 @dataclass_transform(kw_only_default=True)
 class Message(Generic[ProtoT]):
-    """A read-only message. One that is absent or empty is false.
+    """A lazy proxy of a protobuf message. One that is absent or empty is false.
 
-    A field is converted when it is first read. The protobuf message underneath stays as it came,
-    so a state goes back whole, along with any fields that this release does not know.
+    A field cannot be assigned. It is converted when it is first read, and then kept, as with
+    `functools.cached_property`. The protobuf message underneath stays as it came, so a state goes
+    back whole, along with any fields that this release does not know.
     """
 
     _proto: ClassVar[Any]

@@ -4,11 +4,11 @@ import { Exchange } from "./exchange.js";
 import type { GetTableResponse, WatchTableResponse } from "./generated/messages.js";
 import { encode, headersFor, newRequestId } from "./requests.js";
 import type { CallOptions, ClientOptions, Encoded, Fields, Route } from "./requests.js";
-import { isAtTheDoor, isBusy, mayPass, pauseMs, sleep } from "./retrying.js";
+import { precedesIdempotencyCheck, isBusy, isTransient, pauseMs, sleep } from "./retrying.js";
 
 const DAY_MS = 86_400_000;
 
-/** The three shapes of call: one reply, pages, and a watch. */
+/** The base of the generated methods: unary calls with retries, paging, and a resumable watch. */
 export class Calls {
   protected readonly url: string;
   readonly #options: ClientOptions;
@@ -44,7 +44,7 @@ export class Calls {
     const requestId =
       route.kind === "identified" ? String(request.requestId || newRequestId()) : "";
     const encoded = this.#encode(route, requestId ? { ...request, requestId } : request);
-    const mayRetry = route.kind === "once" ? isBusy : mayPass;
+    const mayRetry = route.kind === "once" ? isBusy : isTransient;
     const deadline = performance.now() + this.#timeoutMs;
     let unanswered: UnavailableError | undefined;
     for (let failures = 0; ; failures++) {
@@ -55,9 +55,10 @@ export class Calls {
         error.requestId = requestId;
         if (requestId && error instanceof UnavailableError) unanswered = error;
         const pause = pauseMs(failures);
-        const isSpent = failures >= this.#retries || performance.now() + pause >= deadline;
-        if (isSpent || !mayRetry(error)) {
-          if (unanswered && isAtTheDoor(error)) throw Object.assign(unanswered, { cause: error });
+        const isExhausted = failures >= this.#retries || performance.now() + pause >= deadline;
+        if (isExhausted || !mayRetry(error)) {
+          if (unanswered && precedesIdempotencyCheck(error))
+            throw Object.assign(unanswered, { cause: error });
           throw error;
         }
         this.#options.onRetry?.(error);
@@ -100,7 +101,7 @@ export class Calls {
         const isSeen = table.etag === request.etag || table.version === request.afterVersion;
         if (table.phase === "PHASE_ENDED" && isSeen) return;
       } catch (error) {
-        if (!(error instanceof RulekeeperError && mayPass(error))) throw error;
+        if (!(error instanceof RulekeeperError && isTransient(error))) throw error;
         if (error.reason === "STREAM_TOO_OLD") failures = 0;
         else this.#options.onRetry?.(error);
       }
@@ -115,7 +116,7 @@ export class Calls {
         const response = await this.#send(request, exchange);
         return { response, body: await response.text() };
       });
-      if (!isOurs(response, "application/json")) throw errorIn(body, response);
+      if (!isSuccess(response, "application/json")) throw errorIn(body, response);
       return parse(body);
     } finally {
       exchange.close();
@@ -124,14 +125,14 @@ export class Calls {
 
   async *#updates(request: Encoded, signal?: AbortSignal): AsyncGenerator<WatchTableResponse> {
     const exchange = new Exchange(signal);
-    const unlessSilent = <T>(work: () => Promise<T>) => exchange.within(this.#silenceMs, work);
+    const withIdleTimeout = <T>(work: () => Promise<T>) => exchange.within(this.#silenceMs, work);
     try {
-      const response = await unlessSilent(() => this.#send(request, exchange));
-      if (!isOurs(response, "text/event-stream") || !response.body) {
-        throw errorIn(await unlessSilent(() => response.text()), response);
+      const response = await withIdleTimeout(() => this.#send(request, exchange));
+      if (!isSuccess(response, "text/event-stream") || !response.body) {
+        throw errorIn(await withIdleTimeout(() => response.text()), response);
       }
       const reader = response.body.getReader();
-      const read = async () => (await unlessSilent(() => reader.read())).value;
+      const read = async () => (await withIdleTimeout(() => reader.read())).value;
       for await (const { type, data } of serverEvents(read)) {
         signal?.throwIfAborted();
         if (type === "error") throw errorIn(data, response);
@@ -151,7 +152,7 @@ export class Calls {
   }
 }
 
-function isOurs(response: Response, type: string): boolean {
+function isSuccess(response: Response, type: string): boolean {
   return response.ok && (response.headers.get("content-type") ?? "").startsWith(type);
 }
 

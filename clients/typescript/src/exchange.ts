@@ -1,14 +1,14 @@
 import { UnavailableError } from "./errors.js";
 
-/** One HTTP request and its reply, which the caller's signal or a lapse of time can cut short. */
+/** One HTTP request and its reply, which the caller's signal or a timeout can abort. */
 export class Exchange {
   readonly #controller = new AbortController();
-  readonly #callers?: AbortSignal;
+  readonly #callerSignal?: AbortSignal;
 
   constructor(signal?: AbortSignal) {
     signal?.throwIfAborted();
     signal?.addEventListener("abort", this.close);
-    this.#callers = signal;
+    this.#callerSignal = signal;
   }
 
   get signal(): AbortSignal {
@@ -21,7 +21,7 @@ export class Exchange {
     try {
       return await work();
     } catch (cause) {
-      this.#callers?.throwIfAborted();
+      this.#callerSignal?.throwIfAborted();
       if (this.signal.aborted) throw new UnavailableError("DEADLINE_EXCEEDED", "No answer in time");
       throw new UnavailableError("UNAVAILABLE", describe(cause), [], { cause });
     } finally {
@@ -30,7 +30,7 @@ export class Exchange {
   }
 
   readonly close = (): void => {
-    this.#callers?.removeEventListener("abort", this.close);
+    this.#callerSignal?.removeEventListener("abort", this.close);
     this.#controller.abort();
   };
 }

@@ -11,7 +11,7 @@ export interface ClientOptions {
   retries?: number;
   /** How long a watch may hear nothing, not even a heartbeat, before resuming. Default 25,000. */
   silenceMs?: number;
-  /** Hears of each failure that will be retried or resumed, to show "reconnecting". */
+  /** Called with each failure that will be retried or resumed, to show "reconnecting". */
   onRetry?: (error: RulekeeperError) => void;
   /** Replaces the global `fetch`. */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
@@ -34,7 +34,7 @@ type TypeOf<T> = T extends { "@type": infer Url } ? { "@type": Url } : unknown;
 export interface Route {
   verb: "GET" | "POST" | "PUT" | "DELETE";
   path: string;
-  /** A read may be repeated, and so may a change that a request id identifies. */
+  /** A read is idempotent, and so is a change "identified" by a request id. The rest go "once". */
   kind: "read" | "identified" | "once";
 }
 
@@ -62,7 +62,7 @@ export function encode(
   if (method === "GET" || method === "DELETE") {
     return { url: base + path + query(rest), method, headers };
   }
-  const body = JSON.stringify(rest, exactly);
+  const body = JSON.stringify(rest, losslessNumbers);
   headers = { ...headers, "content-type": "application/json" };
   return { url: base + path, method, headers, body };
 }
@@ -115,7 +115,7 @@ function query(fields: Fields): string {
 }
 
 /** JSON would round a 64-bit seed, and turn NaN into null, which the server reads as unset. */
-function exactly(name: string, value: unknown): unknown {
+function losslessNumbers(name: string, value: unknown): unknown {
   if (typeof value === "number" && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER)) {
     throw new RangeError(`${name} is ${value}; give a large integer as a bigint or a string`);
   }

@@ -8,16 +8,16 @@ export function isBusy(error: RulekeeperError): boolean {
   return BUSY.includes(error.reason);
 }
 
-export function mayPass(error: RulekeeperError): boolean {
+export function isTransient(error: RulekeeperError): boolean {
   return error instanceof UnavailableError || isBusy(error);
 }
 
 /** Such a refusal can come before a request id is looked up, so an earlier try may have landed. */
-export function isAtTheDoor({ code }: RulekeeperError): boolean {
+export function precedesIdempotencyCheck({ code }: RulekeeperError): boolean {
   return code === "UNAUTHENTICATED" || code === "RESOURCE_EXHAUSTED";
 }
 
-/** The jitter keeps clients that lost a server together from coming back together. */
+/** Exponential backoff. Jitter keeps clients that lost a server from coming back together. */
 export function pauseMs(failures: number): number {
   return Math.min(FIRST_PAUSE_MS * 2 ** failures, MAX_PAUSE_MS) * (0.5 + Math.random() / 2);
 }

@@ -6,7 +6,7 @@ import { METHODS } from "./methods.js";
 /** Where the server is. A proxy may serve it under a path. */
 export const ROOT = new URL("../../", import.meta.url);
 
-const WAIT_TIMEOUT_MS = 30_000;
+const CALL_TIMEOUT_MS = 30_000;
 const RETRY_PAUSES_MS = [300, 1000, 3000];
 // The Date header counts whole seconds, so a smaller difference says nothing.
 const MIN_SKEW_MS = 2500;
@@ -27,11 +27,11 @@ export class CallError extends Error {
   }
 }
 
-/** Repeats a call whose outcome is unknown, so give each change a `requestId`. */
+/** Retries a call whose outcome is unknown, so make each change idempotent with a `requestId`. */
 export async function call(name, request = {}, { token } = {}) {
   for (const pause of [...RETRY_PAUSES_MS, null]) {
     try {
-      const reply = await send(name, request, token, AbortSignal.timeout(WAIT_TIMEOUT_MS));
+      const reply = await send(name, request, token, AbortSignal.timeout(CALL_TIMEOUT_MS));
       return await reply.json();
     } catch (cause) {
       const error = cause instanceof CallError ? cause : new CallError();
@@ -43,14 +43,19 @@ export async function call(name, request = {}, { token } = {}) {
 
 /** One attempt. Resolves with the response if it is a success. */
 export async function send(name, request, token, signal) {
-  const made = prepare(name, request, Boolean(token));
-  latest.call = made;
-  if (made.verb !== "GET" && !request.validateOnly) latest.change = made;
+  const prepared = prepare(name, request, Boolean(token));
+  latest.call = prepared;
+  if (prepared.verb !== "GET" && !request.validateOnly) latest.change = prepared;
 
-  const headers = { "accept-language": made.language };
+  const headers = { "accept-language": prepared.language };
   if (token) headers.authorization = `Bearer ${token}`;
-  if (made.body) headers["content-type"] = "application/json";
-  const reply = await fetch(made.url, { method: made.verb, headers, body: made.body, signal });
+  if (prepared.body) headers["content-type"] = "application/json";
+  const reply = await fetch(prepared.url, {
+    method: prepared.verb,
+    headers,
+    body: prepared.body,
+    signal,
+  });
   const difference = Date.parse(reply.headers.get("date")) - Date.now();
   skew = Math.abs(difference) > MIN_SKEW_MS ? difference : 0;
   if (!reply.ok) throw new CallError((await reply.json()).error);

@@ -1,4 +1,4 @@
-// Spells a call for a POSIX shell. A variable stands in for the token.
+// Writes a call as a POSIX shell command. A variable stands in for the token.
 
 function quoted(text) {
   return `'${String(text).replaceAll("'", `'\\''`)}'`;
@@ -9,18 +9,18 @@ function headers({ authorized, language }) {
   return [...credential, `-H ${quoted(`accept-language: ${language}`)}`];
 }
 
-export function curlLine(made) {
-  const verb = made.verb === "PUT" ? ["-X PUT"] : [];
-  const body = made.body ? [`-d ${quoted(made.body)}`] : [];
-  return ["curl -sN", ...verb, quoted(made.url), ...headers(made), ...body].join(" ");
+export function curlLine(prepared) {
+  const verb = prepared.verb === "PUT" ? ["-X PUT"] : [];
+  const body = prepared.body ? [`-d ${quoted(prepared.body)}`] : [];
+  return ["curl -sN", ...verb, quoted(prepared.url), ...headers(prepared), ...body].join(" ");
 }
 
-export function grpcurlLine(made) {
+export function grpcurlLine(prepared) {
   return [
-    made.url.protocol === "https:" ? "grpcurl" : "grpcurl -plaintext",
-    ...headers(made),
-    `-d ${quoted(JSON.stringify(made.request))}`,
-    `"\${GRPC:-${made.url.hostname}:50051}"`,
-    `rulekeeper.v1.${made.service}/${made.name}`,
+    prepared.url.protocol === "https:" ? "grpcurl" : "grpcurl -plaintext",
+    ...headers(prepared),
+    `-d ${quoted(JSON.stringify(prepared.request))}`,
+    `"\${GRPC:-${prepared.url.hostname}:50051}"`,
+    `rulekeeper.v1.${prepared.service}/${prepared.name}`,
   ].join(" ");
 }

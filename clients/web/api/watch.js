@@ -6,26 +6,26 @@ import { CallError, send } from "./calls.js";
 const SILENCE_TIMEOUT_MS = 30_000;
 const MAX_PAUSE_MS = 8000;
 const HIDDEN_PAUSE_MS = 10_000;
-const HIDDEN_LOOK_MS = 1500;
-const PASSING = new Set(["UNAVAILABLE", "RESOURCE_EXHAUSTED", "INTERNAL"]);
+const HIDDEN_POLL_MS = 1500;
+const TRANSIENT = new Set(["UNAVAILABLE", "RESOURCE_EXHAUSTED", "INTERNAL"]);
 
 /**
  * Gives `onUpdate` every version from the first, until the table ends or `signal` aborts.
  * Rejects only with a refusal that another attempt would meet again.
  *
  * Over HTTP/1.1 a browser has six connections to a host for all its tabs, so a hidden tab
- * holds none: it looks in briefly now and then.
+ * holds none: it polls briefly now and then.
  */
 export async function watch(request, { token, signal, onUpdate, onConnection }) {
   let resume = { afterVersion: 0 };
   let failures = 0;
   while (!signal.aborted) {
-    const line = openLine(signal);
+    const watchdog = idleWatchdog(signal);
     try {
-      const reply = await send("WatchTable", { ...request, ...resume }, token, line.signal);
+      const reply = await send("WatchTable", { ...request, ...resume }, token, watchdog.signal);
       failures = 0;
       onConnection(true);
-      for await (const update of updatesIn(reply, line.heard)) {
+      for await (const update of updatesIn(reply, watchdog.onActivity)) {
         onUpdate(update);
         // A snapshot means that a failover lost versions, so what came before is read again.
         resume = update.snapshot ? { afterVersion: 0 } : { etag: update.table.etag };
@@ -33,37 +33,38 @@ export async function watch(request, { token, signal, onUpdate, onConnection }) 
         if (update.table.phase === "PHASE_ENDED") return;
       }
     } catch (error) {
-      if (error instanceof CallError && !PASSING.has(error.status)) throw error;
+      if (error instanceof CallError && !TRANSIENT.has(error.status)) throw error;
       if (!signal.aborted && !document.hidden) onConnection(++failures < 2);
     } finally {
-      line.close();
+      watchdog.close();
     }
     await pause(document.hidden ? HIDDEN_PAUSE_MS : Math.min(250 * 2 ** failures, MAX_PAUSE_MS));
   }
 }
 
-function openLine(leaving) {
-  const line = new AbortController();
+/** A signal that aborts with `leaving`, or when `onActivity` has not been called for too long. */
+function idleWatchdog(leaving) {
+  const controller = new AbortController();
   let timer;
   const close = () => {
     clearTimeout(timer);
-    line.abort();
+    controller.abort();
   };
-  const heard = () => {
+  const onActivity = () => {
     clearTimeout(timer);
-    timer = setTimeout(close, document.hidden ? HIDDEN_LOOK_MS : SILENCE_TIMEOUT_MS);
+    timer = setTimeout(close, document.hidden ? HIDDEN_POLL_MS : SILENCE_TIMEOUT_MS);
   };
-  leaving.addEventListener("abort", close, { signal: line.signal });
-  document.addEventListener("visibilitychange", heard, { signal: line.signal });
+  leaving.addEventListener("abort", close, { signal: controller.signal });
+  document.addEventListener("visibilitychange", onActivity, { signal: controller.signal });
   timer = setTimeout(close, SILENCE_TIMEOUT_MS);
-  return { signal: line.signal, heard, close };
+  return { signal: controller.signal, onActivity, close };
 }
 
-async function* updatesIn(reply, heard) {
+async function* updatesIn(reply, onActivity) {
   const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    heard();
+    onActivity();
     const lines = (unfinished + chunk.value).split("\n");
     unfinished = lines.pop();
     for (const line of lines.filter((each) => each.startsWith("data:"))) {

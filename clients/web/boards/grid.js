@@ -8,14 +8,14 @@ const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowD
 
 let touched = false;
 
-/** After a piece is picked, which on a phone happens far from the board. */
+/** Scrolls to the board after a piece is picked, which on a phone happens far from it. */
 export async function goToBoard() {
   await redraw();
   document.querySelector(".grid.active")?.focus({ preventScroll: true });
   document.querySelector(".placing-area")?.scrollIntoView({ block: "nearest" });
 }
 
-/** A wide park scrolls sideways. */
+/** Scrolls the cursor into view, since a wide park scrolls sideways. */
 export async function revealCursor() {
   await redraw();
   document
@@ -25,20 +25,20 @@ export async function revealCursor() {
 
 /**
  * `plan` gives the `id`, the `label`, the `bounds`, and functions that `name` and `describe` a cell
- * and head a `column` and a `row`. `hand` is whatever the player holds: it has a `cursor`, and
- * is told when they `press` it. A hand that `previews` takes two taps, one to look and one to press.
+ * and head a `column` and a `row`. `tool` takes the input: it has a `cursor`, and its `press` is
+ * called on a click. On a touch screen, a tool that `previews` takes one tap to aim and one to press.
  */
-export function grid(plan, hand, ...art) {
+export function grid(plan, tool, ...art) {
   const { left, top, width, height } = plan.bounds;
   const xs = Array.from({ length: width }, (_, index) => left + index);
   const ys = Array.from({ length: height }, (_, index) => top + index);
-  const isCursor = ([x, y]) => hand.cursor?.[0] === x && hand.cursor[1] === y;
+  const isCursor = ([x, y]) => tool.cursor?.[0] === x && tool.cursor[1] === y;
 
   function cell(at) {
     const onclick = () => {
-      const looking = touched && hand.previews && !isCursor(at);
-      hand.cursor = at;
-      if (!looking) hand.press?.();
+      const looking = touched && tool.previews && !isCursor(at);
+      tool.cursor = at;
+      if (!looking) tool.press?.();
     };
     return h("rect.cell", {
       id: `${plan.id}-${plan.name(at)}`,
@@ -50,9 +50,9 @@ export function grid(plan, hand, ...art) {
       width: UNIT,
       height: UNIT,
       onpointerenter:
-        hand.press &&
+        tool.press &&
         ((event) => {
-          if (event.pointerType !== "touch") hand.cursor = at;
+          if (event.pointerType !== "touch") tool.cursor = at;
         }),
       onclick,
     });
@@ -61,11 +61,11 @@ export function grid(plan, hand, ...art) {
   function onkeydown(event) {
     const step = STEPS[event.key];
     if (step) {
-      const [x, y] = hand.cursor ?? [xs[width >> 1] - step[0], ys[height >> 1] - step[1]];
-      hand.cursor = [clamp(x + step[0], left, xs.at(-1)), clamp(y + step[1], top, ys.at(-1))];
+      const [x, y] = tool.cursor ?? [xs[width >> 1] - step[0], ys[height >> 1] - step[1]];
+      tool.cursor = [clamp(x + step[0], left, xs.at(-1)), clamp(y + step[1], top, ys.at(-1))];
       revealCursor();
-    } else if (hand.cursor && (event.key === "Enter" || event.key === " ")) {
-      hand.press?.();
+    } else if (tool.cursor && (event.key === "Enter" || event.key === " ")) {
+      tool.press?.();
     } else {
       return;
     }
@@ -74,7 +74,7 @@ export function grid(plan, hand, ...art) {
 
   function oncontextmenu(event) {
     event.preventDefault();
-    hand.turn();
+    tool.turn();
   }
 
   const heading = (text, x, y) => h("text.coordinate", { x, y }, text);
@@ -85,8 +85,8 @@ export function grid(plan, hand, ...art) {
       role: "grid",
       tabindex: 0,
       "aria-label": plan.label,
-      "aria-activedescendant": hand.cursor && `${plan.id}-${plan.name(hand.cursor)}`,
-      class: { active: hand.press },
+      "aria-activedescendant": tool.cursor && `${plan.id}-${plan.name(tool.cursor)}`,
+      class: { active: tool.press },
       style: { "--columns": width },
       viewBox: [
         left * UNIT - MARGIN,
@@ -96,7 +96,7 @@ export function grid(plan, hand, ...art) {
       ].join(" "),
       onpointerdown: (event) => (touched = event.pointerType === "touch"),
       onkeydown,
-      oncontextmenu: hand.turn && oncontextmenu,
+      oncontextmenu: tool.turn && oncontextmenu,
     },
     h(
       "g.art",

@@ -2,7 +2,7 @@
 
 import { button } from "../page/controls.js";
 import { h } from "../page/dom.js";
-import { t } from "../page/texts.js";
+import { t } from "../page/i18n.js";
 import { seatDisc, seatName } from "../table/names.js";
 import { grid } from "./grid.js";
 import { Placing, polyomino } from "./placing.js";
@@ -14,16 +14,16 @@ const cellNamed = (text) => [text.charCodeAt() - "a".charCodeAt(), Number(text.s
 const letterOf = ({ shape }) => shape.at(-1);
 const colourOf = (piece) => `shape-${letterOf(piece).toLowerCase()}`;
 
-export function litsBoard(sitting) {
-  const { boardSize, tetrominoes } = sitting.guide.components;
+export function litsBoard(session) {
+  const { boardSize, tetrominoes } = session.guide.components;
   const bounds = { left: 0, top: 0, width: boardSize, height: boardSize };
-  const looking = { cursor: null };
+  const idleTool = { cursor: null };
   let placing = null;
 
   function pick(piece) {
-    const cursor = (placing ?? looking).cursor;
+    const cursor = (placing ?? idleTool).cursor;
     placing = new Placing(
-      sitting,
+      session,
       polyomino(letterOf(piece), shapeIn(piece.rows), { bounds, name }, colourOf(piece)),
     );
     placing.cursor = cursor;
@@ -31,14 +31,14 @@ export function litsBoard(sitting) {
 
   function onkeydown(event) {
     const piece = tetrominoes.find((each) => letterOf(each) === event.key.toUpperCase());
-    if (piece && sitting.myTurn && !(event.ctrlKey || event.metaKey || event.altKey)) pick(piece);
+    if (piece && session.myTurn && !(event.ctrlKey || event.metaKey || event.altKey)) pick(piece);
     else if (event.key === "Escape") placing = null;
     else placing?.onKey(event);
   }
 
   function stock(piece) {
     const letter = letterOf(piece);
-    const count = sitting.table.view.supply.find(({ shape }) => shape === piece.shape)?.count ?? 0;
+    const count = session.table.view.supply.find(({ shape }) => shape === piece.shape)?.count ?? 0;
     const held = placing?.piece.prefix === letter;
     const cells = posed(shapeIn(piece.rows), held ? placing.pose : UPRIGHT);
     return button(
@@ -49,8 +49,8 @@ export function litsBoard(sitting) {
       ],
       () => pick(piece),
       {
-        class: { piece: true, dim: sitting.myTurn && !sitting.referee.offers("", letter) },
-        disabled: !sitting.myTurn || !count,
+        class: { piece: true, dim: session.myTurn && !session.legalMoves.offers("", letter) },
+        disabled: !session.myTurn || !count,
         "aria-pressed": held,
         "aria-keyshortcuts": letter,
       },
@@ -58,7 +58,7 @@ export function litsBoard(sitting) {
   }
 
   return () => {
-    const { table } = sitting;
+    const { table } = session;
     const { view } = table;
     const describe = ([x, y]) => {
       const mark = view.rows[y][x];
@@ -90,17 +90,17 @@ export function litsBoard(sitting) {
       h(
         "div.mat",
         {},
-        grid(plan, placing ?? looking, squares(view), pieces(view), placing?.preview()),
+        grid(plan, placing ?? idleTool, squares(view), pieces(view), placing?.preview()),
       ),
       h(
         "section.panel.tray",
         { "aria-label": t("lits.supply") },
         h("div.supply", {}, tetrominoes.map(stock)),
         placing?.controls(() => (placing = null)),
-        !placing && h("p.verdict", {}, sitting.myTurn && t("lits.pick")),
-        sitting.myTurn && view.canSwap && button(t("lits.swap"), () => sitting.play("swap")),
+        !placing && h("p.verdict", {}, session.myTurn && t("lits.pick")),
+        session.myTurn && view.canSwap && button(t("lits.swap"), () => session.play("swap")),
         h("ul.sides", {}, side("X", view.xSeat), side("O", view.oSeat)),
-        h("small", {}, sitting.guide.game.description),
+        h("small", {}, session.guide.game.description),
       ),
     );
   };

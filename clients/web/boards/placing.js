@@ -1,8 +1,8 @@
-// A piece in the player's hand. The server says where it fits, and why not elsewhere.
+// The grid's tool for placing a piece. The server says where it fits, and why not elsewhere.
 
 import { button, icon, primary } from "../page/controls.js";
 import { h } from "../page/dom.js";
-import { t } from "../page/texts.js";
+import { t } from "../page/i18n.js";
 import { goToBoard, revealCursor } from "./grid.js";
 import {
   boundsOf,
@@ -46,11 +46,11 @@ export class Placing {
   cursor = null;
   pose = UPRIGHT;
 
-  #sitting;
+  #session;
   #spots = new Map();
 
-  constructor(sitting, piece) {
-    this.#sitting = sitting;
+  constructor(session, piece) {
+    this.#session = session;
     this.piece = piece;
     goToBoard();
   }
@@ -66,9 +66,9 @@ export class Placing {
   /** A place that does not fit is already explained beside the board. */
   async press() {
     const { notation } = this.#aim();
-    const { referee, decision } = this.#sitting;
-    const fits = this.#legal()?.has(notation) || (await referee.judge(notation)).legal;
-    if (fits && decision === this.#sitting.decision) this.#sitting.play(notation);
+    const { legalMoves, decision } = this.#session;
+    const fits = this.#legal()?.has(notation) || (await legalMoves.validate(notation)).legal;
+    if (fits && decision === this.#session.decision) this.#session.play(notation);
   }
 
   /** Goes to the next place where the piece fits, turning it if need be. */
@@ -143,13 +143,13 @@ export class Placing {
   }
 
   #legal() {
-    return this.#sitting.referee.moves(this.piece.prefix);
+    return this.#session.legalMoves.moves(this.piece.prefix);
   }
 
   #verdict(notation) {
     return this.#legal()?.has(notation)
       ? { legal: true, cells: [] }
-      : this.#sitting.referee.verdict(notation);
+      : this.#session.legalMoves.verdict(notation);
   }
 
   #fits(pose) {

@@ -3,18 +3,18 @@
 import { button, field, form, panel, primary, textBox } from "../page/controls.js";
 import { h } from "../page/dom.js";
 import { reporting } from "../page/notices.js";
-import { t } from "../page/texts.js";
+import { t } from "../page/i18n.js";
 
 const pictures = new WeakMap();
 
-export function plainBoard(sitting) {
+export function plainBoard(session) {
   let words = [];
   let typed = "";
 
   function builder() {
     const prefix = words.join(" ");
-    const next = sitting.referee.words(prefix);
-    const { description, examples } = sitting.guide.notation;
+    const next = session.legalMoves.words(prefix);
+    const { description, examples } = session.guide.notation;
     const box = textBox(typed, (text) => (typed = text), {
       required: true,
       placeholder: examples[0],
@@ -35,24 +35,24 @@ export function plainBoard(sitting) {
           disabled: !prefix,
           repeatable: true,
         }),
-        primary(t("plain.play"), () => sitting.play(prefix), { disabled: !next?.complete }),
+        primary(t("plain.play"), () => session.play(prefix), { disabled: !next?.complete }),
       ),
-      form(() => sitting.play(typed), field(t("plain.type"), box, description)),
+      form(() => session.play(typed), field(t("plain.type"), box, description)),
     );
   }
 
   return () =>
-    h("div.plain", {}, h("div.panel", {}, picture(sitting)), sitting.myTurn && builder());
+    h("div.plain", {}, h("div.panel", {}, picture(session)), session.myTurn && builder());
 }
 
-function picture(sitting) {
-  const { table } = sitting;
-  if (!pictures.has(sitting)) pictures.set(sitting, {});
-  const shown = pictures.get(sitting);
+function picture(session) {
+  const { table } = session;
+  if (!pictures.has(session)) pictures.set(session, {});
+  const shown = pictures.get(session);
   if (shown.table !== table) {
     shown.table = table;
     reporting(async () => {
-      const drawn = await render(sitting);
+      const drawn = await render(session);
       if (shown.table === table) shown.drawn = drawn;
     });
   }
@@ -60,9 +60,9 @@ function picture(sitting) {
 }
 
 // As an image, an SVG can run no script and load nothing.
-async function render(sitting) {
+async function render(session) {
   const content = async (format) =>
-    (await sitting.ask("RenderTable", { seat: sitting.seat, format })).content;
+    (await session.call("RenderTable", { seat: session.seat, format })).content;
   const [svg, text] = await Promise.all([content(undefined), content("PICTURE_FORMAT_TEXT")]);
   return [
     h("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, alt: t("plain.picture") }),

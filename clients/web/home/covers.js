@@ -1,4 +1,4 @@
-// The lid of each game's box.
+// Cover art for each game.
 
 import { tile, UNIT } from "../boards/shapes.js";
 import { h } from "../page/dom.js";

@@ -4,7 +4,7 @@ import { call } from "../api/calls.js";
 import { h } from "../page/dom.js";
 import { identity } from "../page/identity.js";
 import { reporting } from "../page/notices.js";
-import { t } from "../page/texts.js";
+import { t } from "../page/i18n.js";
 import { cover } from "./covers.js";
 import { setupForm } from "./setup.js";
 import { signInPanel } from "./sign-in.js";
@@ -13,7 +13,7 @@ import { tableLists } from "./table-lists.js";
 // The quickest game to learn comes first.
 const FIRST = ["lits", "tenpenny"];
 
-export function homeScreen(place, signal) {
+export function homeScreen(route, signal) {
   const admitted = () => identity.keyless || Boolean(identity.token);
   const lists = tableLists(signal);
   const account = signInPanel(lists.refresh);
@@ -30,7 +30,7 @@ export function homeScreen(place, signal) {
   async function load() {
     const rank = ({ id }) => (FIRST.includes(id) ? FIRST.indexOf(id) : FIRST.length);
     games = (await call("ListGames", {}, identity)).games.sort((a, b) => rank(a) - rank(b));
-    await choose((games.find(({ id }) => id === place.game) ?? games[0]).id);
+    await choose((games.find(({ id }) => id === route.game) ?? games[0]).id);
   }
 
   function box({ id, name, description, minPlayers: least, maxPlayers: most, cooperative }) {

@@ -1,13 +1,13 @@
 // The form that opens a table.
 
 import { call, newRequestId } from "../api/calls.js";
-import { go } from "../page/address.js";
+import { navigate } from "../page/router.js";
 import { field, form, menu, panel, textBox } from "../page/controls.js";
 import { h } from "../page/dom.js";
 import { identity } from "../page/identity.js";
 import { dismiss, reporting } from "../page/notices.js";
-import { t, wordFor } from "../page/texts.js";
-import { keep } from "../table/keyring.js";
+import { t, wordFor } from "../page/i18n.js";
+import { saveTokens } from "../table/tokens.js";
 import { seatDisc } from "../table/names.js";
 
 const CLOCKS = [
@@ -43,7 +43,7 @@ export function setupForm({ game, options, packs, bots }) {
     };
     const reply = await reporting(() => call("CreateTable", request, identity));
     creating = false;
-    if (reply) sitDown(reply, seats);
+    if (reply) openTable(reply, seats);
   }
 
   function seatMenu(kind, index) {
@@ -133,9 +133,9 @@ function assignments(kinds) {
   });
 }
 
-function sitDown({ table, seatTokens }, kinds) {
+function openTable({ table, seatTokens }, kinds) {
   const seatsOf = (kind) => kinds.flatMap((each, index) => (each === kind ? [index + 1] : []));
   const seats = seatsOf("here");
-  keep(table, seatTokens, { seats, invited: seatsOf("friend"), opened: true });
-  go(seats.length ? { table: table.id, seat: seats } : { table: table.id });
+  saveTokens(table, seatTokens, { seats, invited: seatsOf("friend"), opened: true });
+  navigate(seats.length ? { table: table.id, seat: seats } : { table: table.id });
 }

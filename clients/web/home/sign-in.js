@@ -1,10 +1,10 @@
-// Says who the player is, or how to become somebody.
+// Shows who is signed in, or how to sign in.
 
 import { button, field, form, panel, textBox } from "../page/controls.js";
 import { h } from "../page/dom.js";
 import { identity, signIn, signOut } from "../page/identity.js";
 import { reporting } from "../page/notices.js";
-import { t } from "../page/texts.js";
+import { t } from "../page/i18n.js";
 
 const MAX_ID_LENGTH = 128;
 

@@ -1,14 +1,14 @@
 // The tables that the player has a seat at, and those with a seat to take.
 
 import { call } from "../api/calls.js";
-import { linkTo } from "../page/address.js";
+import { linkTo } from "../page/router.js";
 import { button, panel } from "../page/controls.js";
 import { h, redraw } from "../page/dom.js";
 import { identity } from "../page/identity.js";
 import { report } from "../page/notices.js";
-import { t } from "../page/texts.js";
-import { moment } from "../page/times.js";
-import { keptTables } from "../table/keyring.js";
+import { t } from "../page/i18n.js";
+import { formatTime } from "../page/times.js";
+import { savedTables } from "../table/tokens.js";
 import { join, openSeats } from "../table/lobby.js";
 
 const REFRESH_MS = 5000;
@@ -44,7 +44,7 @@ export function tableLists(signal) {
           { href: linkTo(seats.length ? { table: id, seat: seats } : { table: id }) },
           nameOf(game),
         ),
-        h("small", {}, moment(created)),
+        h("small", {}, formatTime(created)),
         table?.phase === "PHASE_ENDED" && h("span.tag", {}, t("table.over")),
         isDue(table) && h("span.tag.due", {}, t("table.your_turn")),
       ),
@@ -85,7 +85,7 @@ function isDue(table) {
 
 /** The server knows the tables that name the player, and the browser those it has tokens for. */
 function merged(named) {
-  const byId = new Map(keptTables().map((kept) => [kept.id, kept]));
+  const byId = new Map(savedTables().map((saved) => [saved.id, saved]));
   for (const table of named) {
     byId.set(table.id, {
       id: table.id,

@@ -4,7 +4,7 @@ import { latest } from "../api/calls.js";
 import { curlLine, grpcurlLine } from "../api/command-lines.js";
 import { copyable } from "./copyable.js";
 import { h } from "./dom.js";
-import { t } from "./texts.js";
+import { t } from "./i18n.js";
 
 let withReads = false;
 

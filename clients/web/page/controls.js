@@ -46,12 +46,12 @@ export function panel(title, ...children) {
   return h("section.panel", { "aria-label": title }, h("h2", {}, title), children);
 }
 
-/** A picture that only repeats the words beside it. */
+/** A decorative icon, hidden from screen readers. */
 export function icon(symbol) {
   return h("span.icon", { "aria-hidden": true }, symbol);
 }
 
-/** A picture that stands for words. */
+/** An icon with no text beside it, so screen readers are given `label`. */
 export function sign(symbol, label) {
   return h("span.icon", { role: "img", "aria-label": label, title: label }, symbol);
 }

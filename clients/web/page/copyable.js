@@ -2,7 +2,7 @@
 
 import { button, field } from "./controls.js";
 import { h, redraw } from "./dom.js";
-import { t } from "./texts.js";
+import { t } from "./i18n.js";
 
 let copied = "";
 

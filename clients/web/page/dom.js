@@ -1,4 +1,4 @@
-// Draws the page from plain descriptions. Text only ever becomes text nodes and attribute values.
+// A small virtual DOM. Text only ever becomes text nodes and attribute values, never markup.
 
 const SVG = "http://www.w3.org/2000/svg";
 const PROPERTIES = new Set(["value", "checked"]);

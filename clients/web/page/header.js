@@ -1,11 +1,11 @@
 // The bar across the top of every screen.
 
-import { linkTo } from "./address.js";
+import { linkTo } from "./router.js";
 import { menu } from "./controls.js";
 import { h } from "./dom.js";
 import { identity } from "./identity.js";
 import { chooseLanguage } from "./language.js";
-import { languages, t } from "./texts.js";
+import { languages, t } from "./i18n.js";
 
 export function header(reopen) {
   const choose = (tag) => {

@@ -1,42 +1,42 @@
-// Who is at this browser: nobody in particular, or the holder of a player token.
+// The signed-in player and their token, if there is one.
 
 import { call } from "../api/calls.js";
-import { address, amend } from "./address.js";
-import { recall, remember } from "./memory.js";
+import { currentRoute, replaceRoute } from "./router.js";
+import { readStored, writeStored } from "./storage.js";
 
 const THIRTY_DAYS = "2592000s";
 
 /** `keyless` is whether the server lets a caller in with no credential. */
 export const identity = { player: "", token: "", keyless: false };
 
-export async function recognise() {
-  const { player, token } = address();
+export async function restoreIdentity() {
+  const { player, token } = currentRoute();
   const linked = player && token ? { player, token } : null;
-  if (linked) amend({ player: null, token: null });
+  if (linked) replaceRoute({ player: null, token: null });
   const admitted = await Promise.all([isAdmitted(""), linked && isAdmitted(linked.token)]);
   identity.keyless = admitted[0] === true;
-  if (admitted[1] === true) return become(linked);
+  if (admitted[1] === true) return setPlayer(linked);
 
-  const known = recall("player");
+  const known = readStored("player");
   const stillAdmitted = known?.token && (await isAdmitted(known.token));
-  become(stillAdmitted === true ? known : null);
+  setPlayer(stillAdmitted === true ? known : null);
   const refusal = admitted[1] || stillAdmitted;
   if (refusal instanceof Error) throw refusal;
 }
 
-/** A server with no keys trusts the page to vouch for any name. */
+/** A server with no keys issues a token for any name. */
 export async function signIn(player) {
   const request = { playerId: player, ttl: THIRTY_DAYS, mayTranslate: true };
-  become({ player, token: (await call("IssuePlayerToken", request)).token });
+  setPlayer({ player, token: (await call("IssuePlayerToken", request)).token });
 }
 
 export function signOut() {
-  become(null);
+  setPlayer(null);
 }
 
-function become(holder) {
+function setPlayer(holder) {
   Object.assign(identity, holder ?? { player: "", token: "" });
-  remember("player", holder);
+  writeStored("player", holder);
 }
 
 /** True, or the refusal. */

@@ -1,11 +1,11 @@
 // The language that the page asks the server for.
 
-import { recall, remember } from "./memory.js";
+import { readStored, writeStored } from "./storage.js";
 
 export function language() {
-  return recall("language") ?? navigator.language.toLowerCase();
+  return readStored("language") ?? navigator.language.toLowerCase();
 }
 
 export function chooseLanguage(tag) {
-  remember("language", tag);
+  writeStored("language", tag);
 }

@@ -3,7 +3,7 @@
 import { CallError } from "../api/calls.js";
 import { button } from "./controls.js";
 import { h, redraw } from "./dom.js";
-import { t } from "./texts.js";
+import { t } from "./i18n.js";
 
 let failure = null;
 

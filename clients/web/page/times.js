@@ -1,8 +1,8 @@
 // Dates and times in the page's language.
 
-import { languages } from "./texts.js";
+import { languages } from "./i18n.js";
 
-export function moment(timestamp) {
+export function formatTime(timestamp) {
   return new Date(timestamp).toLocaleString(languages.current, {
     dateStyle: "medium",
     timeStyle: "short",

@@ -2,36 +2,36 @@
 
 import { button, primary } from "../page/controls.js";
 import { h } from "../page/dom.js";
-import { t } from "../page/texts.js";
+import { t } from "../page/i18n.js";
 import { seatName } from "./names.js";
 
-export function actions(sitting) {
-  const { table, seat } = sitting;
+export function actions(session) {
+  const { table, seat } = session;
   if (table.phase !== "PHASE_PLAYING" || table.seats[seat - 1]?.state !== "SEAT_STATE_TAKEN")
     return null;
-  const undoer = lastToMove(sitting);
+  const undoer = lastToMove(session);
   const resign = () => {
     if (confirm(t("table.confirm_resign", { name: seatName(table, seat) })))
-      sitting.change("Resign", { seat });
+      session.change("Resign", { seat });
   };
-  const think = () => sitting.change("AskForTime", { seat });
+  const think = () => session.change("AskForTime", { seat });
   return h(
     "div.row",
     {},
-    button(t("table.undo"), () => undo(sitting, undoer), { disabled: !undoer }),
+    button(t("table.undo"), () => undo(session, undoer), { disabled: !undoer }),
     table.clock &&
       button(t("table.think"), think, {
-        disabled: !sitting.myTurn || table.seats[seat - 1].thinking,
+        disabled: !session.myTurn || table.seats[seat - 1].thinking,
       }),
     button(t("table.resign"), resign),
   );
 }
 
-export function undoRequest(sitting) {
-  const { undo: request, version } = sitting.table;
+export function undoRequest(session) {
+  const { undo: request, version } = session.table;
   if (!request) return null;
-  const asked = request.waitingFor.some((seat) => sitting.seats.includes(seat));
-  const name = seatName(sitting.table, request.seat);
+  const asked = request.waitingFor.some((seat) => session.seats.includes(seat));
+  const name = seatName(session.table, request.seat);
   return h(
     "div.panel.request",
     { role: "alert", reveal: true },
@@ -40,8 +40,8 @@ export function undoRequest(sitting) {
       {},
       asked ? t("table.undo_asked", { name, moves: request.moves }) : t("table.undo_waiting"),
     ),
-    asked && primary(t("table.allow"), () => answer(sitting, true, version)),
-    asked && button(t("table.refuse"), () => answer(sitting, false, version)),
+    asked && primary(t("table.allow"), () => answer(session, true, version)),
+    asked && button(t("table.refuse"), () => answer(session, false, version)),
   );
 }
 
@@ -52,15 +52,15 @@ function lastToMove({ table, seats, log }) {
 }
 
 // People at one screen have already agreed among themselves.
-async function undo(sitting, seat) {
-  const reply = await sitting.change("RequestUndo", { seat }, seat);
-  if (reply) await answer(sitting, true, reply.table.version);
+async function undo(session, seat) {
+  const reply = await session.change("RequestUndo", { seat }, seat);
+  if (reply) await answer(session, true, reply.table.version);
 }
 
-async function answer(sitting, consent, expectedVersion) {
-  for (const seat of sitting.seats) {
-    if (sitting.table.undo?.waitingFor.includes(seat)) {
-      await sitting.change("AnswerUndo", { seat, consent, expectedVersion }, seat);
+async function answer(session, consent, expectedVersion) {
+  for (const seat of session.seats) {
+    if (session.table.undo?.waitingFor.includes(seat)) {
+      await session.change("AnswerUndo", { seat, consent, expectedVersion }, seat);
     }
   }
 }

@@ -2,15 +2,15 @@
 
 import { serverTime } from "../api/calls.js";
 import { h, redraw } from "../page/dom.js";
-import { t } from "../page/texts.js";
+import { t } from "../page/i18n.js";
 
 const TICK_MS = 500;
 const LOW_SECONDS = 20;
 const DAY_SECONDS = 86_400;
 
-export function keepTicking(sitting, signal) {
+export function keepTicking(session, signal) {
   const timer = setInterval(
-    () => sitting.table?.seats.some((seat) => seat.clockRunning) && redraw(),
+    () => session.table?.seats.some((seat) => seat.clockRunning) && redraw(),
     TICK_MS,
   );
   signal.addEventListener("abort", () => clearInterval(timer));

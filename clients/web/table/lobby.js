@@ -1,16 +1,16 @@
 // A table that waits for its open seats to be taken.
 
 import { call, newRequestId } from "../api/calls.js";
-import { go } from "../page/address.js";
+import { navigate } from "../page/router.js";
 import { button, panel, primary } from "../page/controls.js";
 import { h } from "../page/dom.js";
 import { identity } from "../page/identity.js";
 import { reporting } from "../page/notices.js";
-import { t } from "../page/texts.js";
-import { forget, keep } from "./keyring.js";
+import { t } from "../page/i18n.js";
+import { forgetTable, saveTokens } from "./tokens.js";
 
-export function lobby(sitting) {
-  const { table, seat } = sitting;
+export function lobby(session) {
+  const { table, seat } = session;
   const me = seat ? table.seats[seat - 1].playerId : identity.player;
   const hosting = Boolean(me) && me === table.hostId;
   const others = table.seats
@@ -18,12 +18,12 @@ export function lobby(sitting) {
     .filter((player) => player && player !== me);
   const remove = (playerId) =>
     button(t("lobby.remove", { name: playerId }), () =>
-      sitting.change("RemovePlayer", { playerId }),
+      session.change("RemovePlayer", { playerId }),
     );
   const leave = async () => {
-    await sitting.ask("LeaveTable", { seat, requestId: newRequestId() });
-    forget(table.id);
-    go({});
+    await session.call("LeaveTable", { seat, requestId: newRequestId() });
+    forgetTable(table.id);
+    navigate({});
   };
   return panel(
     t("lobby.title"),
@@ -35,7 +35,7 @@ export function lobby(sitting) {
       seat > 0 && Boolean(me) && button(t("lobby.leave"), () => reporting(leave)),
       hosting && [
         others.map(remove),
-        button(t("lobby.cancel"), () => sitting.change("CancelTable", {})),
+        button(t("lobby.cancel"), () => session.change("CancelTable", {})),
       ],
     ),
   );
@@ -56,7 +56,7 @@ export function join(tableId) {
       { tableId, requestId: newRequestId() },
       identity,
     );
-    keep(table, [seatToken], { seats: [seatToken.seat] });
-    go({ table: tableId, seat: seatToken.seat });
+    saveTokens(table, [seatToken], { seats: [seatToken.seat] });
+    navigate({ table: tableId, seat: seatToken.seat });
   });
 }

@@ -2,17 +2,17 @@
 
 import { panel } from "../page/controls.js";
 import { h } from "../page/dom.js";
-import { t } from "../page/texts.js";
+import { t } from "../page/i18n.js";
 import { seatDisc } from "./names.js";
 
 const entries = new WeakMap();
 
-export function eventLog(sitting) {
-  const told = sitting.log.filter(({ events }) => events.length).reverse();
+export function eventLog(session) {
+  const told = session.log.filter(({ events }) => events.length).reverse();
   return panel(
     t("table.log"),
     h("ol.log", { tabindex: 0, "aria-label": t("table.log") }, told.map(entry)),
-    h("p.unseen", { "aria-live": "polite" }, sitting.news.map((event) => event.text).join(" ")),
+    h("p.unseen", { "aria-live": "polite" }, session.news.map((event) => event.text).join(" ")),
   );
 }
 

@@ -1,7 +1,7 @@
 // How a seat is shown.
 
 import { h } from "../page/dom.js";
-import { t, wordFor } from "../page/texts.js";
+import { t, wordFor } from "../page/i18n.js";
 
 const COLOURS = 6;
 

@@ -1,17 +1,17 @@
-// Who sits at the table, and how each of them stands.
+// The list of players, with their clocks, scores and states.
 
 import { button, sign } from "../page/controls.js";
 import { h } from "../page/dom.js";
-import { t } from "../page/texts.js";
+import { t } from "../page/i18n.js";
 import { clock, secondsLeft } from "./clocks.js";
 import { seatDisc, seatName } from "./names.js";
 import { reputations } from "./reputations.js";
 
-export function playerList(sitting) {
-  const reputationOf = reputations(sitting);
+export function playerList(session) {
+  const reputationOf = reputations(session);
 
   function player(seat) {
-    const { table } = sitting;
+    const { table } = session;
     const toMove = table.status?.toMove.includes(seat.seat) ?? false;
     const name =
       seat.state === "SEAT_STATE_OPEN" ? t("table.open_seat") : seatName(table, seat.seat);
@@ -26,7 +26,7 @@ export function playerList(sitting) {
           "span.name",
           {},
           h("bdi", {}, name),
-          isMine(sitting, seat) && h("span.tag", {}, t("table.you")),
+          isMine(session, seat) && h("span.tag", {}, t("table.you")),
           toMove && sign("◀", t("table.to_move")),
         ),
         clock(table, seat),
@@ -36,16 +36,16 @@ export function playerList(sitting) {
         "div.remarks",
         {},
         remarks(seat).map((text) => h("span.tag", {}, text)),
-        expel(sitting, seat),
+        expel(session, seat),
       ),
       seat.playerId && reputationOf(seat.playerId),
     );
   }
-  return () => h("ol.players", {}, sitting.table.seats.map(player));
+  return () => h("ol.players", {}, session.table.seats.map(player));
 }
 
-function isMine(sitting, seat) {
-  return !sitting.shared && seat.seat === sitting.seat;
+function isMine(session, seat) {
+  return !session.shared && seat.seat === session.seat;
 }
 
 function remarks(seat) {
@@ -57,11 +57,11 @@ function remarks(seat) {
   ].filter(Boolean);
 }
 
-function expel(sitting, seat) {
-  const { table } = sitting;
+function expel(session, seat) {
+  const { table } = session;
   const rival =
-    sitting.seat > 0 && !sitting.seats.includes(seat.seat) && seat.state === "SEAT_STATE_TAKEN";
+    session.seat > 0 && !session.seats.includes(seat.seat) && seat.state === "SEAT_STATE_TAKEN";
   if (!rival || table.phase !== "PHASE_PLAYING" || !seat.timeLeft || secondsLeft(table, seat) > 0)
     return null;
-  return button(t("table.expel"), () => sitting.change("Expel", { seat: seat.seat }));
+  return button(t("table.expel"), () => session.change("Expel", { seat: seat.seat }));
 }

@@ -5,9 +5,9 @@ import { button, icon } from "../page/controls.js";
 import { h } from "../page/dom.js";
 import { identity } from "../page/identity.js";
 import { reporting } from "../page/notices.js";
-import { t } from "../page/texts.js";
+import { t } from "../page/i18n.js";
 
-export function reputations(sitting) {
+export function reputations(session) {
   const known = new Map();
   const ask = (name, request) => call(name, request, identity);
   const mayRate = (playerId) => Boolean(identity.player) && identity.player !== playerId;
@@ -44,8 +44,8 @@ export function reputations(sitting) {
     if (!identity.token && !identity.keyless) return null;
     if (!known.has(playerId)) known.set(playerId, {});
     const entry = known.get(playerId);
-    if (entry.phase !== sitting.table.phase) {
-      entry.phase = sitting.table.phase;
+    if (entry.phase !== session.table.phase) {
+      entry.phase = session.table.phase;
       reporting(() => load(entry, playerId));
     }
     if (!entry.reputation) return null;

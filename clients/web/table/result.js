@@ -1,9 +1,9 @@
 // How the game ended, with the score line by line.
 
-import { linkTo } from "../page/address.js";
+import { linkTo } from "../page/router.js";
 import { icon, sign } from "../page/controls.js";
 import { h } from "../page/dom.js";
-import { languages, t } from "../page/texts.js";
+import { languages, t } from "../page/i18n.js";
 import { seatDisc, seatName } from "./names.js";
 
 export function result({ table, guide }) {

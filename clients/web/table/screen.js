@@ -1,11 +1,11 @@
 // A table: the game's board, with the players and the log beside it.
 
 import { boardFor } from "../boards/choice.js";
-import { linkTo } from "../page/address.js";
+import { linkTo } from "../page/router.js";
 import { panel } from "../page/controls.js";
 import { h, redraw } from "../page/dom.js";
 import { explain } from "../page/notices.js";
-import { t } from "../page/texts.js";
+import { t } from "../page/i18n.js";
 import { actions, undoRequest } from "./actions.js";
 import { clock, keepTicking } from "./clocks.js";
 import { invitations } from "./invitations.js";
@@ -14,19 +14,19 @@ import { eventLog } from "./log.js";
 import { seatDisc, seatName } from "./names.js";
 import { playerList } from "./players.js";
 import { result } from "./result.js";
-import { Sitting } from "./sitting.js";
+import { TableSession } from "./session.js";
 
-export function tableScreen(place, signal) {
-  const sitting = new Sitting(place.table, place.seats);
-  const players = playerList(sitting);
-  const invite = invitations(sitting);
+export function tableScreen(route, signal) {
+  const session = new TableSession(route.table, route.seats);
+  const players = playerList(session);
+  const invite = invitations(session);
   let failure = null;
   let board = null;
-  sitting
+  session
     .start(signal)
     .catch((error) => (failure = error))
     .then(redraw);
-  keepTicking(sitting, signal);
+  keepTicking(session, signal);
 
   return () => {
     if (failure) {
@@ -36,63 +36,63 @@ export function tableScreen(place, signal) {
         h("a", { href: linkTo({}) }, t("table.home")),
       );
     }
-    const { table, guide } = sitting;
+    const { table, guide } = session;
     if (!table) return h("p.loading", {}, t("page.loading"));
-    if (table.view && board?.decision !== sitting.decision) {
-      board = { decision: sitting.decision, draw: boardFor(table.game, place.plain)(sitting) };
+    if (table.view && board?.decision !== session.decision) {
+      board = { decision: session.decision, draw: boardFor(table.game, route.plain)(session) };
     }
-    document.title = `${sitting.myTurn ? `● ${t("table.your_turn")} · ` : ""}${guide.game.name}`;
+    document.title = `${session.myTurn ? `● ${t("table.your_turn")} · ` : ""}${guide.game.name}`;
     return h(
       "div.table",
       {
         "data-moves": table.moveCount,
-        "aria-busy": sitting.busy,
+        "aria-busy": session.busy,
         class: { [`game-${table.game}`]: true },
       },
       h(
         "div.heading",
         {},
         h("h1", {}, guide.game.name),
-        standing(sitting),
-        sitting.seat > 0 && clock(table, table.seats[sitting.seat - 1]),
+        statusLine(session),
+        session.seat > 0 && clock(table, table.seats[session.seat - 1]),
       ),
       h(
         "div.play",
         {},
-        undoRequest(sitting),
-        table.phase === "PHASE_LOBBY" && lobby(sitting),
-        table.phase === "PHASE_ENDED" && result(sitting),
+        undoRequest(session),
+        table.phase === "PHASE_LOBBY" && lobby(session),
+        table.phase === "PHASE_ENDED" && result(session),
         board?.draw(),
       ),
       h(
         "aside",
         {},
-        panel(t("table.players"), players(), actions(sitting)),
+        panel(t("table.players"), players(), actions(session)),
         invite(),
-        eventLog(sitting),
+        eventLog(session),
       ),
     );
   };
 }
 
-function standing(sitting) {
+function statusLine(session) {
   const props = {
     role: "status",
     tabindex: -1,
     "data-refocus": true,
-    class: { mine: sitting.myTurn },
+    class: { mine: session.myTurn },
   };
-  return h("p.standing", props, sitting.myTurn && seatDisc(sitting.seat), standingText(sitting));
+  return h("p.status-line", props, session.myTurn && seatDisc(session.seat), statusText(session));
 }
 
-function standingText(sitting) {
-  const { table } = sitting;
+function statusText(session) {
+  const { table } = session;
   if (table.phase === "PHASE_ENDED") return t("table.over");
-  if (!sitting.connected) return t("table.disconnected");
+  if (!session.connected) return t("table.disconnected");
   if (table.phase === "PHASE_LOBBY") return t("table.in_lobby");
-  if (sitting.myTurn) {
-    return sitting.shared
-      ? t("table.turn_of", { name: seatName(table, sitting.seat) })
+  if (session.myTurn) {
+    return session.shared
+      ? t("table.turn_of", { name: seatName(table, session.seat) })
       : t("table.your_turn");
   }
   const [first, ...others] = table.status.toMove;

@@ -2,8 +2,8 @@
 
 import { button, panel } from "../page/controls.js";
 import { h } from "../page/dom.js";
-import { t } from "../page/texts.js";
-import { moment } from "../page/times.js";
+import { t } from "../page/i18n.js";
+import { formatTime } from "../page/times.js";
 import { STATES } from "./row.js";
 
 export function progressPanel({ language, overall, nextPublishTime, translator }, publish) {
@@ -25,7 +25,7 @@ export function progressPanel({ language, overall, nextPublishTime, translator }
       h(
         "small",
         {},
-        t("workbench.next_publication", { time: moment(nextPublishTime) }),
+        t("workbench.next_publication", { time: formatTime(nextPublishTime) }),
         " ",
         t("workbench.tally", translator),
       ),

@@ -3,21 +3,21 @@
 import { button, field, form, icon, primary, textBox } from "../page/controls.js";
 import { h } from "../page/dom.js";
 import { reporting } from "../page/notices.js";
-import { t } from "../page/texts.js";
-import { moment } from "../page/times.js";
+import { t } from "../page/i18n.js";
+import { formatTime } from "../page/times.js";
 
 export const STATES = ["untranslated", "stale", "open", "bundled", "validated"];
 
-export function row(draft) {
-  const { key, source, sourceLanguage, context, translation, commentCount } = draft.string;
+export function row(editor) {
+  const { key, source, sourceLanguage, context, translation, commentCount } = editor.string;
   const state = translation.state.replace("TRANSLATION_STATE_", "").toLowerCase();
   const toggleDiscussion = () => {
-    if (draft.discussion) draft.discussion = null;
-    else reporting(() => draft.discuss());
+    if (editor.discussion) editor.discussion = null;
+    else reporting(() => editor.loadDiscussion());
   };
   return h(
     "li.panel.string",
-    { key: `${draft.language} ${key}` },
+    { key: `${editor.language} ${key}` },
     h(
       "div.stack",
       {},
@@ -31,46 +31,46 @@ export function row(draft) {
       "div.stack",
       {},
       h("textarea", {
-        value: draft.text,
-        lang: draft.language,
+        value: editor.text,
+        lang: editor.language,
         dir: "auto",
         "aria-label": key,
         "aria-describedby": `source-${key}`,
-        "aria-invalid": Boolean(draft.review.refusal),
-        oninput: (event) => draft.type(event.target.value),
-        onkeydown: (event) => onKey(event, draft),
+        "aria-invalid": Boolean(editor.review.refusal),
+        oninput: (event) => editor.type(event.target.value),
+        onkeydown: (event) => onKey(event, editor),
       }),
-      h("div", { role: "status" }, review(draft)),
+      h("div", { role: "status" }, review(editor)),
       h(
         "div.row",
         {},
         button(t("workbench.comments", { count: commentCount }), toggleDiscussion, {
-          "aria-expanded": Boolean(draft.discussion),
+          "aria-expanded": Boolean(editor.discussion),
         }),
         h(`span.tag.state-${state}`, {}, t(`state.${state}`)),
-        draft.edited && translation.text && reasonBox(draft),
-        (draft.edited || state === "stale") &&
-          primary(t("workbench.save"), () => draft.save(), { disabled: !draft.text }),
+        editor.edited && translation.text && reasonBox(editor),
+        (editor.edited || state === "stale") &&
+          primary(t("workbench.save"), () => editor.save(), { disabled: !editor.text }),
       ),
     ),
-    draft.discussion && discussion(draft),
+    editor.discussion && discussion(editor),
   );
 }
 
-function reasonBox(draft) {
+function reasonBox(editor) {
   const label = t("workbench.reason");
-  return textBox(draft.reason, (text) => (draft.reason = text), {
+  return textBox(editor.reason, (text) => (editor.reason = text), {
     placeholder: label,
     "aria-label": label,
   });
 }
 
 // While an input method is composing, Tab and Escape are its own.
-function onKey(event, draft) {
+function onKey(event, editor) {
   if (event.isComposing) return;
   if (event.key === "Escape") event.target.parentElement.querySelector(".row button").focus();
   if (event.key !== "Tab") return;
-  if (draft.edited && draft.text) draft.save();
+  if (editor.edited && editor.text) editor.save();
   const boxes = [...document.querySelectorAll(".string textarea")];
   const next = boxes[boxes.indexOf(event.target) + (event.shiftKey ? -1 : 1)];
   if (!next) return;
@@ -78,34 +78,34 @@ function onKey(event, draft) {
   next.focus();
 }
 
-function review(draft) {
-  const { refusal, warnings = [], of } = draft.review;
+function review(editor) {
+  const { refusal, warnings = [], typed } = editor.review;
   const warning = (each) =>
     h(
       "p.verdict.advice",
       {},
       h("span", {}, h("mark", {}, each.found), " ", each.message),
       each.suggestion !== undefined &&
-        button(t("workbench.fix"), () => draft.fix(each), { disabled: of !== draft.text }),
+        button(t("workbench.fix"), () => editor.fix(each), { disabled: typed !== editor.text }),
     );
   return [
     refusal && h("p.verdict.bad", {}, icon("✕"), refusal),
-    draft.saved && h("p.verdict.good", {}, icon("✓"), t("workbench.saved")),
+    editor.saved && h("p.verdict.good", {}, icon("✓"), t("workbench.saved")),
     warnings.map(warning),
   ];
 }
 
-function discussion(draft) {
-  const { comments, revisions } = draft.discussion;
+function discussion(editor) {
+  const { comments, revisions } = editor.discussion;
   const remark = ({ translatorId, createTime, text, reason }) =>
     h(
       "li",
       {},
-      h("small", {}, h("bdi", {}, translatorId), " · ", moment(createTime)),
+      h("small", {}, h("bdi", {}, translatorId), " · ", formatTime(createTime)),
       h("p", {}, text),
       h("small", {}, reason),
     );
-  const box = textBox(draft.comment, (text) => (draft.comment = text), { required: true });
+  const box = textBox(editor.comment, (text) => (editor.comment = text), { required: true });
   return [
     h(
       "div.stack.talk",
@@ -117,7 +117,7 @@ function discussion(draft) {
       "div.stack.talk",
       {},
       form(
-        () => reporting(() => draft.addComment()),
+        () => reporting(() => editor.addComment()),
         h(
           "div.inline",
           {},

@@ -2,49 +2,49 @@
 
 import { call } from "../api/calls.js";
 import { signInPanel } from "../home/sign-in.js";
-import { amend } from "../page/address.js";
+import { replaceRoute } from "../page/router.js";
 import { button, field, form, menu, panel, textBox } from "../page/controls.js";
 import { h } from "../page/dom.js";
 import { identity } from "../page/identity.js";
 import { dismiss, reporting } from "../page/notices.js";
-import { languages, t } from "../page/texts.js";
-import { Draft } from "./draft.js";
+import { languages, t } from "../page/i18n.js";
+import { TranslationEditor } from "./editor.js";
 import { progressPanel } from "./progress.js";
 import { row, STATES } from "./row.js";
 
 const PAGE_SIZE = 30;
 
-// A draft outlives a change of filters or of screen, so that nothing typed is lost.
-const drafts = new Map();
+// An editor outlives a change of filters or of screen, so that nothing typed is lost.
+const editors = new Map();
 addEventListener("beforeunload", (event) => {
-  if ([...drafts.values()].some((draft) => draft.edited)) event.preventDefault();
+  if ([...editors.values()].some((editor) => editor.edited)) event.preventDefault();
 });
 
-export function workbenchScreen(place) {
+export function workbenchScreen(route) {
   const filters = {
-    language: place.translate || languages.current.replace(/^en$/, "ja"),
+    language: route.translate || languages.current.replace(/^en$/, "ja"),
     module: "",
     state: "",
     query: "",
   };
   const account = signInPanel(search);
   let listing = null;
-  let standing = null;
+  let progress = null;
 
   function search() {
     if (!identity.player) return;
     dismiss();
     const { module, state, query } = filters;
     const language = filters.language.trim();
-    amend({ translate: language });
+    replaceRoute({ translate: language });
     listing = {
       request: { language, module, query, states: state ? [state] : [], pageSize: PAGE_SIZE },
-      drafts: [],
+      editors: [],
     };
-    reporting(() => Promise.all([more(), measure()]));
+    reporting(() => Promise.all([loadMore(), loadProgress()]));
   }
 
-  async function more() {
+  async function loadMore() {
     const into = listing;
     const pageToken = into.nextPageToken;
     const page = await call("ListStrings", { ...into.request, pageToken }, identity);
@@ -52,19 +52,20 @@ export function workbenchScreen(place) {
     Object.assign(into, { nextPageToken: page.nextPageToken, total: page.totalSize });
     for (const string of page.strings) {
       const id = `${into.request.language} ${string.key}`;
-      if (!drafts.get(id)?.edited) drafts.set(id, new Draft(into.request.language, string));
-      drafts.get(id).onSaved = measure;
-      into.drafts.push(drafts.get(id));
+      if (!editors.get(id)?.edited)
+        editors.set(id, new TranslationEditor(into.request.language, string));
+      editors.get(id).onSaved = loadProgress;
+      into.editors.push(editors.get(id));
     }
   }
 
-  async function measure() {
-    const measured = listing;
+  async function loadProgress() {
+    const requested = listing;
     const replies = await Promise.all([
-      call("GetProgress", { language: measured.request.language }, identity),
+      call("GetProgress", { language: requested.request.language }, identity),
       call("GetTranslator", { translatorId: identity.player }, identity),
     ]);
-    if (measured === listing) standing = Object.assign(...replies);
+    if (requested === listing) progress = Object.assign(...replies);
   }
 
   function filterForm() {
@@ -72,7 +73,7 @@ export function workbenchScreen(place) {
       filters[name] = value;
       search();
     };
-    const modules = (standing?.modules ?? []).map(({ module }) => [module, module]);
+    const modules = (progress?.modules ?? []).map(({ module }) => [module, module]);
     const states = STATES.map((state) => [
       `TRANSLATION_STATE_${state.toUpperCase()}`,
       t(`state.${state}`),
@@ -111,7 +112,7 @@ export function workbenchScreen(place) {
         h(
           "div.columns",
           {},
-          standing && progressPanel(standing, identity.keyless && publish),
+          progress && progressPanel(progress, identity.keyless && publish),
           panel(
             t("workbench.advice_title"),
             h("p", {}, t("workbench.advice")),
@@ -124,8 +125,8 @@ export function workbenchScreen(place) {
           filterForm(),
           h("small", { role: "status" }, listing.total >= 0 && t("workbench.count", listing)),
         ),
-        h("ol.strings", {}, listing.drafts.map(row)),
-        listing.nextPageToken && button(t("workbench.more"), () => reporting(more)),
+        h("ol.strings", {}, listing.editors.map(row)),
+        listing.nextPageToken && button(t("workbench.more"), () => reporting(loadMore)),
       ],
     );
 }

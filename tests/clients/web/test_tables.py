@@ -30,7 +30,7 @@ def test_a_move_appears_in_a_friends_tab_and_survives_a_reload(keyed, visit):
     friend, asked = visit("about:blank"), []
     friend.on("request", lambda request: asked.append(request.url.partition("#")[0]))
     friend.goto(link)
-    expect(friend.locator(".standing")).to_have_text("Waiting for ann")
+    expect(friend.locator(".status-line")).to_have_text("Waiting for ann")
 
     place(host, "L")
     expect(region(friend, "Game log")).to_contain_text("Seat 1 placed L")
@@ -85,7 +85,7 @@ def test_the_lobby_thumbs_and_names_that_look_like_markup(keyed, visit):
         region(guest, "Open tables").get_by_role("listitem").filter(has_text=MARKUP), "Join"
     ).click()
     see_moves(host, 0)
-    expect(guest.locator(".standing")).to_have_text(f"Waiting for {MARKUP}")
+    expect(guest.locator(".status-line")).to_have_text(f"Waiting for {MARKUP}")
     expect(guest.locator("main img")).to_have_count(0)
 
     button(host, "Thumbs up: 0").click()
@@ -100,12 +100,12 @@ def test_a_table_catches_up_after_the_server_restarts(visit, tmp_path):
         table.play("I a1 b1 c1 d1")
         page = visit(table.link(1))
         expect(region(page, "Game log")).to_contain_text("Seat 1 placed I")
-    expect(page.locator(".standing")).to_contain_text("Not connected")
+    expect(page.locator(".status-line")).to_contain_text("Not connected")
     with Replica(tmp_path, **settings):
         table.play("swap")
         expect(page.locator(".log p")).to_contain_text(["swapped sides", "placed I", "created"])
         expect(page.locator(".log li")).to_have_count(3)
-        expect(page.locator(".standing")).to_contain_text("Your turn")
+        expect(page.locator(".status-line")).to_contain_text("Your turn")
 
 
 def test_a_hidden_tab_gives_its_connection_back(keyless, visit):

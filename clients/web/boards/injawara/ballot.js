@@ -2,12 +2,12 @@
 
 import { button } from "../../page/controls.js";
 import { h } from "../../page/dom.js";
-import { t } from "../../page/texts.js";
+import { t } from "../../page/i18n.js";
 import { seatDisc } from "../../table/names.js";
 import { describeMove } from "./pieces.js";
 
-export function ballot(sitting) {
-  const { view, seats } = sitting.table;
+export function ballot(session) {
+  const { view, seats } = session.table;
   if (!view.ballot || seats.length === 1) return null;
   const { number, last, votesNeeded, votes } = view.ballot;
   const proposal = (move) =>
@@ -20,7 +20,7 @@ export function ballot(sitting) {
         votes.filter(({ notation }) => notation === move).map(({ seat }) => seatDisc(seat)),
       ),
       h("span", {}, describeMove(view, move)),
-      sitting.myTurn && button(t("injawara.agree"), () => sitting.play(move)),
+      session.myTurn && button(t("injawara.agree"), () => session.play(move)),
     );
   return h(
     "div.ballot",

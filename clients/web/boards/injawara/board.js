@@ -2,9 +2,9 @@
 
 import { button, icon, panel } from "../../page/controls.js";
 import { h } from "../../page/dom.js";
-import { t } from "../../page/texts.js";
+import { t } from "../../page/i18n.js";
 import { ballot } from "./ballot.js";
-import { Intent } from "./intent.js";
+import { MoveSelection } from "./selection.js";
 import { map, nextText } from "./map.js";
 import { markers } from "./markers.js";
 import { describeMove, RESOURCES } from "./pieces.js";
@@ -12,12 +12,12 @@ import { explanation, question } from "./quiz.js";
 
 const WITHOUT_A_PLACE = ["stop", "power education", "decline"];
 
-export function injawaraBoard(sitting) {
-  const intent = new Intent(sitting);
+export function injawaraBoard(session) {
+  const selection = new MoveSelection(session);
 
   function briefing(view) {
-    const choice = (move) => button(describeMove(view, move), () => sitting.play(move));
-    const acting = sitting.myTurn && view.stage === "STAGE_ACTION";
+    const choice = (move) => button(describeMove(view, move), () => session.play(move));
+    const acting = session.myTurn && view.stage === "STAGE_ACTION";
     return h(
       "section.panel.briefing",
       { "aria-label": view.prompt, key: view.stage, reveal: view.stage !== "STAGE_QUESTION" },
@@ -26,10 +26,10 @@ export function injawaraBoard(sitting) {
         {},
         h("span.tag", {}, t("injawara.round", view)),
         h("h2", {}, view.prompt),
-        WITHOUT_A_PLACE.filter((move) => intent.isLegal(move)).map(choice),
+        WITHOUT_A_PLACE.filter((move) => selection.isLegal(move)).map(choice),
       ),
-      acting && h("small", { role: "status" }, intent.hint()),
-      ballot(sitting),
+      acting && h("small", { role: "status" }, selection.hint()),
+      ballot(session),
     );
   }
 
@@ -41,29 +41,29 @@ export function injawaraBoard(sitting) {
       icon(RESOURCES[id]),
       h("span", {}, h("b", {}, name, " ", state), h("small", {}, effect)),
     ];
-    return button(label, () => intent.pickPower(id), {
-      class: { errand: true },
-      disabled: !intent.canStart(`power ${id}`),
-      "aria-pressed": intent.power === id,
+    return button(label, () => selection.pickPower(id), {
+      class: { action: true },
+      disabled: !selection.canStart(`power ${id}`),
+      "aria-pressed": selection.power === id,
     });
   }
 
   return () => {
-    const { view } = sitting.table;
+    const { view } = session.table;
     return h(
       "div.injawara",
-      { onkeydown: (event) => event.key === "Escape" && intent.clear() },
+      { onkeydown: (event) => event.key === "Escape" && selection.clear() },
       briefing(view),
-      question(sitting),
-      explanation(sitting),
+      question(session),
+      explanation(session),
       h(
         "div.ocean",
         {},
-        map(sitting, intent),
+        map(session, selection),
         view.nextToken &&
           h("p", {}, nextText(view), " ", t("injawara.bag", { count: view.tokensInBag })),
       ),
-      markers(sitting, intent),
+      markers(session, selection),
       panel(t("injawara.powers"), h("div.powers", {}, view.resources.map(power))),
     );
   };

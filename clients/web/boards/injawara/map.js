@@ -2,24 +2,28 @@
 
 import { button, icon, primary, sign } from "../../page/controls.js";
 import { h } from "../../page/dom.js";
-import { languages, t } from "../../page/texts.js";
+import { languages, t } from "../../page/i18n.js";
 import { challengeFace, describeChallenge, regionName, RESOURCES } from "./pieces.js";
 
-export function map(sitting, intent) {
-  const { view } = sitting.table;
-  const disabled = !sitting.myTurn;
+export function map(session, selection) {
+  const { view } = session.table;
+  const disabled = !session.myTurn;
 
   function resource({ id, name }) {
-    const props = { class: { resource: true }, disabled, "aria-pressed": intent.resource === id };
-    return button([icon(RESOURCES[id]), name], () => intent.pickResource(id), props);
+    const props = {
+      class: { resource: true },
+      disabled,
+      "aria-pressed": selection.resource === id,
+    };
+    return button([icon(RESOURCES[id]), name], () => selection.pickResource(id), props);
   }
 
   // One that cannot be attempted can still be pressed, and the server says why not.
   function token({ challenge, attempted }) {
-    const move = intent.moveOnChallenge(challenge);
+    const move = selection.moveOnChallenge(challenge);
     const label = describeChallenge(view, challenge);
-    const ready = intent.isLegal(move);
-    return button([challengeFace(view, challenge), ready && icon("▶")], () => sitting.play(move), {
+    const ready = selection.isLegal(move);
+    return button([challengeFace(view, challenge), ready && icon("▶")], () => session.play(move), {
       class: { token: true, ready, attempted },
       disabled,
       title: label,
@@ -29,7 +33,7 @@ export function map(sitting, intent) {
 
   function region({ id, name, x, y, links, ticked }) {
     const coming = view.nextToken?.challenge?.region === id && view.nextToken.challenge;
-    const move = intent.moveTo(id);
+    const move = selection.moveTo(id);
     const neighbours = new Intl.ListFormat(languages.current).format(
       links.map((link) => regionName(view, link)),
     );
@@ -37,7 +41,7 @@ export function map(sitting, intent) {
       "section.region",
       {
         "aria-label": name,
-        class: { ticked, reachable: intent.isLegal(move) },
+        class: { ticked, reachable: selection.isLegal(move) },
         style: { "--x": `${x}%`, "--y": `${y}%` },
       },
       h("h3", {}, name, ticked && sign("✓", t("injawara.ticked"))),
@@ -54,7 +58,7 @@ export function map(sitting, intent) {
       ),
       h("div.row", {}, view.resources.filter((each) => each.region === id).map(resource)),
       h("small.links", {}, t("injawara.links", { regions: neighbours })),
-      intent.isLegal(move) && primary(t("injawara.move_here"), () => sitting.play(move)),
+      selection.isLegal(move) && primary(t("injawara.move_here"), () => session.play(move)),
     );
   }
 

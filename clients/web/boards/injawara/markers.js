@@ -2,19 +2,19 @@
 
 import { panel, primary, sign } from "../../page/controls.js";
 import { h } from "../../page/dom.js";
-import { t } from "../../page/texts.js";
+import { t } from "../../page/i18n.js";
 import { mdgBadge } from "./pieces.js";
 
-export function markers(sitting, intent) {
-  const { view } = sitting.table;
+export function markers(session, selection) {
+  const { view } = session.table;
 
   function marker({ mdg, name, box, value, ticked }) {
-    const move = intent.moveOnMarker(mdg);
+    const move = selection.moveOnMarker(mdg);
     const boxes = view.track
       .slice(1)
       .map((_, index) => h("span", { class: { reached: index < box } }));
     const raise = () =>
-      primary("+", () => sitting.play(move), { "aria-label": t("injawara.raise", { mdg: name }) });
+      primary("+", () => session.play(move), { "aria-label": t("injawara.raise", { mdg: name }) });
     return h(
       `li.mdg-${mdg}`,
       {},
@@ -22,7 +22,7 @@ export function markers(sitting, intent) {
       h("span.name", {}, name, ticked && sign("✓", t("injawara.ticked"))),
       h("span.boxes", { "aria-hidden": true }, "💀", boxes),
       h("b", {}, view.threatenedMdgs.includes(mdg) && sign("▼", t("injawara.threatened")), value),
-      intent.isLegal(move) && raise(),
+      selection.isLegal(move) && raise(),
     );
   }
   const ticks = (all) => `${all.filter(({ ticked }) => ticked).length}/${all.length}`;

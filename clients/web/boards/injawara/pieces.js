@@ -2,7 +2,7 @@
 
 import { sign } from "../../page/controls.js";
 import { h } from "../../page/dom.js";
-import { t } from "../../page/texts.js";
+import { t } from "../../page/i18n.js";
 
 export const RESOURCES = {
   economic: "💰",

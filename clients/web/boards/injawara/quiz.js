@@ -2,7 +2,7 @@
 
 import { button, icon } from "../../page/controls.js";
 import { h } from "../../page/dom.js";
-import { t } from "../../page/texts.js";
+import { t } from "../../page/i18n.js";
 import { seatDisc } from "../../table/names.js";
 import { mdgBadge, mdgName } from "./pieces.js";
 
@@ -10,8 +10,8 @@ const RIGHT = "injawara.event.answered_right";
 const WRONG = "injawara.event.answered_wrong";
 const closed = new WeakSet();
 
-export function question(sitting) {
-  const { view } = sitting.table;
+export function question(session) {
+  const { view } = session.table;
   if (!view.question) return null;
   const { mdg, text, options } = view.question;
   const option = (each) => {
@@ -24,9 +24,9 @@ export function question(sitting) {
       h("span", {}, each.text),
       h("span.workers", {}, voters),
     ];
-    return button(label, () => sitting.play(move), {
+    return button(label, () => session.play(move), {
       class: { option: true },
-      disabled: !sitting.myTurn,
+      disabled: !session.myTurn,
     });
   };
   return h(
@@ -39,11 +39,11 @@ export function question(sitting) {
 }
 
 /** It stays until the next question, or until the player closes it. */
-export function explanation(sitting) {
-  const answered = sitting.log
+export function explanation(session) {
+  const answered = session.log
     .flatMap(({ events }) => events)
     .findLast(({ key }) => key === RIGHT || key === WRONG);
-  if (!answered || closed.has(answered) || sitting.table.view.question) return null;
+  if (!answered || closed.has(answered) || session.table.view.question) return null;
   const said = (name) => answered.terms[name]?.text ?? answered.params[name];
   const right = answered.key === RIGHT;
   return h(

@@ -2,18 +2,18 @@
 
 import { button, icon } from "../../page/controls.js";
 import { h } from "../../page/dom.js";
-import { t } from "../../page/texts.js";
+import { t } from "../../page/i18n.js";
 import { seatDisc } from "../../table/names.js";
 import { shapeIn, thumbnail } from "../shapes.js";
-import { tileHand } from "./hands.js";
+import { tileTool } from "./tools.js";
 import { benefits, DECKS, money, priceChange, word } from "./symbols.js";
 
 const RADIUS = 50;
 // Clockwise from the top left, as the cards lie.
 const FIRST_ANGLE = -180;
 
-export function carousel(sitting, picker) {
-  const { view } = sitting.table;
+export function carousel(session, picker) {
+  const { view } = session.table;
   return h(
     "section.panel.builder",
     { "aria-label": t("tenpenny.builder") },
@@ -21,14 +21,14 @@ export function carousel(sitting, picker) {
     h(
       "div.carousel",
       {},
-      view.builderSpaces.map((space) => card(sitting, space, picker)),
+      view.builderSpaces.map((space) => card(session, space, picker)),
       wheel(view),
     ),
   );
 }
 
 function card(
-  sitting,
+  session,
   { deck, name, top, cardsLeft, price, takenBy, priceChange: change },
   picker,
 ) {
@@ -65,7 +65,7 @@ function card(
         h("small", {}, `${money(top.cost)} ${priceChange(change)}`),
       ),
     ),
-    benefits(sitting.table.view, top),
+    benefits(session.table.view, top),
     top.advertisingVp > 0 &&
       h(
         "small",
@@ -73,7 +73,7 @@ function card(
         t("tenpenny.advertising", { price: top.advertisingCost, vp: top.advertisingVp }),
       ),
   );
-  const pick = () => picker.take((park) => tileHand(sitting, park, prefix, top.shape, colour));
+  const pick = () => picker.take((park) => tileTool(session, park, prefix, top.shape, colour));
   return button([banner, body], pick, picker.props(prefix, { card: true, [colour]: true }));
 }
 

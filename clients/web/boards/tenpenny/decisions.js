@@ -2,17 +2,17 @@
 
 import { button, icon, primary } from "../../page/controls.js";
 import { h } from "../../page/dom.js";
-import { t } from "../../page/texts.js";
+import { t } from "../../page/i18n.js";
 import { landPicture } from "./land.js";
 import { goalText } from "./park.js";
 import { DECKS, word } from "./symbols.js";
 
-export function decisions(sitting) {
+export function decisions(session) {
   const kept = new Set();
-  let uncovered = !sitting.shared;
-  const legal = (notation) => sitting.referee.moves()?.has(notation) ?? false;
+  let uncovered = !session.shared;
+  const legal = (notation) => session.legalMoves.moves()?.has(notation) ?? false;
   const move = (notation, label, props) =>
-    button(label, () => sitting.play(notation), { disabled: !legal(notation), ...props });
+    button(label, () => session.play(notation), { disabled: !legal(notation), ...props });
 
   const choices = {
     goals(_, me) {
@@ -24,13 +24,13 @@ export function decisions(sitting) {
           "aria-pressed": kept.has(held.goal.id),
         });
       const names = (notation) => notation.split(" ").slice(1);
-      const chosen = [...(sitting.referee.moves() ?? [])].find(
+      const chosen = [...(session.legalMoves.moves() ?? [])].find(
         (notation) =>
           names(notation).length === kept.size && names(notation).every((id) => kept.has(id)),
       );
       return [
         me.goals.map(card),
-        primary(t("tenpenny.keep"), () => sitting.play(chosen), { disabled: !chosen }),
+        primary(t("tenpenny.keep"), () => session.play(chosen), { disabled: !chosen }),
       ];
     },
 
@@ -73,7 +73,7 @@ export function decisions(sitting) {
               h("small", {}, t("tenpenny.advertising", { price, vp })),
             ),
           ],
-          { class: { errand: true } },
+          { class: { action: true } },
         );
       return [cards.map(offer), move("done", t("tenpenny.done"), { class: { primary: true } })];
     },
@@ -86,8 +86,8 @@ export function decisions(sitting) {
   };
 
   return (me) => {
-    const { view } = sitting.table;
-    const offered = sitting.myTurn && choices[word(view.decision.phase)]?.(view, me);
+    const { view } = session.table;
+    const offered = session.myTurn && choices[word(view.decision.phase)]?.(view, me);
     const { prompt } = view.decision;
     return (
       offered &&

@@ -1,7 +1,7 @@
 // Draws grass, trees and icons from the characters that boards are written in.
 
 import { h } from "../../page/dom.js";
-import { t } from "../../page/texts.js";
+import { t } from "../../page/i18n.js";
 import { boundsOf, centreOf, marksIn, UNIT } from "../shapes.js";
 import { trackName, TRACKS } from "./symbols.js";
 

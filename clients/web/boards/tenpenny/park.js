@@ -2,7 +2,7 @@
 
 import { icon, sign } from "../../page/controls.js";
 import { h } from "../../page/dom.js";
-import { t } from "../../page/texts.js";
+import { t } from "../../page/i18n.js";
 import { seatDisc, seatName } from "../../table/names.js";
 import { grid } from "../grid.js";
 import { shifted, tile, UNIT } from "../shapes.js";
@@ -15,7 +15,7 @@ export function boundsOfPark({ left, width, height }) {
   return { left, top: 1, width, height };
 }
 
-export function parkGrid(table, { seat, park }, hand) {
+export function parkGrid(table, { seat, park }, tool) {
   const describe = ([x, y]) => {
     const over = park.tiles.find(({ cells }) => cells.some((cell) => cell.x === x && cell.y === y));
     return over ? pieceOf(over).name : describeLand(table.view, park.rows[y - 1][x - park.left]);
@@ -23,7 +23,7 @@ export function parkGrid(table, { seat, park }, hand) {
   const plan = {
     id: `park-${seat}`,
     label: t("tenpenny.park_of", { name: seatName(table, seat) }),
-    bounds: hand.piece?.bounds ?? boundsOfPark(park),
+    bounds: tool.piece?.bounds ?? boundsOfPark(park),
     name: cellName,
     describe,
     column: String,
@@ -39,11 +39,11 @@ export function parkGrid(table, { seat, park }, hand) {
   );
   return grid(
     plan,
-    hand,
+    tool,
     land(shifted(landIn(park.rows), park.left, 1)),
     fences,
     park.tiles.map(placed),
-    hand.preview?.(),
+    tool.preview?.(),
   );
 }
 

@@ -2,26 +2,26 @@
 
 import { button, icon } from "../../page/controls.js";
 import { h } from "../../page/dom.js";
-import { t } from "../../page/texts.js";
+import { t } from "../../page/i18n.js";
 import { seatDisc } from "../../table/names.js";
 import { shapeIn, thumbnail } from "../shapes.js";
-import { Axe, expansionHand, tileHand } from "./hands.js";
+import { TreeSelection, expansionTool, tileTool } from "./tools.js";
 import { landPicture } from "./land.js";
 import { benefits, money, word } from "./symbols.js";
 
-export function town(sitting, picker) {
-  const { view } = sitting.table;
+export function town(session, picker) {
+  const { view } = session.table;
   const workersAt = (verb) =>
     view.workers.filter(({ action }) => word(action) === verb).map(({ seat }) => seatDisc(seat));
   const heading = (title, verb) => h("h2", {}, title, h("span.workers", {}, workersAt(verb)));
 
-  function errand(verb, symbol, title, help, act) {
+  function actionButton(verb, symbol, title, help, act) {
     const label = [
       icon(symbol),
       h("span", {}, h("b", {}, title), h("small", {}, help)),
       h("span.workers", {}, workersAt(verb)),
     ];
-    return button(label, act, picker.props(verb, { errand: true }));
+    return button(label, act, picker.props(verb, { action: true }));
   }
 
   function concession(piece) {
@@ -34,16 +34,16 @@ export function town(sitting, picker) {
       benefits(view, piece),
     );
     const pick = () =>
-      picker.take((park) => tileHand(sitting, park, prefix, piece.shape, "concession"));
+      picker.take((park) => tileTool(session, park, prefix, piece.shape, "concession"));
     return button(
       [thumbnail(shapeIn(piece.shape), "concession", [3, 3]), text],
       pick,
-      picker.props(prefix, { errand: true }),
+      picker.props(prefix, { action: true }),
     );
   }
 
   function pile(each) {
-    if (!each.top) return h("div.errand.dim", {}, t("tenpenny.empty"));
+    if (!each.top) return h("div.action.dim", {}, t("tenpenny.empty"));
     const label = [
       h(
         "span",
@@ -53,8 +53,8 @@ export function town(sitting, picker) {
       ),
       h("span.faces", {}, landPicture(view, each.top.faceA), landPicture(view, each.top.faceB)),
     ];
-    const pick = () => picker.take((park) => expansionHand(sitting, park, each));
-    return button(label, pick, picker.props(`expand ${each.number}`, { errand: true }));
+    const pick = () => picker.take((park) => expansionTool(session, park, each));
+    return button(label, pick, picker.props(`expand ${each.number}`, { action: true }));
   }
 
   const kinds = new Map(view.concessions.map((each) => [each.id, each]));
@@ -62,18 +62,18 @@ export function town(sitting, picker) {
     "section.panel.town",
     { "aria-label": t("tenpenny.town") },
     h(
-      "div.errands",
+      "div.actions",
       {},
-      errand("bank", "💰", t("tenpenny.banker"), t("tenpenny.banker_help"), () =>
-        sitting.play("bank"),
+      actionButton("bank", "💰", t("tenpenny.banker"), t("tenpenny.banker_help"), () =>
+        session.play("bank"),
       ),
-      errand("clear", "🪓", t("tenpenny.arborist"), t("tenpenny.arborist_help"), () =>
-        picker.take(() => new Axe(sitting)),
+      actionButton("clear", "🪓", t("tenpenny.arborist"), t("tenpenny.arborist_help"), () =>
+        picker.take(() => new TreeSelection(session)),
       ),
     ),
     heading(t("tenpenny.contractor"), "contract"),
-    h("div.errands", {}, [...kinds.values()].map(concession)),
+    h("div.actions", {}, [...kinds.values()].map(concession)),
     heading(t("tenpenny.realtor"), "expand"),
-    h("div.errands", {}, view.piles.map(pile)),
+    h("div.actions", {}, view.piles.map(pile)),
   );
 }

@@ -2,7 +2,7 @@
 
 import { icon, panel } from "../../page/controls.js";
 import { h } from "../../page/dom.js";
-import { t } from "../../page/texts.js";
+import { t } from "../../page/i18n.js";
 import { seatDisc } from "../../table/names.js";
 import { TRACKS, word } from "./symbols.js";
 

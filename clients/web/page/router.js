@@ -1,6 +1,6 @@
-// The fragment says which screen to show. Browsers send it to no server, so it may carry a token.
+// Routes by the URL's fragment. Browsers send that to no server, so it may carry a token.
 
-export function address() {
+export function currentRoute() {
   const fragment = new URLSearchParams(location.hash.slice(1));
   const seats = (fragment.get("seat") ?? "").split(",").map(Number);
   return {
@@ -20,12 +20,12 @@ export function linkTo(fields) {
   return link.href;
 }
 
-export function go(fields) {
+export function navigate(fields) {
   location.assign(linkTo(fields));
 }
 
-/** Edits the address without opening it or adding to the history. A null field is dropped. */
-export function amend(fields) {
+/** Edits the route without navigating or adding to the history. A null field is dropped. */
+export function replaceRoute(fields) {
   const fragment = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   const kept = Object.entries({ ...fragment, ...fields }).filter(([, value]) => value !== null);
   history.replaceState(null, "", linkTo(kept));

@@ -1,16 +1,16 @@
 // The move that a player is putting together by picking a power, a resource and a place.
 
-import { t } from "../../page/texts.js";
+import { t } from "../../page/i18n.js";
 import { resourceOf, spell } from "./pieces.js";
 
-export class Intent {
+export class MoveSelection {
   power = "";
   resource = "";
 
-  #sitting;
+  #session;
 
-  constructor(sitting) {
-    this.#sitting = sitting;
+  constructor(session) {
+    this.#session = session;
   }
 
   clear() {
@@ -18,24 +18,24 @@ export class Intent {
   }
 
   isLegal(notation) {
-    return this.#sitting.referee.moves()?.has(notation) ?? false;
+    return this.#session.legalMoves.moves()?.has(notation) ?? false;
   }
 
   /** Whether any legal move starts with these words. */
   canStart(prefix) {
-    return [...(this.#sitting.referee.moves() ?? [])].some((move) =>
+    return [...(this.#session.legalMoves.moves() ?? [])].some((move) =>
       `${move} `.startsWith(`${prefix} `),
     );
   }
 
   pickPower(id) {
     [this.power, this.resource] = [this.power === id ? "" : id, ""];
-    if (this.power === "education") this.#sitting.play("power education").then(() => this.clear());
+    if (this.power === "education") this.#session.play("power education").then(() => this.clear());
   }
 
   pickResource(id) {
     if (this.power === "economic" && this.resource && this.resource !== id) {
-      this.#sitting.play(`power economic ${this.resource} ${id}`);
+      this.#session.play(`power economic ${this.resource} ${id}`);
       return;
     }
     if (!["economic", "professionals"].includes(this.power)) this.power = "";
@@ -48,7 +48,7 @@ export class Intent {
   }
 
   moveOnChallenge(challenge) {
-    return `${this.power === "justice" ? "power justice" : "solve"} ${spell(this.#sitting.table.view, challenge)}`;
+    return `${this.power === "justice" ? "power justice" : "solve"} ${spell(this.#session.table.view, challenge)}`;
   }
 
   moveOnMarker(mdg) {
@@ -59,7 +59,7 @@ export class Intent {
     if (this.power === "economic") return t("injawara.pick_two");
     if (this.resource)
       return t("injawara.pick_region", {
-        resource: resourceOf(this.#sitting.table.view, this.resource).name,
+        resource: resourceOf(this.#session.table.view, this.resource).name,
       });
     if (this.power === "professionals") return t("injawara.pick_resource");
     if (this.power === "justice") return t("injawara.pick_challenge");

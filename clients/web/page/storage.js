@@ -1,8 +1,8 @@
-// What the browser remembers between visits. If storage is blocked or full, it lasts until a reload.
+// JSON values in localStorage. If that is blocked or full, a value lasts until the page reloads.
 
 const unsaved = new Map();
 
-export function recall(name) {
+export function readStored(name) {
   if (unsaved.has(name)) return unsaved.get(name);
   try {
     return JSON.parse(localStorage.getItem(`rulekeeper.${name}`));
@@ -11,7 +11,7 @@ export function recall(name) {
   }
 }
 
-export function remember(name, value) {
+export function writeStored(name, value) {
   try {
     localStorage.setItem(`rulekeeper.${name}`, JSON.stringify(value));
   } catch {

@@ -1,25 +1,25 @@
-// One tab's stay at a table: what it has seen, and the seats that it plays.
+// One tab's state at a table, which the table screen and the boards draw from and act through.
 
 import { call, newRequestId } from "../api/calls.js";
 import { watch } from "../api/watch.js";
 import { redraw } from "../page/dom.js";
 import { dismiss, report, reporting } from "../page/notices.js";
-import { credentialFor } from "./keyring.js";
-import { Referee } from "./referee.js";
+import { credentialFor } from "./tokens.js";
+import { LegalMoves } from "./legal-moves.js";
 
-export class Sitting {
+export class TableSession {
   /** The latest version, as the seat in `table.viewerSeat` sees it. */
   table = null;
   /** What GetGame says of the game. */
   guide = null;
-  referee = null;
+  legalMoves = null;
   /** Each version's events and mover, oldest first. */
   log = [];
-  /** The events that came while the player was here, for a screen reader. */
+  /** The latest events that arrived live, for a screen reader to announce. */
   news = [];
   connected = true;
   busy = false;
-  /** Goes up when a half-made move no longer makes sense. */
+  /** Incremented when a half-made move no longer makes sense, which resets the board. */
   decision = 0;
 
   #arrivalVersion = 0;
@@ -45,16 +45,16 @@ export class Sitting {
   async start(signal) {
     const seat = this.seats[0] ?? 0;
     const token = credentialFor(this.tableId, seat);
-    const { table } = await this.ask("GetTable", { seat }, seat);
+    const { table } = await this.call("GetTable", { seat }, seat);
     if (!seat && table.viewerSeat) this.seats = [table.viewerSeat];
     this.guide = await call("GetGame", { game: table.game }, { token });
     this.#arrivalVersion = table.version;
     await this.#show(table);
 
-    const onUpdate = (update) => this.#hear(update);
+    const onUpdate = (update) => this.#onUpdate(update);
     const onConnection = (connected) => {
-      // Questions that failed during the outage have to be asked again.
-      if (connected && !this.connected) this.referee = new Referee(this);
+      // Drop the cache, which holds the lookups that failed during the outage.
+      if (connected && !this.connected) this.legalMoves = new LegalMoves(this);
       this.connected = connected;
       redraw();
     };
@@ -67,7 +67,7 @@ export class Sitting {
   }
 
   /** Calls a method of this table with a seat's credential. */
-  ask(name, request, seat = this.seat) {
+  call(name, request, seat = this.seat) {
     return call(
       name,
       { tableId: this.tableId, ...request },
@@ -81,7 +81,7 @@ export class Sitting {
     this.busy = true;
     dismiss();
     const reply = await reporting(async () => {
-      const answer = await this.ask(name, { ...request, requestId: newRequestId() }, seat);
+      const answer = await this.call(name, { ...request, requestId: newRequestId() }, seat);
       if (name === "PlayMove") this.decision++;
       if (answer.table) await this.#show(answer.table);
       return answer;
@@ -95,7 +95,7 @@ export class Sitting {
     return this.change("PlayMove", { move: { seat: this.seat, notation }, etag: this.table.etag });
   }
 
-  #hear({ table, events, move, snapshot }) {
+  #onUpdate({ table, events, move, snapshot }) {
     if (snapshot) {
       this.log = [];
       this.#arrivalVersion = table.version;
@@ -108,20 +108,20 @@ export class Sitting {
     redraw();
   }
 
-  // A shared screen turns to whichever of its seats is to move.
+  // A shared screen switches to whichever of its seats is to move.
   async #show(table, replacing = false) {
     const current = this.table?.viewerSeat ?? table.viewerSeat;
     const movers = this.seats.filter((seat) => table.status?.toMove.includes(seat));
     const seat = movers.includes(current) ? current : (movers[0] ?? current);
     if (this.shared && seat !== table.viewerSeat) {
-      return this.#show((await this.ask("GetTable", { seat }, seat)).table, replacing);
+      return this.#show((await this.call("GetTable", { seat }, seat)).table, replacing);
     }
     const before = this.table;
     if (before && table.version <= before.version && !replacing) return undefined;
 
     const hadTurn = before && this.myTurn;
     this.table = table;
-    this.referee = new Referee(this);
+    this.legalMoves = new LegalMoves(this);
     if (!hadTurn || !this.myTurn || seat !== current || table.moveCount < before.moveCount)
       this.decision++;
     return redraw();

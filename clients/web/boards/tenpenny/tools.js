@@ -1,23 +1,23 @@
-// What a worker can pick up and bring to the park.
+// The grid's tools for a park: placing a tile, placing an expansion, and selecting trees.
 
 import { button, primary } from "../../page/controls.js";
 import { h } from "../../page/dom.js";
-import { t } from "../../page/texts.js";
+import { t } from "../../page/i18n.js";
 import { goToBoard } from "../grid.js";
 import { Placing, polyomino, verdictLine } from "../placing.js";
 import { boundsOf, centreOf, clamp, middleOf, posed, shapeIn, shifted, tile } from "../shapes.js";
 import { land, landIn } from "./land.js";
 import { boundsOfPark, cellName } from "./park.js";
 
-export function tileHand(sitting, park, prefix, shape, classes) {
+export function tileTool(session, park, prefix, shape, classes) {
   return new Placing(
-    sitting,
+    session,
     polyomino(prefix, shapeIn(shape), { bounds: boundsOfPark(park), name: cellName }, classes),
   );
 }
 
 /** The board follows the cursor up and down whichever side of the park it is nearer to. */
-export function expansionHand(sitting, park, pile) {
+export function expansionTool(session, park, pile) {
   const prefix = `expand ${pile.number}`;
   const faces = { a: landIn(pile.top.faceA), b: landIn(pile.top.faceB) };
   const reach = Math.max(
@@ -25,7 +25,7 @@ export function expansionHand(sitting, park, pile) {
       .map(boundsOf)
       .flatMap(({ width, height }) => [width, height]),
   );
-  return new Placing(sitting, {
+  return new Placing(session, {
     prefix,
     bounds: { ...boundsOfPark(park), left: park.left - reach, width: park.width + 2 * reach },
     name: cellName,
@@ -51,15 +51,15 @@ export function expansionHand(sitting, park, pile) {
 }
 
 /** Marks trees for the Arborist. */
-export class Axe {
+export class TreeSelection {
   cursor = null;
   piece = { prefix: "clear" };
 
-  #sitting;
+  #session;
   #marked = new Map();
 
-  constructor(sitting) {
-    this.#sitting = sitting;
+  constructor(session) {
+    this.#session = session;
     goToBoard();
   }
 
@@ -81,7 +81,7 @@ export class Axe {
 
   controls(putBack) {
     const notation = ["clear", ...this.#marked.keys()].join(" ");
-    const verdict = this.#marked.size ? this.#sitting.referee.verdict(notation) : null;
+    const verdict = this.#marked.size ? this.#session.legalMoves.verdict(notation) : null;
     const label = t("tenpenny.clear", { count: this.#marked.size });
     return h(
       "div.placing",
@@ -89,7 +89,7 @@ export class Axe {
       h(
         "div.row",
         {},
-        primary(label, () => this.#sitting.play(notation), { disabled: verdict?.legal === false }),
+        primary(label, () => this.#session.play(notation), { disabled: verdict?.legal === false }),
         button(t("placing.put_back"), putBack),
       ),
       verdictLine(verdict, [...this.#marked.keys()].join(" "), t("tenpenny.pick_trees")),

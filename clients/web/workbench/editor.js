@@ -1,16 +1,16 @@
-// One string's translation while somebody works on it.
+// The editing state of one string's translation: its unsaved text, warnings and comments.
 
 import { call, newRequestId } from "../api/calls.js";
 import { redraw } from "../page/dom.js";
 import { identity } from "../page/identity.js";
 import { explain, reporting } from "../page/notices.js";
 
-const TYPING_PAUSE_MS = 300;
+const DEBOUNCE_MS = 300;
 
-export class Draft {
+export class TranslationEditor {
   reason = "";
   comment = "";
-  /** The server's word on the text: `warnings` about the `checked` form `of` it, or a `refusal`. */
+  /** A `refusal`, or `warnings` about `checked`, the server's normal form of the text `typed`. */
   review = {};
   saved = false;
   /** The comments and revisions, once they have been asked for. */
@@ -34,7 +34,7 @@ export class Draft {
     this.text = text;
     this.saved = false;
     clearTimeout(this.#timer);
-    if (text) this.#timer = setTimeout(() => this.#submit(true), TYPING_PAUSE_MS);
+    if (text) this.#timer = setTimeout(() => this.#submit(true), DEBOUNCE_MS);
     else this.review = {};
   }
 
@@ -44,13 +44,13 @@ export class Draft {
     this.type(characters.join(""));
   }
 
-  /** Saves in turn, since each save quotes the revision that the one before it made. */
+  /** Saves are queued, since each save quotes the revision that the one before it made. */
   save() {
     clearTimeout(this.#timer);
     this.#saving = this.#saving.then(() => this.#submit(false));
   }
 
-  async discuss() {
+  async loadDiscussion() {
     const replies = await Promise.all(
       ["ListComments", "ListRevisions"].map((name) => this.#ask(name)),
     );
@@ -61,7 +61,7 @@ export class Draft {
   async addComment() {
     await this.#ask("AddComment", { text: this.comment, requestId: newRequestId() });
     this.comment = "";
-    await this.discuss();
+    await this.loadDiscussion();
   }
 
   #ask(name, request) {
@@ -80,11 +80,11 @@ export class Draft {
         validateOnly,
         ...seen,
       });
-      if (text === this.text) this.review = { warnings, checked: translation.text, of: text };
+      if (text === this.text) this.review = { warnings, checked: translation.text, typed: text };
       if (!validateOnly) this.#accept(text, translation);
     } catch (error) {
       if (text === this.text) this.review = { refusal: explain(error) };
-      if (error.status === "ABORTED") await reporting(() => this.#catchUp());
+      if (error.status === "ABORTED") await reporting(() => this.#reload());
     }
     redraw();
   }
@@ -93,11 +93,11 @@ export class Draft {
     this.string.translation = translation;
     if (text === this.text)
       Object.assign(this, { text: translation.text, reason: "", saved: true });
-    reporting(() => Promise.all([this.onSaved(), this.discussion && this.discuss()]));
+    reporting(() => Promise.all([this.onSaved(), this.discussion && this.loadDiscussion()]));
   }
 
   // Somebody else got there first. Their text is shown, and saving again replaces it knowingly.
-  async #catchUp() {
+  async #reload() {
     const { key } = this.string;
     const { strings } = await call(
       "ListStrings",
@@ -105,6 +105,6 @@ export class Draft {
       identity,
     );
     this.string = strings.find((each) => each.key === key) ?? this.string;
-    await this.discuss();
+    await this.loadDiscussion();
   }
 }

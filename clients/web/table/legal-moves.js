@@ -1,22 +1,22 @@
-// What the server says a seat may do at one version. A question gives null until its answer
-// has come, and the page is then drawn again.
+// A cache of the server's answers about one seat's legal moves at one version. A lookup returns
+// null until its answer has come, and the page is then drawn again.
 
 import { redraw } from "../page/dom.js";
 import { explain, report } from "../page/notices.js";
 
-// A pointer crosses many cells on its way to the one that it means.
-const SETTLING_MS = 120;
+// The pointer crosses many cells on its way to the one that the player means.
+const DEBOUNCE_MS = 120;
 const NO_MOVES = { moves: new Set(), nextWords: [], complete: false };
 
-export class Referee {
-  #sitting;
+export class LegalMoves {
+  #session;
   #lists = new Map();
   #verdicts = new Map();
   #wanted = "";
   #timer;
 
-  constructor(sitting) {
-    this.#sitting = sitting;
+  constructor(session) {
+    this.#session = session;
   }
 
   /** Every legal move that starts with a prefix. */
@@ -29,7 +29,7 @@ export class Referee {
     return this.#list(prefix, false);
   }
 
-  /** Whether a word can follow a prefix. It is taken to until the answer comes. */
+  /** Whether a word can follow a prefix. True until the answer comes. */
   offers(prefix, word) {
     return this.words(prefix)?.nextWords.includes(word) ?? true;
   }
@@ -39,16 +39,16 @@ export class Referee {
     if (!this.#verdicts.has(notation) && this.#wanted !== notation) {
       this.#wanted = notation;
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => this.judge(notation), SETTLING_MS);
+      this.#timer = setTimeout(() => this.validate(notation), DEBOUNCE_MS);
     }
     return this.#verdicts.get(notation) ?? null;
   }
 
-  /** The same, to wait for. */
-  async judge(notation) {
+  /** The same as `verdict`, as a promise and with no debounce. */
+  async validate(notation) {
     try {
-      await this.#sitting.ask("PlayMove", {
-        move: { seat: this.#sitting.seat, notation },
+      await this.#session.call("PlayMove", {
+        move: { seat: this.#session.seat, notation },
         validateOnly: true,
       });
       this.#verdicts.set(notation, { legal: true, cells: [] });
@@ -61,7 +61,7 @@ export class Referee {
   }
 
   #list(prefix, whole) {
-    if (!this.#sitting.myTurn) return NO_MOVES;
+    if (!this.#session.myTurn) return NO_MOVES;
     const key = `${whole} ${prefix}`;
     if (!this.#lists.has(key)) {
       this.#lists.set(key, null);
@@ -73,11 +73,11 @@ export class Referee {
   }
 
   async #fetch(prefix, whole) {
-    const request = { seat: this.#sitting.seat, prefix, pageSize: whole ? undefined : 1 };
+    const request = { seat: this.#session.seat, prefix, pageSize: whole ? undefined : 1 };
     const moves = new Set();
     let page;
     do {
-      page = await this.#sitting.ask(
+      page = await this.#session.call(
         "ListTableMoves",
         { ...request, pageToken: page?.nextPageToken },
         request.seat,

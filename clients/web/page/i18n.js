@@ -1,4 +1,4 @@
-// The page's own words, from the translation service.
+// The page's translated texts, from the translation service.
 
 import { call, ROOT } from "../api/calls.js";
 import { language } from "./language.js";
@@ -13,7 +13,7 @@ export function t(name, params = {}) {
   return template.replace(/\$\{(\w+)\}/g, (whole, key) => params[key] ?? whole);
 }
 
-/** The page's word for something that the server names, or else that name itself. */
+/** The translation of an id from the server, such as a bot's, or else the id itself. */
 export function wordFor(kind, name) {
   return texts[`web.${kind}.${name}`] ?? name;
 }
