@@ -59,8 +59,8 @@ async def test_an_open_translation_is_validated_and_credits_nobody(site):
 
 async def test_a_change_made_during_an_erasure_is_kept(site):
     await submit(site.api, by=LEAVER)
-    works = keys.works(LEAVER)
-    stall = Stall(site.server.store, "commit", lambda commit: commit.writes[0].key == works)
+    contributions = keys.contributions(LEAVER)
+    stall = Stall(site.server.store, "commit", lambda commit: commit.writes[0].key == contributions)
     erasure = asyncio.ensure_future(site.api.erase_translator(translator_id=LEAVER))
     await stall.reached.wait()
     await submit(site.api, FRENCH + "!", by="bob")

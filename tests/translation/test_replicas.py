@@ -75,7 +75,7 @@ async def test_racing_replicas_credit_once_and_publish_once(pair):
     for key in await register(one.api, **{f"s{n}": "Text" for n in range(20)}):
         await submit(other.api, "Texte", key)
     one.clock.jump(30 * DAY)
-    await asyncio.gather(*(site.server.translations.do_chores() for site in pair * 4))
+    await asyncio.gather(*(site.server.translations.run_due_jobs() for site in pair * 4))
 
     publication = (await other.api.get_progress(language="fr")).last_publication
     assert (await credits_of(one.api), publication.number, publication.change_count) == (20, 1, 20)
@@ -140,7 +140,7 @@ async def test_a_translation_is_validated_and_published_on_a_cluster(tmp_path):
             await submit(site.api)
             await site.api.add_comment(language="fr", key=KEY, translator_id="ann", text="Hm")
             site.clock.jump(30 * DAY)
-            await site.server.translations.do_chores()
+            await site.server.translations.run_due_jobs()
             assert (await credits_of(site.api), await served(site.api)) == (1, FRENCH)
 
 
@@ -150,7 +150,7 @@ async def test_every_key_is_named_for_backup_and_none_expires(pair, empty_redis)
     await submit(api)
     await api.add_comment(language="fr", key=KEY, translator_id="ann", text="Hm", request_id="1")
     pair[0].clock.jump(30 * DAY)
-    await pair[0].server.translations.do_chores()
+    await pair[0].server.translations.run_due_jobs()
     await submit(api, language="de")
 
     keys = empty_redis.client.keys()

@@ -198,7 +198,7 @@ async def test_7_a_comment_is_kept_once_and_changes_no_translation(site):
 async def test_8_a_change_goes_live_at_the_nightly_hour_and_not_before(site):
     async def is_live_after(seconds):
         site.clock.jump(seconds)
-        await site.server.translations.do_chores()
+        await site.server.translations.run_due_jobs()
         return (await string(site.api)).translation.live
 
     await submit(site.api)
@@ -219,7 +219,7 @@ async def test_8_missed_nights_are_caught_up_in_one_publication(store_settings):
         await submit(site.api)
     site.clock.jump(5 * DAY)
     async with open_site(clock=site.clock, **store_settings) as site:
-        await site.server.translations.do_chores()
+        await site.server.translations.run_due_jobs()
         assert await served(site.api) == FRENCH
         assert (await site.api.get_progress(language="fr")).last_publication.number == 1
 

@@ -1,4 +1,4 @@
-"""A key with all that it holds, and reading every one from a store."""
+"""Reads a store as entries, each of which is a key with all that it holds."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -10,11 +10,11 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from rulekeeper.store.interface import SHARDS, Key, Shape, Store
 
-LASTING = ("reputation:", "translation:")
-"""How the names of keys that never expire start. All others count as belonging to tables."""
+PERMANENT_PREFIXES = ("reputation:", "translation:")
+"""The prefixes of the keys that never expire. All others count as belonging to tables."""
 
 RESTORING = Key(0, "restoring")
-"""Exists from a restore's first write to its last, and is no part of the data."""
+"""A marker that exists from a restore's first write to its last, and is no part of the data."""
 
 _KEYS_READ_AT_ONCE = 32
 _MEMBERS_READ_AT_ONCE = 10_000
@@ -47,7 +47,7 @@ class Entry(BaseModel):
 
 @dataclass
 class Digest:
-    """Sums up a set of entries, whatever their order."""
+    """A checksum of a set of entries, which does not depend on their order."""
 
     keys: int = 0
     total: int = 0
@@ -66,7 +66,7 @@ class Digest:
 
 
 def is_wanted(key: Key, *, tables: bool) -> bool:
-    return key != RESTORING and (tables or key.name.startswith(LASTING))
+    return key != RESTORING and (tables or key.name.startswith(PERMANENT_PREFIXES))
 
 
 async def keys_in(store: Store, *, tables: bool) -> AsyncIterator[tuple[Key, Shape]]:

@@ -67,7 +67,7 @@ class Reader:
             raise BackupError(f"{name} is not a Rulekeeper backup") from None
 
     def entries(self) -> Iterator[Entry]:
-        """Damage may come to light only at the end, so read to the end before using any."""
+        """Damage may be found only at the end, so read to the end before using any."""
         digest = Digest()
         trailer = None
         for number, line in enumerate(self._lines(), 1):
@@ -112,5 +112,5 @@ class Reader:
         return BackupError(f"{self._name} is damaged: {fault}")
 
 
-def _line(record: BaseModel) -> bytes:
-    return record.model_dump_json(exclude_defaults=True).encode() + b"\n"
+def _line(model: BaseModel) -> bytes:
+    return model.model_dump_json(exclude_defaults=True).encode() + b"\n"

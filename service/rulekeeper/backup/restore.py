@@ -1,7 +1,7 @@
 """Puts a backup into a store.
 
 No transaction is large enough for that. So the whole file is checked before the first write,
-and a mark in the store keeps servers from starting until the last write has been read back.
+and a marker in the store keeps servers from starting until the last write has been read back.
 """
 
 from collections.abc import Iterable, Iterator
@@ -37,10 +37,10 @@ class Restored(NamedTuple):
     keys: int
     tables: bool
     replaced: int
-    """How many keys were removed to make way."""
+    """How many keys were deleted first."""
 
 
-async def require_whole(store: Store) -> None:
+async def require_no_unfinished_restore(store: Store) -> None:
     if await store.read_all(RESTORING):
         raise StoreConfigError(
             f"a restore into {store.description} has not finished: run `rulekeeper restore` again"
@@ -48,7 +48,7 @@ async def require_whole(store: Store) -> None:
 
 
 class Restore:
-    """A backup that has been checked from end to end."""
+    """Verifies a whole backup when it is made, and can then write it into a store."""
 
     def __init__(self, backup: Reader, *, tables: bool) -> None:
         self._backup = backup
@@ -71,8 +71,8 @@ class Restore:
                 " back it up, and pass --replace to discard it"
             )
 
-        mark = {_DIGEST: signature, _TABLES: b"1" if clear_tables else b""}
-        await _write(store, (Step(Verb.PUT, RESTORING, *field) for field in mark.items()))
+        marker = {_DIGEST: signature, _TABLES: b"1" if clear_tables else b""}
+        await _write(store, (Step(Verb.PUT, RESTORING, *field) for field in marker.items()))
         await _write(store, (Step(Verb.DROP, key) for key in old))
         await _write(store, (step for entry in self._entries() for step in _steps(entry)))
         if await digest_of(store, tables=self._tables) != self._digest:

@@ -15,23 +15,23 @@ from typing import IO, NamedTuple
 
 from rulekeeper.backup import files
 from rulekeeper.backup.entries import BackupError, digest_of, entries_in
-from rulekeeper.backup.restore import require_whole
+from rulekeeper.backup.restore import require_no_unfinished_restore
 from rulekeeper.store.interface import Store
 
 
 class Saved(NamedTuple):
     keys: int
     tables: bool
-    exact: bool
-    """Whether the store stood still."""
+    consistent: bool
+    """Whether the store was unchanged while it was read."""
 
 
 async def save(store: Store, path: Path, *, tables: bool | None, overwrite: bool) -> Saved:
-    """With `tables` as None, they are included if the store stands still."""
-    await require_whole(store)
-    with _written_whole(path, overwrite) as file:
+    """With `tables` as None, they are included if the store does not change meanwhile."""
+    await require_no_unfinished_restore(store)
+    with _atomic_file(path, overwrite) as file:
         saved = await _copy(store, file, tables=tables is not False)
-        if saved.exact or not saved.tables:
+        if saved.consistent or not saved.tables:
             return saved
         if tables:
             raise BackupError(
@@ -48,7 +48,7 @@ async def _copy(store: Store, file: IO[bytes], *, tables: bool) -> Saved:
 
 
 @contextmanager
-def _written_whole(path: Path, overwrite: bool) -> Iterator[IO[bytes]]:
+def _atomic_file(path: Path, overwrite: bool) -> Iterator[IO[bytes]]:
     """A file that only its owner can read, and that appears once it is complete and on disk."""
     if path == Path("-") or (path.exists() and not path.is_file()):
         raise BackupError(f"{path} is not a file: name the file to write")
@@ -69,7 +69,7 @@ def _written_whole(path: Path, overwrite: bool) -> Iterator[IO[bytes]]:
 
 
 def _require_backup(path: Path) -> None:
-    """A slip must not replace anything else, least of all the store's own file."""
+    """A mistyped name must not overwrite another kind of file, such as the store's own."""
     with path.open("rb") as file:
         try:
             files.Reader(file, str(path))

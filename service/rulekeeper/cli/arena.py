@@ -57,24 +57,24 @@ def arena(
     seed = int.from_bytes(os.urandom(4)) if seed is None else seed
     try:
         rules = registry.game(game.lower())
-        names = [find_bot(rules, bot) for bot in bots or _usual_bots(registry, rules.id)]
-        ring = Arena(registry, rules.id, options_in(option, voice), budget, seed)
-        played = _play(ring, names, games)
+        names = [find_bot(rules, bot) for bot in bots or _default_bots(registry, rules.id)]
+        contest = Arena(registry, rules.id, options_in(option, voice), budget, seed)
+        played = _play(contest, names, games)
     except Refusal as refusal:
         fail(printable(voice.explain(refusal)))
     if played:
-        _report(ring, names, played)
+        _report(contest, names, played)
     if len(played) < games:
         fail(f"interrupted after {len(played)} of {games} games", INTERRUPTED)
 
 
-def _usual_bots(registry: Registry, game_id: str) -> list[str]:
+def _default_bots(registry: Registry, game_id: str) -> list[str]:
     game = registry.game(game_id)
     *_, second, strongest = bots_of(game)
     return [strongest] + [second] * max(1, game.players[0] - 1)
 
 
-def _play(ring: Arena, bots: Sequence[str], games: int) -> list[list[Result]]:
+def _play(contest: Arena, bots: Sequence[str], games: int) -> list[list[Result]]:
     """Ctrl-C keeps the games that were finished."""
     played: list[list[Result]] = []
     console = Console(stderr=True)
@@ -83,7 +83,7 @@ def _play(ring: Arena, bots: Sequence[str], games: int) -> list[list[Result]]:
     try:
         with bar:
             task = bar.add_task(" v ".join(bots), total=games)
-            for results in islice(ring.rounds(bots), games):
+            for results in islice(contest.rounds(bots), games):
                 played.append(results)
                 bar.advance(task)
     except KeyboardInterrupt:
@@ -91,7 +91,7 @@ def _play(ring: Arena, bots: Sequence[str], games: int) -> list[list[Result]]:
     return played
 
 
-def _report(ring: Arena, bots: Sequence[str], played: Sequence[Sequence[Result]]) -> None:
+def _report(contest: Arena, bots: Sequence[str], played: Sequence[Sequence[Result]]) -> None:
     games = len(played)
     figures = ("Wins", "Win rate", "95% interval", "Mean score", "CPU a move")
     table = Table("Bot", *(Column(name, justify="right") for name in figures), box=None)
@@ -109,5 +109,5 @@ def _report(ring: Arena, bots: Sequence[str], played: Sequence[Sequence[Result]]
             f"{seconds / moves * 1000:.1f} ms",
         )
     counted = "1 game" if games == 1 else f"{games} games"
-    typer.echo(f"{ring.game_id}: {counted}, seed {ring.seed}")
+    typer.echo(f"{contest.game_id}: {counted}, seed {contest.seed}")
     Console().print(table)

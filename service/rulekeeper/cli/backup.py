@@ -45,7 +45,7 @@ def backup(
                 " To take them too, stop every replica first.",
                 err=True,
             )
-        if not saved.exact:
+        if not saved.consistent:
             typer.echo("Changes made during the backup may be missing, or in it in part.", err=True)
 
     with failures_reported(f"cannot write {file}", "No backup was written."):

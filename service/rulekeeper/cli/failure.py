@@ -1,4 +1,4 @@
-"""How a command gives up."""
+"""Ends a command with a one-line error and an exit code."""
 
 import signal
 from typing import NoReturn

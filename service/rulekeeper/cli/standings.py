@@ -1,4 +1,4 @@
-"""How a game stands: the itemised score, and who has won or is to move."""
+"""Prints the itemised score, and who has won or is to move."""
 
 from collections.abc import Iterator
 

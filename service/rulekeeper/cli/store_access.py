@@ -1,4 +1,4 @@
-"""What the commands that reach a store directly have in common."""
+"""Opens the store for `backup` and `restore`, and reports its failures."""
 
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
@@ -32,7 +32,7 @@ def contents_in_words(keys: int, tables: bool) -> str:
 async def opened_store(
     redis_url: str | None, data_dir: str | None, *, snapshot: bool
 ) -> AsyncIterator[Store]:
-    """A flag outranks the other store's variable, since a move involves both stores."""
+    """A flag outranks the other store's variable, since a migration involves both stores."""
     if redis_url is not None and data_dir is not None:
         fail("give --redis-url or --data-dir, not both", exit_code=2)
     # Nothing is served, and a restore leaves its file as a second copy.
@@ -49,14 +49,14 @@ async def opened_store(
 
 
 @contextmanager
-def failures_reported(file_trouble: str, after_outage: str) -> Iterator[None]:
+def failures_reported(file_error_prefix: str, outage_advice: str) -> Iterator[None]:
     try:
         yield
     except (BackupError, StoreConfigError) as error:
         fail(error)
     except StoreUnavailableError as error:
-        fail(f"the store failed: {str(error).rstrip('.')}. {after_outage}")
+        fail(f"the store failed: {str(error).rstrip('.')}. {outage_advice}")
     except sqlite3.DatabaseError as error:
         fail(f"the store is damaged: {error}")
     except OSError as error:
-        fail(f"{file_trouble}: {error.strerror}")
+        fail(f"{file_error_prefix}: {error.strerror}")

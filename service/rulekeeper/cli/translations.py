@@ -148,7 +148,7 @@ def _connected(server: str, tls: bool) -> Iterator[Client]:
 
 
 def _retried(change: Callable[[], T]) -> T:
-    """Retry an idempotent change through an outage. The client would need a request id to."""
+    """Retry an idempotent change that has no request id, which the client will not do itself."""
     for pause in _RETRY_PAUSES:
         try:
             return change()

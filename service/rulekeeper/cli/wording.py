@@ -1,4 +1,4 @@
-"""The words of the commands that players use, in the player's language and safe to print."""
+"""Localises the output of the commands that players use, and makes it safe to print."""
 
 import io
 import os
@@ -42,19 +42,19 @@ def games_and_voice(pack_dir: Path | None, language: str) -> tuple[Registry, Voi
 
 
 def open_console() -> Console:
-    """Standard output, where a character that its encoding lacks is spelled out, not fatal."""
+    """Standard output, where a character that its encoding lacks is escaped, not fatal."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     return Console()
 
 
 def say(voice: Voice, key: str, /, **params: object) -> str:
-    """Word one of the command line's own messages."""
+    """Translate one of the command line's own messages."""
     return printable(voice.say(f"cli.{key}", {name: str(value) for name, value in params.items()}))
 
 
 def printable(text: str) -> str:
-    """Spell out whatever could steer a terminal, as text from a file or a pack might."""
+    """Escape control characters, which text from a file or a pack might hold."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c in "\u00a0\u3000" else ascii(c)[1:-1] for c in text)

@@ -1,9 +1,9 @@
 """Reads and writes what the store holds about each player.
 
-A player is one document. Its fields are `tally`, `revision`, a tie under `tie:` plus each
-other player's id, and a mark under `game:` plus the id of each game that is being counted.
-An index beside it lists whom the player has rated. Players are in different shards, so no
-transaction covers two of them.
+A player is one document. Its fields are `tally`, `revision`, `tie:<player id>` for their
+relationship with each other player, and `game:<game id>` to mark each game that is being
+counted, which makes counting idempotent. An index beside it lists whom the player has rated.
+Players are in different shards, so no transaction covers two of them.
 """
 
 import asyncio
@@ -26,19 +26,19 @@ _LOCK_TIMEOUT = 4.0
 
 
 class Profile:
-    """A copy of the part of a player's document that was asked for, to change freely."""
+    """A working copy of the requested part of a player's document, which tracks its changes."""
 
     def __init__(self, player_id: str, fields: Mapping[str, bytes | None]) -> None:
         self.player_id = player_id
         self.tally = Tally.FromString(fields.get(_TALLY) or b"")
         self.ties = _ties_in(fields)
-        self.marks = {
+        self.marked_games = {
             name.removeprefix(_GAME) for name in fields if name.startswith(_GAME) and fields[name]
         }
         self._fields = fields
 
-    def saving(self, *, even_if_full: bool) -> Transaction:
-        """The transaction that stores the copy, with its totals following its ties."""
+    def save_transaction(self, *, even_if_full: bool) -> Transaction:
+        """The transaction that stores the copy, with its totals adjusted for changed ties."""
         key = _document(self.player_id)
         transaction = self.if_unchanged()
         transaction.even_if_full = even_if_full
@@ -53,9 +53,9 @@ class Profile:
             else:
                 transaction.unset(key, _TIE + other)
             if new.rated != old.rated:
-                refile = transaction.add if new.rated else transaction.remove
-                refile(_rated(self.player_id), _member(other))
-        for game_id in self.marks:
+                update_index = transaction.add if new.rated else transaction.remove
+                update_index(_rated(self.player_id), _member(other))
+        for game_id in self.marked_games:
             transaction.put(key, _GAME + game_id, b"1")
 
         if stored := self.tally.SerializeToString():
@@ -65,13 +65,14 @@ class Profile:
             transaction.drop(key)
         return transaction
 
-    def shredding(self) -> Transaction:
+    def delete_transaction(self) -> Transaction:
         transaction = self.if_unchanged()
         transaction.drop(_document(self.player_id))
         transaction.drop(_rated(self.player_id))
         return transaction
 
     def if_unchanged(self) -> Transaction:
+        """An empty transaction that commits only if the document is still as it was read."""
         key = _document(self.player_id)
         transaction = Transaction(key.shard)
         transaction.expect(key, _REVISION, self._fields.get(_REVISION))
@@ -79,10 +80,12 @@ class Profile:
 
 
 class ProfileRepository:
+    """Loads and stores profiles, with optimistic concurrency on each one's revision."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         # Only to save retries: every commit is conditional.
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def read(self, player_id: str, others: Iterable[str] = (), game_id: str = "") -> Profile:
         """Read a player's totals, their ties to some others, and their mark for a game."""
@@ -102,26 +105,26 @@ class ProfileRepository:
         change: Callable[[Profile], Awaitable[bool]],
         game_id: str = "",
     ) -> None:
-        """Read, change and store until nobody came between. `change` says whether to store."""
+        """Read, change, compare-and-swap and retry. `change` returns whether to store."""
         others = list(others)
-        turn = self._turns.setdefault(player_id, asyncio.Lock())
+        lock = self._locks.setdefault(player_id, asyncio.Lock())
         try:
-            async with asyncio.timeout(_LOCK_TIMEOUT), turn:
+            async with asyncio.timeout(_LOCK_TIMEOUT), lock:
                 while True:
                     profile = await self.read(player_id, others, game_id)
                     # With nothing to store, this still confirms what was read.
                     transaction = profile.if_unchanged()
                     if await change(profile):
                         # A table cannot be deleted until its game has been counted.
-                        transaction = profile.saving(even_if_full=bool(game_id))
+                        transaction = profile.save_transaction(even_if_full=bool(game_id))
                     if await self._store.commit(transaction):
                         return
         except TimeoutError:
             raise reasons.PROFILE_BUSY() from None
 
-    async def shred(self, profile: Profile) -> bool:
+    async def delete(self, profile: Profile) -> bool:
         """Drop all of a player's own data, unless it has changed since it was read."""
-        return await self._store.commit(profile.shredding())
+        return await self._store.commit(profile.delete_transaction())
 
     async def unmark(self, player_id: str, game_id: str) -> None:
         key = _document(player_id)
@@ -130,13 +133,13 @@ class ProfileRepository:
         await self._store.commit(transaction)
 
     async def rated_by(self, player_id: str, after: str, limit: int) -> list[str]:
-        """List whom a player has rated, going on from a `place_after` or else the start."""
+        """List whom a player has rated, from a `cursor_after` or else from the start."""
         members = await self._store.members(_rated(player_id), after=after, limit=limit)
         return [unquote(member.partition(":")[2]) for member in members]
 
 
-def place_after(other: str) -> str:
-    """A place in a list of rated players, which is short however long their ids are."""
+def cursor_after(other: str) -> str:
+    """A cursor into a list of rated players, which is short however long their ids are."""
     return f"{_digest(other)};"
 
 

@@ -1,4 +1,4 @@
-"""What a player's totals say of them, and whether that is good enough for a table."""
+"""Computes a reputation from a player's totals, and checks it against a table's minimum."""
 
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
@@ -8,7 +8,7 @@ from rulekeeper.v1.reputation_pb2 import MinimumReputation, Reputation
 
 MAX_UNFAVOURABLE_PERCENT = 10
 MIN_THUMBS_TO_FLAG = 2
-"""One sore loser flags nobody."""
+"""So that a single opponent cannot flag a player."""
 
 
 def reputation_of(player_id: str, tally: Tally) -> Reputation:
@@ -26,7 +26,7 @@ def reputation_of(player_id: str, tally: Tally) -> Reputation:
 
 
 def require(reputation: Reputation, minimum: MinimumReputation) -> None:
-    """Refuse with the first figure that falls short, rounded so that it reads as short too."""
+    """Refuse with the first figure that fails, rounded so that it visibly fails too."""
     player = reputation.player_id
     if reputation.games < minimum.min_games:
         raise reasons.TOO_FEW_GAMES(player=player, actual=reputation.games, limit=minimum.min_games)

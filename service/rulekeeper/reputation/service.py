@@ -10,22 +10,22 @@ from rulekeeper.reputation.thumbs import Thumbs
 from rulekeeper.store.interface import Store
 from rulekeeper.v1.reputation_pb2 import THUMB_DOWN, MinimumReputation, Reputation
 
-_TIES_CUT_AT_ONCE = 32
+_TIES_CLEARED_AT_ONCE = 32
 
 
 class Reputations:
-    """One replica's access to every profile. Ids have been checked by the caller."""
+    """A facade over profiles and thumbs. Ids have been checked by the caller."""
 
     def __init__(self, store: Store, catalogue: Catalogue) -> None:
         catalogue.add_package("rulekeeper.reputation", "reputation")
         self._profiles = ProfileRepository(store)
         self.thumbs = Thumbs(self._profiles)
 
-    async def profile(self, player_id: str) -> Reputation:
+    async def get(self, player_id: str) -> Reputation:
         return scores.reputation_of(player_id, (await self._profiles.read(player_id)).tally)
 
     async def require(self, player_id: str, minimum: MinimumReputation) -> None:
-        scores.require(await self.profile(player_id), minimum)
+        scores.require(await self.get(player_id), minimum)
 
     async def thumbs_down_from(self, player_id: str, among: Collection[str]) -> list[str]:
         ties = (await self._profiles.read(player_id, among)).ties
@@ -41,7 +41,7 @@ class Reputations:
         late: bool,
         still_due: Callable[[], Awaitable[bool]],
     ) -> None:
-        """Add a game to a profile, and mark it there so that it cannot be added again.
+        """Add a game to a profile. A mark in the profile makes this idempotent.
 
         A missing mark may have been cleared already, which happens only once the game is no
         longer due. So we ask after reading: whoever counted the game before the read has
@@ -49,9 +49,9 @@ class Reputations:
         """
 
         async def change(profile: Profile) -> bool:
-            if game_id in profile.marks or not await still_due():
+            if game_id in profile.marked_games or not await still_due():
                 return False
-            profile.marks.add(game_id)
+            profile.marked_games.add(game_id)
             profile.tally.games += 1
             profile.tally.unfinished_games += not finished
             profile.tally.late_games += late
@@ -67,15 +67,17 @@ class Reputations:
     async def erase(self, player_id: str) -> None:
         """The player's own document goes last, so an erasure that fails can be repeated."""
 
-        async def cut_tie(profile: Profile) -> bool:
+        async def clear_tie(profile: Profile) -> bool:
             profile.ties[player_id].Clear()
             return True
 
         while True:
             profile = await self._profiles.read_whole(player_id)
             others = list(profile.ties)
-            for start in range(0, len(others), _TIES_CUT_AT_ONCE):
-                batch = others[start : start + _TIES_CUT_AT_ONCE]
-                await asyncio.gather(*(self._profiles.edit(o, [player_id], cut_tie) for o in batch))
-            if await self._profiles.shred(profile):
+            for start in range(0, len(others), _TIES_CLEARED_AT_ONCE):
+                batch = others[start : start + _TIES_CLEARED_AT_ONCE]
+                await asyncio.gather(
+                    *(self._profiles.edit(o, [player_id], clear_tie) for o in batch)
+                )
+            if await self._profiles.delete(profile):
                 return

@@ -1,15 +1,15 @@
 """Giving, changing and removing thumbs.
 
 A thumb is stored once, with the player who receives it, in the same commit as their totals.
-The giver keeps only a note of whom they have rated, by which their thumbs are listed and
-erased. The note is written before the thumb and removed after it, so a call that dies
-halfway can leave a spare note, which is harmless, but not a thumb that cannot be found.
+The giver keeps only a secondary index of whom they have rated, by which their thumbs are listed
+and erased. The index entry is written before the thumb and removed after it, so a call that dies
+halfway can leave a dangling entry, which is harmless, but not a thumb that cannot be found.
 """
 
 import asyncio
 
 from rulekeeper.reputation import reasons
-from rulekeeper.reputation.repository import Profile, ProfileRepository, place_after
+from rulekeeper.reputation.repository import Profile, ProfileRepository, cursor_after
 from rulekeeper.v1.reputation_pb2 import (
     THUMB_DOWN,
     THUMB_NONE,
@@ -31,7 +31,7 @@ class Thumbs:
         return (await self._profiles.read(target, [giver])).ties[giver].thumb or THUMB_NONE
 
     async def page(self, giver: str, after: str, size: int) -> tuple[list[GivenThumb], str]:
-        """Return a page, and the place to go on from, which is empty at the end."""
+        """Return a page, and the cursor of the next, which is empty at the end."""
         rated = await self._profiles.rated_by(giver, after, size + 1)
         targets = rated[:size]
         thumbs = await asyncio.gather(*(self.get(giver, target) for target in targets))
@@ -40,7 +40,7 @@ class Thumbs:
             for target, thumb in zip(targets, thumbs, strict=True)
             if thumb != THUMB_NONE
         ]
-        return page, place_after(targets[-1]) if len(rated) > size else ""
+        return page, cursor_after(targets[-1]) if len(rated) > size else ""
 
     async def set(self, giver: str, target: str, thumb: Thumb) -> None:
         if thumb not in (THUMB_UP, THUMB_DOWN, THUMB_NONE):
@@ -49,30 +49,30 @@ class Thumbs:
             raise reasons.THUMB_TO_SELF()
 
         if thumb == THUMB_NONE:
-            await self._deliver(giver, target, THUMB_UNSPECIFIED)
-            await self._note(giver, target, rated=False)
+            await self._store_thumb(giver, target, THUMB_UNSPECIFIED)
+            await self._index(giver, target, rated=False)
         else:
-            await self._require_room(giver, target)
-            await self._note(giver, target, rated=True)
-            await self._deliver(giver, target, thumb)
-        # A removal or an erasure may have raced with a gift, and taken the note from under it.
+            await self._require_under_limit(giver, target)
+            await self._index(giver, target, rated=True)
+            await self._store_thumb(giver, target, thumb)
+        # A concurrent removal or erasure may have deleted the entry of a thumb that remains.
         if await self.get(giver, target) != THUMB_NONE:
-            await self._note(giver, target, rated=True)
+            await self._index(giver, target, rated=True)
 
-    async def _require_room(self, giver: str, target: str) -> None:
+    async def _require_under_limit(self, giver: str, target: str) -> None:
         profile = await self._profiles.read(giver, [target])
         if profile.tally.rated >= MAX_THUMBS and not profile.ties[target].rated:
             raise reasons.TOO_MANY_THUMBS(limit=MAX_THUMBS)
 
-    async def _deliver(self, giver: str, target: str, thumb: Thumb) -> None:
+    async def _store_thumb(self, giver: str, target: str, thumb: Thumb) -> None:
         async def change(profile: Profile) -> bool:
             profile.ties[giver].thumb = thumb
             return True
 
         await self._profiles.edit(target, [giver], change)
 
-    async def _note(self, giver: str, target: str, *, rated: bool) -> None:
-        """Even a note that is already there is stored, which makes a racing erasure look again."""
+    async def _index(self, giver: str, target: str, *, rated: bool) -> None:
+        """Even an unchanged entry is written, which makes a concurrent erasure retry."""
 
         async def change(profile: Profile) -> bool:
             profile.ties[target].rated = rated

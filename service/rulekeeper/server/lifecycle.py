@@ -31,7 +31,7 @@ from rulekeeper.api.servicers.translation import TranslationServicer
 from rulekeeper.api.texts import add_api_texts
 from rulekeeper.api.web.pages import add_web_texts, web_pages
 from rulekeeper.auth.player_tokens import PlayerTokens
-from rulekeeper.backup.restore import require_whole
+from rulekeeper.backup.restore import require_no_unfinished_restore
 from rulekeeper.bots.pool import BotPool
 from rulekeeper.engine.registry import Registry
 from rulekeeper.reputation.service import Reputations
@@ -107,7 +107,7 @@ async def serving(
         store = MeteredStore(unmetered_store)
         now = now or unmetered_store.now
         with suppress(StoreUnavailableError):
-            await require_whole(store)
+            await require_no_unfinished_restore(store)
         reputations = Reputations(store, registry.catalogue)
         ttl_ms = settings.table_ttl // timedelta(milliseconds=1)
         bots = BotPool(settings.bot_workers, settings.bot_effort)
@@ -127,7 +127,7 @@ async def serving(
         keys = [key.get_secret_value() for key in settings.api_keys]
         age = settings.max_connection_age.total_seconds() or None
         authenticator = Authenticator(keys, player_tokens, tables, only_local=settings.only_local)
-        dispatcher = Dispatcher(authenticator, rate_limiter, translations.live.catalogue, now, age)
+        dispatcher = Dispatcher(authenticator, rate_limiter, translations.cache.catalogue, now, age)
 
         stateless: list[Servicer] = [RulesServicer(registry, bots)]
         stored: list[Servicer] = [
@@ -154,7 +154,7 @@ async def serving(
             background = [
                 tasks.create_task(tables.run()),
                 tasks.create_task(player_tokens.run()),
-                tasks.create_task(translations.keep_running()),
+                tasks.create_task(translations.run_jobs()),
                 tasks.create_task(health_checks.run()),
                 tasks.create_task(metrics.sample_event_loop_lag()),
             ]

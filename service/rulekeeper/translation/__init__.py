@@ -1,1 +1,1 @@
-"""Collaborative translation: from a translator's text to what every replica serves."""
+"""Collaborative translation: submitting, validating, publishing and serving texts."""

@@ -1,18 +1,23 @@
-"""Keeps a replica's memory in step with what is published, so that no move asks the store."""
+"""Each replica's cache of the published translations, so that no move reads them from the store."""
 
 import asyncio
 from hashlib import sha256
 
+from cachetools import LRUCache
+
+from rulekeeper.engine.catalogue import Texts
 from rulekeeper.engine.registry import Registry
 from rulekeeper.storage.v1.translation_pb2 import FrontendRecord, PublishedLanguage
 from rulekeeper.store.interface import Store, Transaction
 from rulekeeper.translation import keys
 from rulekeeper.translation.frontends import frontend_sources
-from rulekeeper.translation.published import Edition
+from rulekeeper.translation.published import CatalogueExport, Snapshot
 from rulekeeper.translation.sources import Source, installed_sources
 
 _LANGUAGE = "language "
 _FRONTEND = "frontend "
+_MAX_EXPORTS = 64
+_MAX_PACKS = 128
 
 
 def put_language(transaction: Transaction, language: str, texts: PublishedLanguage) -> None:
@@ -25,10 +30,10 @@ def put_frontend(transaction: Transaction, frontend: str, record: FrontendRecord
 
 def _put(transaction: Transaction, field: str, content: bytes) -> None:
     if content:
-        transaction.put(keys.LIVE, field, content)
+        transaction.put(keys.PUBLISHED, field, content)
         transaction.put(keys.DIGESTS, field, _digest(content))
     else:
-        transaction.unset(keys.LIVE, field)
+        transaction.unset(keys.PUBLISHED, field)
         transaction.unset(keys.DIGESTS, field)
 
 
@@ -36,8 +41,11 @@ def _digest(content: bytes) -> bytes:
     return sha256(content).digest()[:16]
 
 
-class Live:
-    """Compares digests, not version numbers, so a failover or a restore cannot fool it."""
+class TranslationCache:
+    """Holds the current `Snapshot` and what is derived from it. It is revalidated by polling.
+
+    It compares content digests, because a failover or a restore could repeat a version number.
+    """
 
     def __init__(self, store: Store, registry: Registry) -> None:
         self._store = store
@@ -46,20 +54,34 @@ class Live:
         self._contents: dict[str, bytes] = {}
         self._digests: dict[str, bytes] = {}
         self._refreshing = asyncio.Lock()
+        self._exports: LRUCache[tuple[str, str], CatalogueExport] = LRUCache(_MAX_EXPORTS)
+        self._packs: LRUCache[int, tuple[Texts, Texts]] = LRUCache(_MAX_PACKS)
         self.catalogue = registry.catalogue.fork()
-        self.edition = Edition([], {})
+        self.snapshot = Snapshot([], {})
 
-    def start(self) -> None:
+    def load_bundled(self) -> None:
         """Serve the bundled texts. Every package must have added its messages by now."""
         self._installed = list(installed_sources(self._registry))
         self._rebuild()
 
-    async def refresh(self) -> Edition:
-        """Catch up with the store, which takes one small read if nothing has changed."""
+    async def refresh(self) -> Snapshot:
+        """Revalidate against the store, which takes one small read if nothing has changed."""
         if await self._store.read_all(keys.DIGESTS) != self._digests:
             async with self._refreshing:
                 await self._fetch_changes()
-        return self.edition
+        return self.snapshot
+
+    def export(self, language: str, module: str) -> CatalogueExport:
+        if (language, module) not in self._exports:
+            self._exports[language, module] = self.snapshot.export(language, module)
+        return self._exports[language, module]
+
+    def _texts_for_pack(self, bundled: Texts) -> Texts:
+        """The pack may be an older version that a table has pinned, so it is known by identity."""
+        if id(bundled) not in self._packs:
+            # Holding on to the original keeps its id from being reused.
+            self._packs[id(bundled)] = bundled, self.snapshot.overlay(bundled)
+        return self._packs[id(bundled)][1]
 
     async def _fetch_changes(self) -> None:
         digests = await self._store.read_all(keys.DIGESTS)
@@ -70,7 +92,7 @@ class Live:
             if digest == self._digests.get(field):
                 contents[field] = self._contents[field]
             else:
-                [content] = await self._store.read(keys.LIVE, field)
+                [content] = await self._store.read(keys.PUBLISHED, field)
                 contents[field] = content or b""
         # A backup taken during a publication can hold digests that match nothing.
         if contents == self._contents:
@@ -87,9 +109,11 @@ class Live:
                 languages[name] = PublishedLanguage.FromString(content)
             elif field.startswith(_FRONTEND):
                 sources += frontend_sources(name, FrontendRecord.FromString(content))
-        self.edition = edition = Edition(sources, languages)
+        self.snapshot = snapshot = Snapshot(sources, languages)
+        self._exports.clear()
+        self._packs.clear()
         # A pack's texts stay out, as they depend on which version of it a table has.
         messages = {
-            key: texts for key, texts in edition.texts.items() if key in self.catalogue.texts
+            key: texts for key, texts in snapshot.texts.items() if key in self.catalogue.texts
         }
-        self.catalogue.publish(messages, edition.revise)
+        self.catalogue.publish(messages, self._texts_for_pack)

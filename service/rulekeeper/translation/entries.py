@@ -1,4 +1,4 @@
-"""One string in one language, and where it stands."""
+"""Reads and writes the translation of one string into one language."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -11,11 +11,13 @@ from rulekeeper.v1 import translation_pb2 as pb
 
 
 class Entry(NamedTuple):
+    """A source string with a working copy of its stored translation."""
+
     language: str
     source: Source
     record: TranslationRecord
     stored: bytes | None
-    """The record as it was read."""
+    """The record as it was read, which `save` compares."""
 
     @property
     def state(self) -> pb.TranslationState:
@@ -37,7 +39,7 @@ class Entry(NamedTuple):
         return any(wanted in t.casefold() for t in (self.source.key, self.source.text, self.text))
 
     def save(self, transaction: Transaction) -> None:
-        """Write the record, provided that nobody else has since it was read."""
+        """Add a compare-and-swap of the record to the transaction."""
         document = keys.records(self.language)
         transaction.expect(document, self.source.key, self.stored)
         transaction.put(document, self.source.key, self.record.SerializeToString())

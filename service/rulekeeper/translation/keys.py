@@ -1,4 +1,4 @@
-"""Where translations are kept. None of it expires.
+"""The store keys of translations. None of it expires.
 
 It all shares one shard, so that a change and its history, or a validation and its credit,
 are one transaction on Redis Cluster too. People type slowly, and no move reads any of it.
@@ -21,11 +21,11 @@ PUBLICATION = Key(SHARD, "translation:publication")
 LATEST = "latest"
 """The field that holds the PublicationRecord."""
 
-LIVE = Key(SHARD, "translation:live")
+PUBLISHED = Key(SHARD, "translation:live")
 """A PublishedLanguage in each field "language <tag>", a FrontendRecord in "frontend <name>"."""
 
 DIGESTS = Key(SHARD, "translation:digests")
-"""The digest of each field of LIVE, which is all that a replica reads until one changes."""
+"""The digest of each field of PUBLISHED, which is all that a replica reads until one changes."""
 
 
 def records(language: str) -> Key:
@@ -43,12 +43,12 @@ def comments(language: str) -> Key:
     return Key(SHARD, f"translation:comments:{language}")
 
 
-def receipts(language: str) -> Key:
-    """The field of the comment that a request made, by the request's digest."""
+def comment_requests(language: str) -> Key:
+    """Idempotency records: the field of the comment that a request made, by its digest."""
     return Key(SHARD, f"translation:receipts:{language}")
 
 
-def works(translator_id: str) -> Key:
+def contributions(translator_id: str) -> Key:
     """An index of "<revision or comment> <language> <number> <key>", for erasing a translator."""
     return Key(SHARD, f"translation:works:{translator_id}")
 

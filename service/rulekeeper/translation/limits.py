@@ -39,14 +39,14 @@ def target_language(given: str) -> str:
     return tag
 
 
-def longest_translation(key: str, source: str) -> int:
+def max_translation_length(key: str, source: str) -> int:
     is_refusal = key.split(".")[1:2] == ["refusal"]
     return max(MAX_REFUSAL_LENGTH if is_refusal else MAX_TRANSLATION_LENGTH, len(source))
 
 
 def plain_text(field: str, given: str, limit: int) -> str:
-    """Return a text in the one form that is kept, so that equal texts compare equal."""
-    # Normalizing is quadratic on a long run of accents, so what is far too long is spared it.
+    """Check a text and return its normal form, so that equal texts compare equal."""
+    # Normalizing is quadratic on a long run of accents, so skip what is far too long anyway.
     text = given if len(given) > 4 * limit else unicodedata.normalize("NFC", given)
     text = text.replace("\r\n", "\n")
     if len(text) > limit:
@@ -65,6 +65,6 @@ def required_text(field: str, given: str, limit: int) -> str:
 def translation_text(key: str, source: str, given: str) -> str:
     # A separator such as ", " may be a bare space in another language.
     read = plain_text if given and source != source.strip() else required_text
-    text = read("text", given, longest_translation(key, source))
+    text = read("text", given, max_translation_length(key, source))
     check_markup(source, text)
     return text

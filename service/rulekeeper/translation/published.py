@@ -1,10 +1,9 @@
-"""Decides which text is served: what is published, laid over what is bundled."""
+"""Decides which text is served: a published translation, or else the bundled one."""
 
 import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -15,18 +14,17 @@ from rulekeeper.translation import markup, reasons
 from rulekeeper.translation.sources import Source, source_language
 
 _OPTION = re.compile(r"(.+)\.\d+")
-_MAX_PACKS = 128
 
 
-class Copy(NamedTuple):
-    """A whole catalogue in one language."""
+class CatalogueExport(NamedTuple):
+    """Every text of a module in one language, for a client to cache by its etag."""
 
     texts: Mapping[str, str]
     etag: str
 
 
-class Edition:
-    """The strings and their published translations at one moment. It never changes."""
+class Snapshot:
+    """An immutable view of the source strings and their published translations."""
 
     def __init__(
         self, sources: Iterable[Source], languages: Mapping[str, PublishedLanguage]
@@ -36,9 +34,11 @@ class Edition:
         for language in sorted(languages):
             for text in languages[language].texts:
                 self._published.setdefault(text.key, {})[language] = text
-        self._packs: dict[int, tuple[Texts, Texts]] = {}
-        self.texts = self._laid_over({key: source.bundled for key, source in self._sources.items()})
-        self.copy = lru_cache(maxsize=64)(self._copy)
+        self.texts = self.overlay({key: source.bundled for key, source in self._sources.items()})
+        self._coverage = Counter(
+            frozenset(self.texts[key]) for key, source in self._sources.items() if not source.secret
+        )
+        """How many strings are served in each set of languages. Players see it, so no secrets."""
 
     def find(self, key: str) -> Source | None:
         return self._sources.get(key)
@@ -55,17 +55,6 @@ class Edition:
             raise reasons.UNKNOWN_MODULE(module=module)
         return found
 
-    def revise(self, pack_texts: Texts) -> Texts:
-        """The texts to serve for a pack, which may be an older version that a table has pinned."""
-        if not self._published:
-            return pack_texts
-        if id(pack_texts) not in self._packs:
-            if len(self._packs) >= _MAX_PACKS:
-                del self._packs[next(iter(self._packs))]
-            # Holding on to the original keeps its id from being reused.
-            self._packs[id(pack_texts)] = pack_texts, self._laid_over(pack_texts)
-        return self._packs[id(pack_texts)][1]
-
     @property
     def languages(self) -> list[str]:
         return sorted({language for languages in self._coverage for language in languages})
@@ -75,23 +64,21 @@ class Edition:
         covered = sum(count for found, count in self._coverage.items() if found.intersection(tags))
         return 100 * covered // self._coverage.total()
 
-    @cached_property
-    def _coverage(self) -> Counter[frozenset[str]]:
-        """How many strings are served in each set of languages. Players see it, so no secrets."""
-        return Counter(frozenset(self.texts[source.key]) for source in self.sources(secrets=False))
-
-    def _copy(self, language: str, module: str) -> Copy:
+    def export(self, language: str, module: str) -> CatalogueExport:
         """Backends pass a catalogue on to players, so it holds no secrets, whoever asks."""
         voice = Voice(preferred_languages(language), self.texts, {})
         texts = {s.key: voice.say(s.key) for s in self.sources(module, secrets=False)}
-        return Copy(texts, sha256(json.dumps(texts).encode()).hexdigest()[:32])
+        return CatalogueExport(texts, sha256(json.dumps(texts).encode()).hexdigest()[:32])
 
-    def _laid_over(self, bundled: Texts) -> Texts:
+    def overlay(self, bundled: Texts) -> Texts:
+        """The texts to serve: the bundled ones, with the published translations that fit them."""
+        if not self._published:
+            return bundled
         served = dict(bundled)
         for key in bundled.keys() & self._published.keys():
             served[key] = {**bundled[key], **_servable(self._published[key], bundled[key])}
         for options in self._options_in(bundled):
-            _keep_alike(options, served, bundled)
+            _withhold_incomplete_options(options, served, bundled)
         return served
 
     def _options_in(self, bundled: Texts) -> list[list[str]]:
@@ -122,7 +109,9 @@ def _servable(published: Mapping[str, PublishedText], bundled: Mapping[str, str]
     }
 
 
-def _keep_alike(options: list[str], served: dict[str, Mapping[str, str]], bundled: Texts) -> None:
+def _withhold_incomplete_options(
+    options: list[str], served: dict[str, Mapping[str, str]], bundled: Texts
+) -> None:
     """Withhold a language's options until all of them are there, and no two are the same.
 
     One option in another language would stand out, and may well be the right one.

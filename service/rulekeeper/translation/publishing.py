@@ -1,4 +1,4 @@
-"""Taking changes live, each night or on demand."""
+"""Publishes queued changes, each night or on demand."""
 
 from dataclasses import dataclass
 
@@ -26,27 +26,28 @@ def queue_for_publication(
 
 @dataclass(frozen=True)
 class Publisher:
-    """Nothing is scheduled: a publication is due whenever a change has waited past the hour.
+    """Publishes the whole queue in one compare-and-swap, so replicas may race to do it.
 
-    So a night that no replica was up for is made good by the first to start.
+    There is no timer: a publication is due whenever a queued change is older than the last
+    publishing hour. So if no replica was up at that hour, the first to start catches up.
     """
 
     store: Store
     hour: int
     """In UTC."""
 
-    def last_night(self, now: int) -> int:
+    def last_publish_time(self, now: int) -> int:
         return now - (now - self.hour * DAY_MS // 24) % DAY_MS
 
-    def next_night(self, now: int) -> int:
-        return self.last_night(now) + DAY_MS
+    def next_publish_time(self, now: int) -> int:
+        return self.last_publish_time(now) + DAY_MS
 
     async def latest(self) -> PublicationRecord:
         [stored] = await self.store.read(keys.PUBLICATION, keys.LATEST)
         return PublicationRecord.FromString(stored or b"")
 
     async def publish_if_due(self, now: int) -> PublicationRecord | None:
-        night = self.last_night(now)
+        night = self.last_publish_time(now)
         if await self.store.members(keys.UNPUBLISHED, before=sortable(night), limit=1):
             return await self.publish(now, unless_since=night)
         return None

@@ -1,4 +1,4 @@
-"""Shapes records for the API."""
+"""Converts stored translation records into API messages."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -11,13 +11,13 @@ from rulekeeper.engine.languages import SOURCE_LANGUAGE
 from rulekeeper.storage.v1.translation_pb2 import CommentRecord, PublicationRecord, RevisionRecord
 from rulekeeper.translation import limits, markup, style, translator_credits
 from rulekeeper.translation.entries import Entry
-from rulekeeper.translation.published import Edition
+from rulekeeper.translation.published import Snapshot
 from rulekeeper.v1 import translation_pb2 as pb
 
 
-def language(tag: str, edition: Edition, available_percent: int) -> pb.Language:
+def language(tag: str, snapshot: Snapshot, available_percent: int) -> pb.Language:
     name, english_name = _names_of(tag)
-    percent = edition.percent(tag)
+    percent = snapshot.percent(tag)
     return pb.Language(
         tag=tag,
         name=name,
@@ -36,7 +36,7 @@ def _names_of(tag: str) -> tuple[str, str]:
     return locale.display_name or tag, locale.get_display_name(SOURCE_LANGUAGE) or tag
 
 
-def source_string(entry: Entry, edition: Edition) -> pb.SourceString:
+def source_string(entry: Entry, snapshot: Snapshot) -> pb.SourceString:
     source = entry.source
     return pb.SourceString(
         key=source.key,
@@ -45,21 +45,21 @@ def source_string(entry: Entry, edition: Edition) -> pb.SourceString:
         source_language=source.language,
         context=source.context,
         markup=markup.markup_in(source.text),
-        max_length=limits.longest_translation(source.key, source.text),
+        max_length=limits.max_translation_length(source.key, source.text),
         secret=source.secret,
-        translation=translation(entry, edition),
+        translation=translation(entry, snapshot),
         comment_count=entry.record.comment_count,
     )
 
 
-def translation(entry: Entry, edition: Edition) -> pb.Translation:
+def translation(entry: Entry, snapshot: Snapshot) -> pb.Translation:
     record, latest = entry.record, entry.record.latest
     out = pb.Translation(
         text=entry.text,
         state=entry.state,
         revision=latest.number,
         translator_id=latest.translator_id,
-        live=edition.texts[entry.source.key].get(entry.language) == entry.text,
+        live=snapshot.texts[entry.source.key].get(entry.language) == entry.text,
     )
     if latest.number:
         out.update_time.FromMilliseconds(latest.create_time)
@@ -128,5 +128,5 @@ def translator(translator_id: str, validated_count: int) -> pb.Translator:
         id=translator_id,
         validated_count=validated_count,
         may_change_validated=validated_count >= translator_credits.CREDITS_TO_CHANGE_VALIDATED,
-        reward_months=validated_count // translator_credits.CREDITS_A_MONTH,
+        reward_months=validated_count // translator_credits.CREDITS_PER_REWARD_MONTH,
     )

@@ -1,4 +1,4 @@
-"""The parts of the translation system, wired together."""
+"""The entry point to the translation system, and its background jobs."""
 
 import asyncio
 from collections.abc import Sequence
@@ -11,9 +11,9 @@ from rulekeeper.storage.v1.translation_pb2 import PublicationRecord
 from rulekeeper.store.interface import Store, StoreUnavailableError, Transaction
 from rulekeeper.store.timeline import WallClock
 from rulekeeper.translation import keys
-from rulekeeper.translation.cache import Live, put_frontend
+from rulekeeper.translation.cache import TranslationCache, put_frontend
 from rulekeeper.translation.frontends import frontend_record
-from rulekeeper.translation.published import Edition
+from rulekeeper.translation.published import Snapshot
 from rulekeeper.translation.publishing import Publisher
 from rulekeeper.translation.translator_credits import validate_due
 from rulekeeper.v1.translation_pb2 import FrontendString
@@ -25,7 +25,7 @@ _PAUSE_AFTER_FAILURE_SECONDS = 60.0
 
 
 class Translations:
-    """One replica's access to every translation."""
+    """A facade over one replica's cache, the publisher and the validation of translations."""
 
     def __init__(
         self,
@@ -39,54 +39,54 @@ class Translations:
         self.store = store
         self.now = now
         self.available_percent = available_percent
-        self.live = Live(store, registry)
+        self.cache = TranslationCache(store, registry)
         self.publisher = Publisher(store, publish_hour)
 
     async def start(self) -> None:
         """Load what is published before the first call, or do without if the store is down."""
-        self.live.start()
+        self.cache.load_bundled()
         with suppress(StoreUnavailableError):
-            await self.live.refresh()
+            await self.cache.refresh()
 
-    async def keep_running(self) -> None:
-        """Do the background work, until cancelled."""
+    async def run_jobs(self) -> None:
+        """Run the due jobs at every tick, until cancelled."""
         while True:
             try:
                 with suppress(StoreUnavailableError):
-                    await self.do_chores()
+                    await self.run_due_jobs()
             except Exception:
                 # Games must go on, whatever is wrong here.
-                log.exception("translation chores failed")
+                log.exception("translation jobs failed")
                 await asyncio.sleep(_PAUSE_AFTER_FAILURE_SECONDS)
             await asyncio.sleep(TICK_SECONDS)
 
-    async def do_chores(self) -> None:
+    async def run_due_jobs(self) -> None:
         now = self.now()
-        _announce(await self.publisher.publish_if_due(now))
+        _log_publication(await self.publisher.publish_if_due(now))
         await self.catch_up(now)
 
-    async def catch_up(self, now: int) -> Edition:
-        """Make the strings and their states exact, so that no answer depends on the chores."""
-        edition = await self.live.refresh()
-        await validate_due(self.store, edition, now)
-        return edition
+    async def catch_up(self, now: int) -> Snapshot:
+        """Refresh the cache and validate what is due, so no reply depends on the last tick."""
+        snapshot = await self.cache.refresh()
+        await validate_due(self.store, snapshot, now)
+        return snapshot
 
     async def publish(self) -> PublicationRecord | None:
         publication = await self.publisher.publish(self.now())
-        _announce(publication)
-        await self.live.refresh()
+        _log_publication(publication)
+        await self.cache.refresh()
         return publication
 
     async def register(self, frontend: str, strings: Sequence[FrontendString]) -> None:
         transaction = Transaction(keys.SHARD)
         put_frontend(transaction, frontend, frontend_record(frontend, strings))
-        # What has stood its 30 days earns its credit before it can go stale.
+        # Validate first: a changed source would cost a translation that is due its credit.
         await self.catch_up(self.now())
         await self.store.commit(transaction)
-        await self.live.refresh()
+        await self.cache.refresh()
 
 
-def _announce(publication: PublicationRecord | None) -> None:
+def _log_publication(publication: PublicationRecord | None) -> None:
     if publication:
         log.info(
             "translations published", number=publication.number, changes=publication.change_count

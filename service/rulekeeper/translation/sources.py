@@ -25,6 +25,8 @@ _USES = {
 
 @dataclass(frozen=True, slots=True)
 class Source:
+    """A string to translate. A secret one, such as a quiz's answer, is hidden from players."""
+
     key: str
     module: str
     bundled: Mapping[str, str]

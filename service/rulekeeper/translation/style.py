@@ -1,4 +1,4 @@
-"""The Japanese style guide. It advises, and never refuses."""
+"""The Japanese style guide. It gives warnings, and never refuses a translation."""
 
 import re
 import unicodedata

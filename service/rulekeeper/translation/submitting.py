@@ -1,9 +1,9 @@
-"""Changing a translation."""
+"""Stores a new revision of a translation, with optimistic concurrency."""
 
 from rulekeeper.storage.v1.translation_pb2 import RevisionRecord
 from rulekeeper.store.interface import Store, Transaction
 from rulekeeper.translation import keys, limits, reasons, translator_credits
-from rulekeeper.translation.authorship import note_work
+from rulekeeper.translation.authorship import index_contribution
 from rulekeeper.translation.entries import Entry, read_entry
 from rulekeeper.translation.publishing import queue_for_publication
 from rulekeeper.translation.sources import Source
@@ -67,6 +67,6 @@ def _revise(entry: Entry, revision: RevisionRecord) -> Transaction:
     entry.save(transaction)
     field = keys.numbered(key, revision.number)
     transaction.put(keys.revisions(language), field, revision.SerializeToString())
-    note_work(transaction, language, key, revision)
+    index_contribution(transaction, language, key, revision)
     queue_for_publication(transaction, language, key, revision)
     return transaction

@@ -1,4 +1,4 @@
-"""A translation that stands for 30 days is validated, and earns its author a credit."""
+"""A translation that is unchanged for 30 days is validated, and earns its author a credit."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,14 +7,14 @@ from rulekeeper.storage.v1.translation_pb2 import TranslationRecord, TranslatorR
 from rulekeeper.store.interface import Store, Transaction
 from rulekeeper.store.timeline import dated, sortable, subject_of
 from rulekeeper.translation import keys
-from rulekeeper.translation.published import Edition
+from rulekeeper.translation.published import Snapshot
 
 DAY_MS = 24 * 60 * 60 * 1000
 OPEN_MS = 30 * DAY_MS
 CREDITS_TO_CHANGE_VALIDATED = 100
-CREDITS_A_MONTH = 100
+CREDITS_PER_REWARD_MONTH = 100
 
-_AT_ONCE = 200
+_BATCH_SIZE = 200
 
 
 async def credits_of(store: Store, translator_id: str) -> int:
@@ -33,14 +33,14 @@ def set_due(
     record.due_time = due_time
 
 
-async def validate_due(store: Store, edition: Edition, now: int) -> None:
-    """Any number of replicas may do this at once. Of those that race, one commits."""
-    while due := await store.members(keys.DUE, before=sortable(now + 1), limit=_AT_ONCE):
-        await store.commit(await _validation_of(due, store, edition, now))
+async def validate_due(store: Store, snapshot: Snapshot, now: int) -> None:
+    """Validate every translation that is due. Of replicas that race, only one commits."""
+    while due := await store.members(keys.DUE, before=sortable(now + 1), limit=_BATCH_SIZE):
+        await store.commit(await _validation_of(due, store, snapshot, now))
 
 
 async def _validation_of(
-    due: Sequence[str], store: Store, edition: Edition, now: int
+    due: Sequence[str], store: Store, snapshot: Snapshot, now: int
 ) -> Transaction:
     transaction = Transaction(keys.SHARD)
     earned: Counter[str] = Counter()
@@ -52,7 +52,7 @@ async def _validation_of(
         if member != dated(record.due_time, f"{language} {key}"):
             transaction.remove(keys.DUE, member)
             continue
-        source = edition.find(key)
+        source = snapshot.find(key)
         if source and source.text == record.latest.source:
             record.validate_time = record.due_time
             # An author who has been erased earns nothing.

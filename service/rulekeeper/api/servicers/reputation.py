@@ -24,7 +24,7 @@ class ReputationServicer(Servicer):
         self, request: pb.GetReputationRequest, call: Call
     ) -> pb.GetReputationResponse:
         check_id("player_id", request.player_id)
-        reputation = await self._reputations.profile(request.player_id)
+        reputation = await self._reputations.get(request.player_id)
         return pb.GetReputationResponse(reputation=reputation)
 
     @allow(Access.PLAYER)

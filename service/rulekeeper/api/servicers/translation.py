@@ -34,20 +34,22 @@ class TranslationServicer(Servicer):
     def __init__(self, translations: Translations) -> None:
         self._translations = translations
         self._store = translations.store
-        self._live = translations.live
+        self._cache = translations.cache
 
     @allow(Access.ANYONE)
     async def list_languages(
         self, request: pb.ListLanguagesRequest, call: Call
     ) -> pb.ListLanguagesResponse:
-        return pb.ListLanguagesResponse(languages=map(self._language, self._live.edition.languages))
+        return pb.ListLanguagesResponse(
+            languages=map(self._language, self._cache.snapshot.languages)
+        )
 
     @allow(Access.ANYONE)
     async def get_catalogue(
         self, request: pb.GetCatalogueRequest, call: Call
     ) -> pb.GetCatalogueResponse:
         language = limits.language_tag(request.language)
-        texts, etag = self._live.edition.copy(language, request.module)
+        texts, etag = self._cache.export(language, request.module)
         if etag == request.etag:
             return pb.GetCatalogueResponse(etag=etag, not_modified=True)
         return pb.GetCatalogueResponse(etag=etag, texts=texts)
@@ -56,10 +58,10 @@ class TranslationServicer(Servicer):
     async def get_progress(
         self, request: pb.GetProgressRequest, call: Call
     ) -> pb.GetProgressResponse:
-        secrets = _admit(call)
+        secrets = _require_translator(call)
         language, now = limits.target_language(request.language), self._translations.now()
-        edition = await self._translations.catch_up(now)
-        entries = await read_entries(self._store, language, edition.sources(secrets=secrets))
+        snapshot = await self._translations.catch_up(now)
+        entries = await read_entries(self._store, language, snapshot.sources(secrets=secrets))
         modules = defaultdict(list)
         for entry in entries:
             modules[entry.source.module].append(entry)
@@ -70,22 +72,22 @@ class TranslationServicer(Servicer):
             modules=[responses.progress(modules[name], name) for name in sorted(modules)],
             last_publication=responses.publication(await publisher.latest()),
         )
-        response.next_publish_time.FromMilliseconds(publisher.next_night(now))
+        response.next_publish_time.FromMilliseconds(publisher.next_publish_time(now))
         return response
 
     @allow(Access.PLAYER)
     async def list_strings(
         self, request: pb.ListStringsRequest, call: Call
     ) -> pb.ListStringsResponse:
-        secrets = _admit(call)
+        secrets = _require_translator(call)
         language, states = limits.target_language(request.language), set(request.states)
         query = limits.plain_text("query", request.query, limits.MAX_REMARK_LENGTH)
         size = paging.page_size(request.page_size, DEFAULT_STRINGS_PER_PAGE, MAX_STRINGS_PER_PAGE)
         listing = f"{language} {request.module} {sorted(states)} {query}"
         after = paging.position_in(request.page_token, listing)
 
-        edition = await self._translations.catch_up(self._translations.now())
-        sources = edition.sources(request.module, secrets=secrets)
+        snapshot = await self._translations.catch_up(self._translations.now())
+        sources = snapshot.sources(request.module, secrets=secrets)
         matches = [
             entry
             for entry in await read_entries(self._store, language, sources)
@@ -93,7 +95,7 @@ class TranslationServicer(Servicer):
         ]
         rest = [entry for entry in matches if entry.source.key > after]
         response = pb.ListStringsResponse(
-            strings=[responses.source_string(entry, edition) for entry in rest[:size]],
+            strings=[responses.source_string(entry, snapshot) for entry in rest[:size]],
             total_size=len(matches),
         )
         if len(rest) > size:
@@ -104,14 +106,14 @@ class TranslationServicer(Servicer):
     async def submit_translation(
         self, request: pb.SubmitTranslationRequest, call: Call
     ) -> pb.SubmitTranslationResponse:
-        secrets = _admit(call)
-        translator_id = _translator(call, request.translator_id)
+        secrets = _require_translator(call)
+        translator_id = _translator_id(call, request.translator_id)
         language, now = limits.target_language(request.language), self._translations.now()
-        edition = await self._translations.catch_up(now)
-        source = edition.source(request.key, secrets=secrets)
+        snapshot = await self._translations.catch_up(now)
+        source = snapshot.source(request.key, secrets=secrets)
         entry, changed = await submit(self._store, language, source, translator_id, request, now)
         return pb.SubmitTranslationResponse(
-            translation=responses.translation(entry, edition),
+            translation=responses.translation(entry, snapshot),
             warnings=responses.warnings(entry, call.voice),
             changed=changed,
         )
@@ -128,15 +130,15 @@ class TranslationServicer(Servicer):
 
     @allow(Access.PLAYER)
     async def add_comment(self, request: pb.AddCommentRequest, call: Call) -> pb.AddCommentResponse:
-        secrets = _admit(call)
+        secrets = _require_translator(call)
         language = limits.target_language(request.language)
         check_length("request_id", request.request_id)
         comment = CommentRecord(
-            translator_id=_translator(call, request.translator_id),
+            translator_id=_translator_id(call, request.translator_id),
             text=limits.required_text("text", request.text, limits.MAX_REMARK_LENGTH),
             create_time=self._translations.now(),
         )
-        source = (await self._live.refresh()).source(request.key, secrets=secrets)
+        source = (await self._cache.refresh()).source(request.key, secrets=secrets)
         comment = await add_comment(self._store, language, source, comment, request.request_id)
         return pb.AddCommentResponse(comment=responses.comment(comment))
 
@@ -154,8 +156,8 @@ class TranslationServicer(Servicer):
     async def get_translator(
         self, request: pb.GetTranslatorRequest, call: Call
     ) -> pb.GetTranslatorResponse:
-        _admit(call)
-        translator_id = _translator(call, request.translator_id)
+        _require_translator(call)
+        translator_id = _translator_id(call, request.translator_id)
         await self._translations.catch_up(self._translations.now())
         count = await credits_of(self._store, translator_id)
         return pb.GetTranslatorResponse(translator=responses.translator(translator_id, count))
@@ -163,7 +165,7 @@ class TranslationServicer(Servicer):
     async def erase_translator(
         self, request: pb.EraseTranslatorRequest, call: Call
     ) -> pb.EraseTranslatorResponse:
-        await erase_translator(self._store, _translator(call, request.translator_id))
+        await erase_translator(self._store, _translator_id(call, request.translator_id))
         return pb.EraseTranslatorResponse()
 
     async def register_strings(
@@ -182,12 +184,12 @@ class TranslationServicer(Servicer):
         )
 
     def _language(self, tag: str) -> pb.Language:
-        return responses.language(tag, self._live.edition, self._translations.available_percent)
+        return responses.language(tag, self._cache.snapshot, self._translations.available_percent)
 
     async def _entry(self, request: _HistoryRequest, call: Call) -> Entry:
-        secrets = _admit(call)
+        secrets = _require_translator(call)
         language = limits.target_language(request.language)
-        source = (await self._live.refresh()).source(request.key, secrets=secrets)
+        source = (await self._cache.refresh()).source(request.key, secrets=secrets)
         return await read_entry(self._store, language, source)
 
     async def _newest_first(
@@ -195,17 +197,17 @@ class TranslationServicer(Servicer):
     ) -> tuple[list[bytes], str]:
         size = paging.page_size(request.page_size, DEFAULT_REMARKS_PER_PAGE, MAX_REMARKS_PER_PAGE)
         listing = f"{document} {request.key}"
-        place = paging.position_in(request.page_token, listing) or str(count)
-        if not place.isdecimal():
+        position = paging.position_in(request.page_token, listing) or str(count)
+        if not position.isdecimal():
             raise BAD_PAGE_TOKEN()
-        numbers = range(min(int(place), count), 0, -1)
+        numbers = range(min(int(position), count), 0, -1)
         fields = [keys.numbered(request.key, number) for number in numbers[:size]]
         page = await self._store.read(document, *fields) if fields else []
         token = paging.page_token(str(numbers[size]), listing) if len(numbers) > size else ""
         return [stored for stored in page if stored], token
 
 
-def _admit(call: Call) -> bool:
+def _require_translator(call: Call) -> bool:
     """Require a backend or a translator, and return whether they may see secret strings."""
     caller = call.caller
     if isinstance(caller, Backend):
@@ -215,7 +217,7 @@ def _admit(call: Call) -> bool:
     raise reasons.TRANSLATOR_REQUIRED()
 
 
-def _translator(call: Call, asked: str) -> str:
+def _translator_id(call: Call, asked: str) -> str:
     if isinstance(call.caller, Backend):
         check_id("translator_id", asked)
     return acting_player(call.caller, asked)

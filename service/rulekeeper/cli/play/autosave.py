@@ -18,8 +18,11 @@ from rulekeeper.records.writer import write_record
 _OWNER_ONLY = 0o600  # a record holds every secret
 
 
-class Saver:
-    """A file is replaced only while it holds exactly what was last written or resumed from."""
+class Autosaver:
+    """Saves the game atomically, and falls back on a new file if it cannot.
+
+    A file is replaced only while it holds exactly what was last written or resumed from.
+    """
 
     def __init__(self, screen: Screen, sheet: Scoresheet) -> None:
         self.file: Path | None = None
@@ -34,11 +37,11 @@ class Saver:
             self.file = file
 
     def save_as(self, file: Path, sheet: Scoresheet) -> str | None:
-        """Save to a new file from now on, or else say what is wrong with it."""
+        """Save to a new file from now on, or else return what is wrong with it."""
         with suppress(RuntimeError):  # no such home folder, so the name is meant as it is
             file = file.expanduser()
         if file == self.file:
-            self.keep(sheet, asked=True)
+            self.save(sheet, asked=True)
             return None
         content = _content(sheet)
         try:
@@ -46,11 +49,11 @@ class Saver:
         except FileExistsError:
             return self._screen.words("file_exists", file=file)
         except (OSError, ValueError) as error:
-            return self._complaint(file, error)
-        self._settle_on(file, content)
+            return self._error_text(file, error)
+        self._switch_to(file, content)
         return None
 
-    def keep(self, sheet: Scoresheet, *, asked: bool = False) -> bool:
+    def save(self, sheet: Scoresheet, *, asked: bool = False) -> bool:
         """Save any change: to the game's own file or, failing that, to a new one elsewhere."""
         content = _content(sheet)
         if content == self._saved and not asked and self._file_is_intact():
@@ -62,8 +65,8 @@ class Saver:
         try:
             _replace(self.file, self._saved, content)
         except OSError as error:
-            complaint = self._complaint(self.file, error)
-            return self._save_elsewhere(sheet.header.game, content, [complaint])
+            error_text = self._error_text(self.file, error)
+            return self._save_elsewhere(sheet.header.game, content, [error_text])
         self._saved, self._failing = content, False
         if asked:
             self._screen.tell("saved", file=self.file)
@@ -71,7 +74,7 @@ class Saver:
 
     def finish(self, sheet: Scoresheet) -> bool:
         """Say where the game is. If no file would take it, print it."""
-        if not self.keep(sheet):
+        if not self.save(sheet):
             self._screen.warn(self._screen.words("printed"))
             sys.stdout.write(write_record(sheet.record()))
             return False
@@ -83,7 +86,7 @@ class Saver:
             )
         return True
 
-    def _save_elsewhere(self, game_id: str, content: bytes, complaints: list[str]) -> bool:
+    def _save_elsewhere(self, game_id: str, content: bytes, error_texts: list[str]) -> bool:
         """While every place fails, say so once and not at every move."""
         created = None
         for folder in _folders():
@@ -91,23 +94,23 @@ class Saver:
                 created = _create_in(folder, game_id, content)
                 break
             except OSError as error:
-                complaints.append(self._complaint(Path(error.filename or folder), error))
+                error_texts.append(self._error_text(Path(error.filename or folder), error))
         if created or not self._failing:
-            for complaint in complaints:
-                self._screen.warn(complaint)
+            for error_text in error_texts:
+                self._screen.warn(error_text)
         self._failing = not created
         if created:
-            self._settle_on(created, content)
+            self._switch_to(created, content)
         return bool(created)
 
     def _file_is_intact(self) -> bool:
         return self.file is None or _holds(self.file, self._saved)
 
-    def _settle_on(self, file: Path, content: bytes) -> None:
+    def _switch_to(self, file: Path, content: bytes) -> None:
         self.file, self._saved, self._failing = file, content, False
         self._screen.write(self._screen.words("saved", file=file), "dim")
 
-    def _complaint(self, file: Path, error: Exception) -> str:
+    def _error_text(self, file: Path, error: Exception) -> str:
         if isinstance(error, FileExistsError):
             return self._screen.words("file_changed", file=file)
         return self._screen.words("cannot_save", file=file, cause=getattr(error, "strerror", error))
@@ -159,10 +162,10 @@ def _replace(file: Path, expected: bytes, content: bytes) -> None:
         raise FileExistsError
     if not os.access(file, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    draft = file.with_name(f".rulekeeper-{os.urandom(8).hex()}")
-    _create(draft, content)
+    temporary = file.with_name(f".rulekeeper-{os.urandom(8).hex()}")
+    _create(temporary, content)
     try:
-        shutil.copymode(file, draft)
-        draft.replace(file)
+        shutil.copymode(file, temporary)
+        temporary.replace(file)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)

@@ -11,8 +11,8 @@ import typer
 from rulekeeper.bots import Budget, find_bot
 from rulekeeper.cli.failure import INTERRUPTED, fail
 from rulekeeper.cli.game_options import Options, options_in
-from rulekeeper.cli.play.autosave import Saver
-from rulekeeper.cli.play.keyboard import Keyboard, Pipe
+from rulekeeper.cli.play.autosave import Autosaver
+from rulekeeper.cli.play.keyboard import Keyboard, PipedInput
 from rulekeeper.cli.play.screen import Screen
 from rulekeeper.cli.play.session import Session
 from rulekeeper.cli.record_files import STANDARD_INPUT, replay_file
@@ -83,7 +83,7 @@ def play(
         fail(printable(voice.explain(refusal)), exit_code=2)
 
     screen = Screen(voice.knowing(sheet.match.texts))
-    saver = Saver(screen, sheet)
+    saver = Autosaver(screen, sheet)
     if resume and resume != STANDARD_INPUT and save in (None, resume):
         saver.adopt(resume)
     if save and not saver.file and (problem := saver.save_as(save, sheet)):
@@ -91,7 +91,7 @@ def play(
     _run(Session(registry, sheet, screen, _keyboard(screen), saver, Budget(effort)), saver)
 
 
-def _run(session: Session, saver: Saver) -> None:
+def _run(session: Session, saver: Autosaver) -> None:
     try:
         session.run()
     except KeyboardInterrupt:
@@ -125,7 +125,7 @@ def _new_game(
 
 
 def _take_seats(sheet: Scoresheet, named: list[str], bot: str) -> None:
-    """Write the bots into the header. With no seats named, its own arrangement stands."""
+    """Write the bots into the header. With no seats named, the header's bots keep their seats."""
     game = sheet.match.game
     find_bot(game, bot)
     if named:
@@ -138,7 +138,7 @@ def _take_seats(sheet: Scoresheet, named: list[str], bot: str) -> None:
 
 def _keyboard(screen: Screen) -> Keyboard:
     if not (sys.stdin.isatty() and screen.is_terminal):
-        return Pipe(screen)
+        return PipedInput(screen)
     from rulekeeper.cli.play.prompt import Prompt  # slow to import, and of no use to a pipe
 
     return Prompt(screen.voice)

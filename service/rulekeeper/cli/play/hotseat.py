@@ -7,13 +7,14 @@ from rulekeeper.cli.play.screen import Screen
 from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.records.recorder import Scoresheet
 
-_EVENTS_RECALLED = 8
+_EVENTS_SHOWN_ON_RESUME = 8
 
 
-class Curtain:
-    """Knows whose eyes are on the screen, and what each person has yet to hear of.
+class Hotseat:
+    """Tracks which seat's view is on the screen, and which events each seat has been shown.
 
-    A game in which nobody knows more than a spectator is never interrupted.
+    Between seats it clears the screen and waits for the next person, but only if a secret is or
+    would be visible.
     """
 
     def __init__(
@@ -24,37 +25,37 @@ class Curtain:
         self._shared = len(people) > 1
         self._viewer = people[0] if len(people) == 1 else SPECTATOR
         self._secret_showing = False
-        self._narrated = max(0, len(sheet.events) - _EVENTS_RECALLED) if sheet.steps else 0
-        self._heard = dict.fromkeys(people, self._narrated)
+        self._narrated = max(0, len(sheet.events) - _EVENTS_SHOWN_ON_RESUME) if sheet.steps else 0
+        self._seen = dict.fromkeys(people, self._narrated)
 
     def narrate(self, sheet: Scoresheet) -> None:
-        """Report the news. On a shared screen, private news waits for its owner's turn."""
+        """Print new events. On a shared screen, a private one waits for its owner's turn."""
         seat = SPECTATOR if self._shared else self._viewer
         self._screen.narrate(sheet.events[self._narrated :], seat)
         self._narrated = len(sheet.events)
 
-    def open_for(self, seat: int, sheet: Scoresheet) -> None:
+    def switch_to(self, seat: int, sheet: Scoresheet) -> None:
         """Make the screen safe for a seat's view, and draw it."""
         if self._shared:
-            missed = sheet.events[self._heard[seat] :]
-            news = [event for event in missed if seat in event.visible_to]
-            has_secret = bool(news) or self._knows_more(sheet, seat)
+            missed = sheet.events[self._seen[seat] :]
+            events = [event for event in missed if seat in event.visible_to]
+            has_secret = bool(events) or self._knows_more(sheet, seat)
             if seat != self._viewer and (has_secret or self._secret_showing):
                 self._screen.wipe()
                 self._secret_showing = False
                 self._keyboard.hand_over(self._screen.words("hand_over", seat=seat))
-                news = missed
-            self._screen.narrate(news, seat)
+                events = missed
+            self._screen.narrate(events, seat)
             self._secret_showing |= has_secret
-            self._heard[seat] = len(sheet.events)
+            self._seen[seat] = len(sheet.events)
             self._viewer = seat
         self._screen.draw(sheet, seat)
 
     def note_secret_move(self) -> None:
-        """What was just typed is still on the screen."""
+        """Note that a secret move was just typed, and so is still on the screen."""
         self._secret_showing = self._shared
 
-    def close(self) -> bool:
+    def hide_secrets(self) -> bool:
         """Wipe any secret off the screen, and say whether there was one."""
         was_showing, self._secret_showing = self._secret_showing, False
         if was_showing:
@@ -63,11 +64,11 @@ class Curtain:
 
     def rewind(self, sheet: Scoresheet) -> None:
         self._narrated = len(sheet.events)
-        self._heard = {seat: min(heard, self._narrated) for seat, heard in self._heard.items()}
+        self._seen = {seat: min(seen, self._narrated) for seat, seen in self._seen.items()}
 
     def show_the_end(self, sheet: Scoresheet) -> None:
-        if self.close():
-            self._screen.narrate(sheet.events[self._heard[self._viewer] :], SPECTATOR)
+        if self.hide_secrets():
+            self._screen.narrate(sheet.events[self._seen[self._viewer] :], SPECTATOR)
         self._screen.draw(sheet, SPECTATOR if self._shared else self._viewer)
 
     def _knows_more(self, sheet: Scoresheet, seat: int) -> bool:

@@ -1,4 +1,4 @@
-"""Where people's moves come from."""
+"""The interface for reading people's moves, and its implementation for a pipe."""
 
 import sys
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ COMMANDS = ("help", "hint", "moves", "board", "score", "undo", "save", "resign",
 
 
 class Keyboard(Protocol):
-    """Both methods raise EOFError once there is nobody left to ask."""
+    """A source of typed lines. Both methods raise EOFError at the end of input."""
 
     def read(self, seat: int, label: str, legal: Sequence[str]) -> str:
         """Ask a seat's player for one line."""
@@ -20,7 +20,7 @@ class Keyboard(Protocol):
         """Wait until the keyboard has changed hands."""
 
 
-class Pipe:
+class PipedInput:
     """Reads a script or a program, and echoes it so that the output reads as a transcript."""
 
     def __init__(self, screen: Screen) -> None:
@@ -36,4 +36,4 @@ class Pipe:
         return text
 
     def hand_over(self, request: str) -> None:
-        """A script speaks for every seat, and has no Enter to spare."""
+        """A script plays every seat, so there is nobody to wait for."""

@@ -18,7 +18,7 @@ from rulekeeper.engine.notation import MAX_NOTATION_LENGTH, complete, words_of
 _MENU_ROWS = 4
 
 
-class NextWords(Completer):
+class MoveCompleter(Completer):
     """Offers the words that lead on to a legal move and, once one is begun, a command."""
 
     def __init__(self, legal: Sequence[str]) -> None:
@@ -43,13 +43,15 @@ class NextWords(Completer):
 
 
 class Prompt:
+    """The `Keyboard` of an interactive terminal."""
+
     def __init__(self, voice: Voice) -> None:
         self._voice = voice
         # Each seat has its own, or the up arrow would give away another's secret move.
         self._histories: defaultdict[int, InMemoryHistory] = defaultdict(InMemoryHistory)
 
     def read(self, seat: int, label: str, legal: Sequence[str]) -> str:
-        completer = NextWords(legal)
+        completer = MoveCompleter(legal)
 
         def guidance() -> str:
             words = completer.following(get_app().current_buffer.document)

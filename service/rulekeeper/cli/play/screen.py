@@ -1,4 +1,4 @@
-"""What appears in the terminal."""
+"""Writes messages, events and boards to the terminal."""
 
 from collections.abc import Iterable
 
@@ -38,7 +38,7 @@ class Screen:
         return say(self.voice, f"play.{key}", **params)
 
     def narrate(self, events: Iterable[Event], seat: int) -> None:
-        """Report what a seat, or a spectator, may hear of."""
+        """Print the events that a seat, or a spectator, may see."""
         for event in events:
             if not event.visible_to or seat in event.visible_to:
                 self.voice.narrate(event)

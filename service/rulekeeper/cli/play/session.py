@@ -1,4 +1,4 @@
-"""One sitting: whose turn it is, and what each line that a person types does."""
+"""The game loop of `rulekeeper play`, and the commands that a person can type."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -7,8 +7,8 @@ from hashlib import blake2b
 from pathlib import Path
 
 from rulekeeper.bots import Budget, choose_move, find_bot
-from rulekeeper.cli.play.autosave import Saver
-from rulekeeper.cli.play.hotseat import Curtain
+from rulekeeper.cli.play.autosave import Autosaver
+from rulekeeper.cli.play.hotseat import Hotseat
 from rulekeeper.cli.play.keyboard import COMMANDS, Keyboard
 from rulekeeper.cli.play.screen import Screen
 from rulekeeper.cli.standings import forfeit_text, print_standings, seat_name
@@ -25,13 +25,15 @@ _MAX_MOVES_LISTED = 20
 
 
 class Session:
+    """A read-eval-print loop over one game. The command NAME is the method `_do_NAME`."""
+
     def __init__(
         self,
         registry: Registry,
         sheet: Scoresheet,
         screen: Screen,
         keyboard: Keyboard,
-        saver: Saver,
+        saver: Autosaver,
         budget: Budget,
     ) -> None:
         self.sheet = sheet
@@ -40,8 +42,10 @@ class Session:
         self._keyboard = keyboard
         self._saver = saver
         self._budget = budget
-        self._curtain = Curtain(screen, keyboard, self._people, sheet)
-        self._luck = os.urandom(KEY_BYTES).hex() if sheet.header.seed is None else sheet.header.seed
+        self._hotseat = Hotseat(screen, keyboard, self._people, sheet)
+        self._bot_seed = (
+            os.urandom(KEY_BYTES).hex() if sheet.header.seed is None else sheet.header.seed
+        )
         self._undo_points: list[int] = []
         """How many steps came before each move by a person that can still be taken back."""
 
@@ -50,20 +54,20 @@ class Session:
         if self._people and not self.sheet.over:
             self._screen.write(self._screen.words("welcome"), "dim")
         try:
-            self._curtain.narrate(self.sheet)
+            self._hotseat.narrate(self.sheet)
             while to_move := self.sheet.to_move:
                 # People choose first, so that the bots in a team can follow their votes.
                 if seat := next((seat for seat in self._people if seat in to_move), None):
                     self._ask(seat)
                 else:
-                    self._play(to_move[0], self._choice(to_move[0], self._bot_in(to_move[0])))
-                self._curtain.narrate(self.sheet)
-            self._curtain.show_the_end(self.sheet)
+                    self._play(to_move[0], self._bot_move(to_move[0], self._bot_in(to_move[0])))
+                self._hotseat.narrate(self.sheet)
+            self._hotseat.show_the_end(self.sheet)
             print_standings(self._screen.console, self.sheet, self._screen.voice)
         except EOFError:
             pass
         finally:
-            self._curtain.close()
+            self._hotseat.hide_secrets()
 
     @property
     def _people(self) -> Sequence[int]:
@@ -74,28 +78,28 @@ class Session:
         """A seat whose player has left gets the game's strongest."""
         return find_bot(self.sheet.match.game, self.sheet.header.bots.get(seat, ""))
 
-    def _choice(self, seat: int, bot: str) -> str:
+    def _bot_move(self, seat: int, bot: str) -> str:
         # Not the game's own generator, from which a bot could learn the next draw.
-        key = blake2b(f"{self._luck} {len(self.sheet.steps)}".encode(), digest_size=KEY_BYTES)
+        key = blake2b(f"{self._bot_seed} {len(self.sheet.steps)}".encode(), digest_size=KEY_BYTES)
         return choose_move(self.sheet.match, seat, bot, Random(key.digest()), self._budget)
 
     def _ask(self, seat: int) -> None:
         """Take lines from a person until one changes the game."""
-        self._curtain.open_for(seat, self.sheet)
-        self._saver.keep(self.sheet)
+        self._hotseat.switch_to(seat, self.sheet)
+        self._saver.save(self.sheet)
         label = f"{seat_name(self.sheet, seat, self._screen.voice)}> "
         legal = self.sheet.match.legal_moves(seat)
         steps = len(self.sheet.steps)
         while len(self.sheet.steps) == steps:
             line = self._keyboard.read(seat, label, legal).strip()
             try:
-                self._obey(seat, line)
+                self._handle_line(seat, line)
             except Refusal as refusal:
                 self._screen.warn(self._screen.voice.explain(refusal))
-        self._saver.keep(self.sheet)
+        self._saver.save(self.sheet)
 
-    def _obey(self, seat: int, line: str) -> None:
-        """A move beats a command of the same name, unless a slash comes first."""
+    def _handle_line(self, seat: int, line: str) -> None:
+        """A move takes precedence over a command of the same name, unless a slash comes first."""
         if not line:
             return
         first, *rest = line.split(maxsplit=1)
@@ -126,7 +130,7 @@ class Session:
         """Make a move, and say whether it can be taken back."""
         played = self.sheet.play(seat, notation)
         if played.concealed and seat in self._people:
-            self._curtain.note_secret_move()
+            self._hotseat.note_secret_move()
         if not played.reversible:
             self._undo_points.clear()
         return played.reversible
@@ -143,7 +147,7 @@ class Session:
 
     def _do_hint(self, seat: int, _: str) -> None:
         bot = self._bot_in(seat)
-        self._screen.tell("hint", bot=bot, move=self._choice(seat, bot))
+        self._screen.tell("hint", bot=bot, move=self._bot_move(seat, bot))
 
     def _do_moves(self, seat: int, prefix: str) -> None:
         found = complete(self._legal(seat), prefix)
@@ -169,11 +173,11 @@ class Session:
         kept = self.sheet.steps[: self._undo_points.pop()]
         self._screen.tell("undone", moves=len(self.sheet.steps) - len(kept))
         self.sheet = replay(self._registry, replace(self.sheet.header, steps=kept))
-        self._curtain.rewind(self.sheet)
+        self._hotseat.rewind(self.sheet)
 
     def _do_save(self, seat: int, name: str) -> None:
         if not name:
-            self._saver.keep(self.sheet, asked=True)
+            self._saver.save(self.sheet, asked=True)
         elif problem := self._saver.save_as(Path(name.strip("\"'")), self.sheet):
             self._screen.warn(problem)
 

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from typer.testing import CliRunner
 
+from harness.relay import Relay
 from rulekeeper.cli.translations import app
 from tests.support.replicas import RULEKEEPER
 from tests.translation.workbench import DAY, register, served, state, string, submit, translator
@@ -107,6 +108,18 @@ async def test_a_stale_translation_is_fuzzy_until_it_is_confirmed(embedded_site,
     file.write_text(file.read_text().replace("#, fuzzy\n", ""))
     await command("import", file, "--translator", "ann")
     assert await state(api, key) == "OPEN"
+
+
+async def test_an_import_retries_a_submission_whose_reply_is_lost(embedded_site, command, tmp_path):
+    api, file = embedded_site.api, tmp_path / "fr.po"
+    [key] = await register(api, buy="Buy")
+    await command("export", "fr", "--module", "frontend", "-o", file)
+    edit(file, "Buy", "", "Acheter")
+    with Relay(str(embedded_site.server.grpc)) as relay:
+        relay.lose_reply(b"Acheter")
+        done = await command("import", file, "--translator", "ann", "--server", relay.address)
+    assert (done.exit_code, relay.connections) == (0, 2)
+    assert (await string(api, key)).translation.revision == 1
 
 
 async def test_an_export_replaces_a_file_only_on_request(command, tmp_path):
