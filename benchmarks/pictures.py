@@ -1,28 +1,15 @@
 """Measures the time and size of a picture at each move of one game of greedy bots."""
 
-from collections.abc import Iterator
 from statistics import median
 from time import process_time
 
-from rulekeeper.bots import choose_move
-from rulekeeper.engine.match import Match
-from rulekeeper.engine.new_match import new_match
+from benchmarks.workloads import playout
 from rulekeeper.engine.pictures import draw
-from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.registry import Registry
-from rulekeeper.v1.game_pb2 import PICTURE_FORMAT_SVG, PICTURE_FORMAT_TEXT, Move
+from rulekeeper.v1.game_pb2 import PICTURE_FORMAT_SVG, PICTURE_FORMAT_TEXT
 
 TABLES = {"lits": 2, "tenpenny": 4, "injawara": 4}
 FORMATS = {"SVG": PICTURE_FORMAT_SVG, "text": PICTURE_FORMAT_TEXT}
-
-
-def played_out(match: Match) -> Iterator[Match]:
-    random = Random.seeded(1)
-    while not match.over:
-        seat = match.to_move[0]
-        notation = choose_move(match, seat, "greedy", random)
-        match = match.play(Move(seat=seat, notation=notation)).match
-        yield match
 
 
 def main() -> None:
@@ -30,7 +17,7 @@ def main() -> None:
     voice = registry.catalogue.voice()
     print(f"{'game':10}{'players':>8}{'format':>8}{'median ms':>11}{'most characters':>17}")
     for game, players in TABLES.items():
-        matches = list(played_out(new_match(registry, game, players, 1, {}).match))
+        matches = [match.play(move).match for match, move in playout(registry, game, players, 1)]
         for name, kind in FORMATS.items():
             times, sizes = [], []
             for match in matches:

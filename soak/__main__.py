@@ -7,10 +7,11 @@ import shutil
 import signal
 import tempfile
 from collections import Counter
+from contextlib import ExitStack
 from pathlib import Path
 
 from soak.checks import CHECKS, longest_mild_pause, memory_by_thirds, undos
-from soak.deployment import deployed
+from soak.deployment import Deployment
 from soak.evidence import Evidence
 from soak.redises import TOPOLOGIES
 from soak.run import soak
@@ -36,7 +37,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     folder = Path(tempfile.mkdtemp(prefix="rulekeeper-soak-"))
     try:
-        with deployed(folder, options.redis) as deployment:
+        with ExitStack() as stack:
+            deployment = Deployment(folder, options.redis, stack)
             evidence, injected = asyncio.run(soak(deployment, options.seconds, options.plant_fault))
     except TimeoutError:
         raise SystemExit(f"The games did not end in time. The logs are in {folder}") from None

@@ -5,8 +5,7 @@ Each fault blocks until what it broke is running again.
 
 import random
 import re
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
@@ -21,13 +20,9 @@ _GRPC_BALANCERS = 9
 _ERROR_LINE = re.compile(r'^(?:.*"level": ?"(?:error|critical)"|Traceback).*', re.MULTILINE)
 
 
-@contextmanager
-def deployed(folder: Path, redis: str) -> Iterator["Deployment"]:
-    with ExitStack() as stack:
-        yield Deployment(folder, redis, stack)
-
-
 class Deployment:
+    """Starts every server. They stop when `stack` closes."""
+
     def __init__(self, folder: Path, redis: str, stack: ExitStack) -> None:
         self._folder, self._stack = folder, stack
         servers = TOPOLOGIES[redis](folder, REDIS_REPLICAS)

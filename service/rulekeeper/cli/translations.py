@@ -16,7 +16,7 @@ from rulekeeper.cli.po_report import PoReport
 from rulekeeper.translation.limits import MAX_REMARK_LENGTH
 from rulekeeper.translation.po.reading import PoEntry
 from rulekeeper.translation.po.writing import fingerprint_of, po_file
-from rulekeeper_client import Client, RulekeeperError
+from rulekeeper_client import Client, RefusedError, RulekeeperError
 from rulekeeper_client.messages import SourceString, TranslationState
 
 T = TypeVar("T")
@@ -38,10 +38,6 @@ File = Annotated[Path, typer.Argument(help="The PO file.")]
 Language = Annotated[str, typer.Option(help="Its language, if not the one in its header.")]
 Server = Annotated[str, typer.Option(envvar="RULEKEEPER_SERVER", help="The gRPC address.")]
 Tls = Annotated[bool, typer.Option("--tls", help="Connect over TLS.")]
-
-
-class _EntryError(Exception):
-    """One entry of a PO file cannot be imported. The message is for the translator."""
 
 
 @app.command()
@@ -117,8 +113,10 @@ def import_(
                     report.advise(entry)
                 else:
                     report.counts["unchanged"] += 1
-            except _EntryError as error:
-                report.error(entry, str(error))
+            except RefusedError as error:
+                if error.code not in _REQUEST_FAULTS:
+                    raise
+                report.error(entry, error.message)
     report.finish(submitted, "unchanged")
 
 
@@ -167,11 +165,23 @@ def _submit(
     translator: str,
     dry_run: bool,
 ) -> bool:
-    """Return whether the entry changed the translation. Raise _EntryError if it is refused."""
+    """Return whether the translation changed. A conflict is refused as the server would refuse it.
+
+    It is a three-way merge of the exported text, the file's and the server's.
+    """
     if string is None:
-        raise _EntryError("The server has no such string, or none that you may see.")
-    if not _has_change(entry, string, translator):
+        raise RefusedError("NOT_FOUND", "The server has no such string, or none that you may see.")
+    present = string.translation
+    server_changed = entry.fingerprint not in ("", fingerprint_of(present.text)) and present.text
+    if server_changed and entry.fingerprint == fingerprint_of(entry.text):
         return False
+    if entry.source != unicodedata.normalize("NFC", string.source):
+        raise _conflict(f"The source is now “{string.source}”.")
+    if entry.text == present.text and present.state != TranslationState.STALE:
+        return False
+    if server_changed and present.revision and present.translator_id != translator:
+        author = present.translator_id or "Somebody"
+        raise _conflict(f"{author} has changed this to “{present.text}”.")
     submit = partial(
         client.submit_translation,
         language,
@@ -180,28 +190,11 @@ def _submit(
         text=entry.text,
         reason=entry.comment[:MAX_REMARK_LENGTH],
         validate_only=dry_run,
-        expected_revision=string.translation.revision,
+        expected_revision=present.revision,
         expected_source=string.source,
     )
-    try:
-        return _retried(submit).changed
-    except RulekeeperError as error:
-        if error.code in _REQUEST_FAULTS:
-            raise _EntryError(error.message) from None
-        raise
+    return _retried(submit).changed
 
 
-def _has_change(entry: PoEntry, string: SourceString, translator: str) -> bool:
-    """A three-way merge of the exported text, the file's and the server's. A conflict raises."""
-    present = string.translation
-    server_changed = entry.fingerprint not in ("", fingerprint_of(present.text)) and present.text
-    if server_changed and entry.fingerprint == fingerprint_of(entry.text):
-        return False
-    if entry.source != unicodedata.normalize("NFC", string.source):
-        raise _EntryError(f"The source is now “{string.source}”. Export the file again.")
-    if entry.text == present.text and present.state != TranslationState.STALE:
-        return False
-    if server_changed and present.revision and present.translator_id != translator:
-        author = present.translator_id or "Somebody"
-        raise _EntryError(f"{author} has changed this to “{present.text}”. Export the file again.")
-    return True
+def _conflict(what: str) -> RefusedError:
+    return RefusedError("ABORTED", f"{what} Export the file again.")

@@ -65,12 +65,6 @@ class Profile:
             transaction.drop(key)
         return transaction
 
-    def delete_transaction(self) -> Transaction:
-        transaction = self.if_unchanged()
-        transaction.drop(_document(self.player_id))
-        transaction.drop(_rated(self.player_id))
-        return transaction
-
     def if_unchanged(self) -> Transaction:
         """An empty transaction that commits only if the document is still as it was read."""
         key = _document(self.player_id)
@@ -124,7 +118,10 @@ class ProfileRepository:
 
     async def delete(self, profile: Profile) -> bool:
         """Drop all of a player's own data, unless it has changed since it was read."""
-        return await self._store.commit(profile.delete_transaction())
+        transaction = profile.if_unchanged()
+        transaction.drop(_document(profile.player_id))
+        transaction.drop(_rated(profile.player_id))
+        return await self._store.commit(transaction)
 
     async def unmark(self, player_id: str, game_id: str) -> None:
         key = _document(player_id)

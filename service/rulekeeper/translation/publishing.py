@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import structlog
+
 from rulekeeper.storage.v1.translation_pb2 import (
     PublicationRecord,
     PublishedLanguage,
@@ -13,6 +15,8 @@ from rulekeeper.store.timeline import dated, sortable, subject_of
 from rulekeeper.translation import keys
 from rulekeeper.translation.cache import put_language
 from rulekeeper.translation.translator_credits import DAY_MS
+
+log = structlog.get_logger()
 
 _READ_AT_ONCE = 5000
 
@@ -46,11 +50,10 @@ class Publisher:
         [stored] = await self.store.read(keys.PUBLICATION, keys.LATEST)
         return PublicationRecord.FromString(stored or b"")
 
-    async def publish_if_due(self, now: int) -> PublicationRecord | None:
+    async def publish_if_due(self, now: int) -> None:
         night = self.last_publish_time(now)
         if await self.store.members(keys.UNPUBLISHED, before=sortable(night), limit=1):
-            return await self.publish(now, unless_since=night)
-        return None
+            await self.publish(now, unless_since=night)
 
     async def publish(self, now: int, unless_since: int | None = None) -> PublicationRecord | None:
         """Return the publication that this call made, if there was anything left to publish."""
@@ -76,6 +79,7 @@ class Publisher:
             for language in {subject_of(change).partition(" ")[0] for change in changes}:
                 put_language(transaction, language, await self._texts_of(language))
             if await self.store.commit(transaction):
+                log.info("translations published", number=publication.number, changes=len(changes))
                 return publication
 
     async def _unpublished(self) -> list[str]:

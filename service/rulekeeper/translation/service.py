@@ -62,7 +62,7 @@ class Translations:
 
     async def run_due_jobs(self) -> None:
         now = self.now()
-        _log_publication(await self.publisher.publish_if_due(now))
+        await self.publisher.publish_if_due(now)
         await self.catch_up(now)
 
     async def catch_up(self, now: int) -> Snapshot:
@@ -73,7 +73,6 @@ class Translations:
 
     async def publish(self) -> PublicationRecord | None:
         publication = await self.publisher.publish(self.now())
-        _log_publication(publication)
         await self.cache.refresh()
         return publication
 
@@ -84,10 +83,3 @@ class Translations:
         await self.catch_up(self.now())
         await self.store.commit(transaction)
         await self.cache.refresh()
-
-
-def _log_publication(publication: PublicationRecord | None) -> None:
-    if publication:
-        log.info(
-            "translations published", number=publication.number, changes=publication.change_count
-        )

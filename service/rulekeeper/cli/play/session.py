@@ -104,18 +104,16 @@ class Session:
             return
         first, *rest = line.split(maxsplit=1)
         name = "".join(words_of(first)).removeprefix("/").replace("?", "help")
-        if name in COMMANDS and not self._reads_as_move(line):
+        is_move = self._reads_as_move(line)
+        if name in COMMANDS and not is_move:
             command: Callable[[int, str], None] = getattr(self, f"_do_{name}")
             command(seat, "".join(rest))
-        elif not self._reads_as_move(line) and complete(self._legal(seat), line).moves:
+        elif not is_move and complete(self.sheet.match.legal_moves(seat), line).moves:
             self._do_moves(seat, line)
         else:
             steps = len(self.sheet.steps)
             if self._play(seat, line):
                 self._undo_points.append(steps)
-
-    def _legal(self, seat: int) -> Sequence[str]:
-        return self.sheet.match.legal_moves(seat)
 
     def _reads_as_move(self, line: str) -> bool:
         try:
@@ -150,7 +148,7 @@ class Session:
         self._screen.tell("hint", bot=bot, move=self._bot_move(seat, bot))
 
     def _do_moves(self, seat: int, prefix: str) -> None:
-        found = complete(self._legal(seat), prefix)
+        found = complete(self.sheet.match.legal_moves(seat), prefix)
         if not found.moves:
             self._screen.tell("no_moves", prefix=prefix)
         elif len(found.moves) > _MAX_MOVES_LISTED:
