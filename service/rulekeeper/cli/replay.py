@@ -18,8 +18,8 @@ def replay(
 ) -> None:
     """Check a game record, and print its score or its first illegal line."""
     registry, voice = games_and_voice(pack_dir, language)
-    sheet = replay_file(file, registry, voice)
-    game = voice.say(f"{sheet.match.game.id}.name")
+    recorder = replay_file(file, registry, voice)
+    game = voice.say(f"{recorder.match.game.id}.name")
     console = open_console()
-    console.print(Text(say(voice, "record.sound", game=game, moves=len(sheet.moves))))
-    print_standings(console, sheet, voice)
+    console.print(Text(say(voice, "record.sound", game=game, moves=len(recorder.moves))))
+    print_standings(console, recorder, voice)

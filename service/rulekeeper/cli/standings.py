@@ -1,4 +1,4 @@
-"""How a game stands: the itemised score, and who has won or is to move."""
+"""Prints the itemised score, and who has won or is to move."""
 
 from collections.abc import Iterator
 
@@ -15,16 +15,16 @@ from rulekeeper.records.recorder import Recorder
 from rulekeeper.v1.game_pb2 import Score, Status
 
 
-def print_standings(console: Console, sheet: Recorder, voice: Voice) -> None:
+def print_standings(console: Console, recorder: Recorder, voice: Voice) -> None:
     status = Status()
-    sheet.write_status(status, voice)
-    console.print(_score_table(sheet, status, voice))
-    for line in _outcome(sheet, voice):
+    recorder.write_status(status, voice)
+    console.print(_score_table(recorder, status, voice))
+    for line in _outcome(recorder, voice):
         console.print(Text(line, style="bold"), soft_wrap=True)
 
 
-def seat_name(sheet: Recorder, seat: int, voice: Voice) -> str:
-    if name := sheet.header.player_ids.get(seat) or sheet.header.bots.get(seat):
+def seat_name(recorder: Recorder, seat: int, voice: Voice) -> str:
+    if name := recorder.header.player_ids.get(seat) or recorder.header.bots.get(seat):
         return say(voice, "seat.named", seat=seat, name=name)
     return say(voice, "seat.plain", seat=seat)
 
@@ -33,10 +33,10 @@ def forfeit_text(forfeit: Forfeit, voice: Voice) -> str:
     return say(voice, "score.expelled" if forfeit.expelled else "score.resigned", seat=forfeit.seat)
 
 
-def _score_table(sheet: Recorder, status: Status, voice: Voice) -> Table:
+def _score_table(recorder: Recorder, status: Status, voice: Voice) -> Table:
     scores = list(status.scores)
-    headings = [seat_name(sheet, score.seat, voice) for score in scores]
-    if sheet.match.game.cooperative and all(score.lines == scores[0].lines for score in scores):
+    headings = [seat_name(recorder, score.seat, voice) for score in scores]
+    if recorder.match.game.cooperative and all(score.lines == scores[0].lines for score in scores):
         scores, headings = scores[:1], [say(voice, "score.team")]
 
     table = Table(box=box.SIMPLE, show_footer=True, pad_edge=False)
@@ -53,11 +53,11 @@ def _points(score: Score, key: str) -> str:
     return str(sum(points)) if points else ""
 
 
-def _outcome(sheet: Recorder, voice: Voice) -> Iterator[str]:
-    yield from (forfeit_text(step, voice) for step in sheet.steps if isinstance(step, Forfeit))
-    if sheet.over:
-        ending = result_event(sheet.winners, sheet.match.game.cooperative)
+def _outcome(recorder: Recorder, voice: Voice) -> Iterator[str]:
+    yield from (forfeit_text(step, voice) for step in recorder.steps if isinstance(step, Forfeit))
+    if recorder.over:
+        ending = result_event(recorder.winners, recorder.match.game.cooperative)
         voice.narrate(ending)
         yield ending.text
     else:
-        yield say(voice, "score.unfinished", seats=listed(sheet.to_move))
+        yield say(voice, "score.unfinished", seats=listed(recorder.to_move))

@@ -18,13 +18,16 @@ from rulekeeper.records.writer import write_record
 _OWNER_ONLY = 0o600  # a record holds every secret
 
 
-class Saver:
-    """A file is replaced only while it holds exactly what was last written or resumed from."""
+class Autosaver:
+    """Saves the game atomically, and falls back on a new file if it cannot.
 
-    def __init__(self, screen: Screen, sheet: Recorder) -> None:
+    A file is replaced only while it holds exactly what was last written or resumed from.
+    """
+
+    def __init__(self, screen: Screen, recorder: Recorder) -> None:
         self.file: Path | None = None
         self._screen = screen
-        self._saved = _content(sheet)
+        self._saved = _content(recorder)
         """A game that has not changed since it was dealt or resumed needs no file."""
         self._failing = False
 
@@ -33,57 +36,57 @@ class Saver:
         if _holds(file, self._saved):
             self.file = file
 
-    def save_as(self, file: Path, sheet: Recorder) -> str | None:
-        """Save to a new file from now on, or else say what is wrong with it."""
+    def save_as(self, file: Path, recorder: Recorder) -> str | None:
+        """Save to a new file from now on, or else return what is wrong with it."""
         with suppress(RuntimeError):  # no such home folder, so the name is meant as it is
             file = file.expanduser()
         if file == self.file:
-            self.keep(sheet, asked=True)
+            self.save(recorder, asked=True)
             return None
-        content = _content(sheet)
+        content = _content(recorder)
         try:
             _create(file, content)
         except FileExistsError:
             return self._screen.words("file_exists", file=file)
         except (OSError, ValueError) as error:
-            return self._complaint(file, error)
-        self._settle_on(file, content)
+            return self._error_text(file, error)
+        self._switch_to(file, content)
         return None
 
-    def keep(self, sheet: Recorder, *, asked: bool = False) -> bool:
+    def save(self, recorder: Recorder, *, asked: bool = False) -> bool:
         """Save any change: to the game's own file or, failing that, to a new one elsewhere."""
-        content = _content(sheet)
+        content = _content(recorder)
         if content == self._saved and not asked and self._file_is_intact():
             return True
         if asked:
             self._failing = False
         if not self.file:
-            return self._save_elsewhere(sheet.header.game, content, [])
+            return self._save_elsewhere(recorder.header.game, content, [])
         try:
             _replace(self.file, self._saved, content)
         except OSError as error:
-            complaint = self._complaint(self.file, error)
-            return self._save_elsewhere(sheet.header.game, content, [complaint])
+            error_text = self._error_text(self.file, error)
+            return self._save_elsewhere(recorder.header.game, content, [error_text])
         self._saved, self._failing = content, False
         if asked:
             self._screen.tell("saved", file=self.file)
         return True
 
-    def finish(self, sheet: Recorder) -> bool:
+    def finish(self, recorder: Recorder) -> bool:
         """Say where the game is. If no file would take it, print it."""
-        if not self.keep(sheet):
+        if not self.save(recorder):
             self._screen.warn(self._screen.words("printed"))
-            sys.stdout.write(write_record(sheet.record()))
+            sys.stdout.write(write_record(recorder.record()))
             return False
         if self.file:
-            command = "replay" if sheet.over else "play --resume"
+            command = "replay" if recorder.over else "play --resume"
             self._screen.tell(
-                "kept_result" if sheet.over else "kept_game",
+                "kept_result" if recorder.over else "kept_game",
                 command=f"rulekeeper {command} {shlex.quote(str(self.file))}",
             )
         return True
 
-    def _save_elsewhere(self, game_id: str, content: bytes, complaints: list[str]) -> bool:
+    def _save_elsewhere(self, game_id: str, content: bytes, error_texts: list[str]) -> bool:
         """While every place fails, say so once and not at every move."""
         created = None
         for folder in _folders():
@@ -91,30 +94,30 @@ class Saver:
                 created = _create_in(folder, game_id, content)
                 break
             except OSError as error:
-                complaints.append(self._complaint(Path(error.filename or folder), error))
+                error_texts.append(self._error_text(Path(error.filename or folder), error))
         if created or not self._failing:
-            for complaint in complaints:
-                self._screen.warn(complaint)
+            for error_text in error_texts:
+                self._screen.warn(error_text)
         self._failing = not created
         if created:
-            self._settle_on(created, content)
+            self._switch_to(created, content)
         return bool(created)
 
     def _file_is_intact(self) -> bool:
         return self.file is None or _holds(self.file, self._saved)
 
-    def _settle_on(self, file: Path, content: bytes) -> None:
+    def _switch_to(self, file: Path, content: bytes) -> None:
         self.file, self._saved, self._failing = file, content, False
         self._screen.write(self._screen.words("saved", file=file), "dim")
 
-    def _complaint(self, file: Path, error: Exception) -> str:
+    def _error_text(self, file: Path, error: Exception) -> str:
         if isinstance(error, FileExistsError):
             return self._screen.words("file_changed", file=file)
         return self._screen.words("cannot_save", file=file, cause=getattr(error, "strerror", error))
 
 
-def _content(sheet: Recorder) -> bytes:
-    return write_record(sheet.record()).encode()
+def _content(recorder: Recorder) -> bytes:
+    return write_record(recorder.record()).encode()
 
 
 def _holds(file: Path, content: bytes) -> bool:
@@ -159,10 +162,10 @@ def _replace(file: Path, expected: bytes, content: bytes) -> None:
         raise FileExistsError
     if not os.access(file, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    draft = file.with_name(f".rulekeeper-{os.urandom(8).hex()}")
-    _create(draft, content)
+    temporary = file.with_name(f".rulekeeper-{os.urandom(8).hex()}")
+    _create(temporary, content)
     try:
-        shutil.copymode(file, draft)
-        draft.replace(file)
+        shutil.copymode(file, temporary)
+        temporary.replace(file)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)

@@ -11,8 +11,8 @@ import typer
 from rulekeeper.bots import Budget, find_bot
 from rulekeeper.cli.failure import INTERRUPTED, fail
 from rulekeeper.cli.game_options import Options, options_in
-from rulekeeper.cli.play.autosave import Saver
-from rulekeeper.cli.play.keyboard import Keyboard, Pipe
+from rulekeeper.cli.play.autosave import Autosaver
+from rulekeeper.cli.play.keyboard import Keyboard, PipedInput
 from rulekeeper.cli.play.screen import Screen
 from rulekeeper.cli.play.session import Session
 from rulekeeper.cli.record_files import STANDARD_INPUT, replay_file
@@ -62,36 +62,36 @@ def play(
     try:
         if resume is None:
             options = options_in(option, voice)
-            sheet = _new_game(registry, voice, game.lower(), players, named, options, seed)
+            recorder = _new_game(registry, voice, game.lower(), players, named, options, seed)
         else:
-            sheet = replay_file(resume, registry, voice)
+            recorder = replay_file(resume, registry, voice)
             fixed = {
-                "GAME": game.lower() not in ("", sheet.header.game),
+                "GAME": game.lower() not in ("", recorder.header.game),
                 "--players": players is not None,
                 "--option": bool(option),
                 "--seed": seed is not None,
             }
             if flag := next(filter(fixed.get, fixed), None):
                 fail(say(voice, "play.fixed_by_record", flag=flag), exit_code=2)
-        if len(named) > len(sheet.match.seats):
-            fail(say(voice, "play.too_many_seats", players=len(sheet.match.seats)), exit_code=2)
-        if not sheet.over:
-            _take_seats(sheet, named or ([] if resume else [HUMAN]), bot)
-            if sheet.over:
+        if len(named) > len(recorder.match.seats):
+            fail(say(voice, "play.too_many_seats", players=len(recorder.match.seats)), exit_code=2)
+        if not recorder.over:
+            _take_seats(recorder, named or ([] if resume else [HUMAN]), bot)
+            if recorder.over:
                 fail(say(voice, "play.needs_a_person"), exit_code=2)
     except Refusal as refusal:
         fail(printable(voice.explain(refusal)), exit_code=2)
 
-    screen = Screen(voice.knowing(sheet.match.texts))
-    saver = Saver(screen, sheet)
+    screen = Screen(voice.knowing(recorder.match.texts))
+    saver = Autosaver(screen, recorder)
     if resume and resume != STANDARD_INPUT and save in (None, resume):
         saver.adopt(resume)
-    if save and not saver.file and (problem := saver.save_as(save, sheet)):
+    if save and not saver.file and (problem := saver.save_as(save, recorder)):
         fail(problem)
-    _run(Session(registry, sheet, screen, _keyboard(screen), saver, Budget(effort)), saver)
+    _run(Session(registry, recorder, screen, _keyboard(screen), saver, Budget(effort)), saver)
 
 
-def _run(session: Session, saver: Saver) -> None:
+def _run(session: Session, saver: Autosaver) -> None:
     try:
         session.run()
     except KeyboardInterrupt:
@@ -99,7 +99,7 @@ def _run(session: Session, saver: Saver) -> None:
     finally:
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
-            saved = saver.finish(session.sheet)
+            saved = saver.finish(session.recorder)
         finally:
             signal.signal(signal.SIGINT, handler)
     if not saved:
@@ -124,21 +124,21 @@ def _new_game(
     return Recorder(header, opening.match, opening.events)
 
 
-def _take_seats(sheet: Recorder, named: list[str], bot: str) -> None:
-    """Write the bots into the header. With no seats named, its own arrangement stands."""
-    game = sheet.match.game
+def _take_seats(recorder: Recorder, named: list[str], bot: str) -> None:
+    """Write the bots into the header. With no seats named, the header's bots keep their seats."""
+    game = recorder.match.game
     find_bot(game, bot)
     if named:
-        seated = dict.fromkeys(sheet.match.seats, bot) | dict(enumerate(named, 1))
+        seated = dict.fromkeys(recorder.match.seats, bot) | dict(enumerate(named, 1))
     else:
-        seated = {seat: bot or name for seat, name in sheet.header.bots.items()}
+        seated = {seat: bot or name for seat, name in recorder.header.bots.items()}
     bots = {seat: find_bot(game, name or bot) for seat, name in seated.items() if name != HUMAN}
-    sheet.header = replace(sheet.header, bots=bots)
+    recorder.header = replace(recorder.header, bots=bots)
 
 
 def _keyboard(screen: Screen) -> Keyboard:
     if not (sys.stdin.isatty() and screen.is_terminal):
-        return Pipe(screen)
+        return PipedInput(screen)
     from rulekeeper.cli.play.prompt import Prompt  # slow to import, and of no use to a pipe
 
     return Prompt(screen.voice)

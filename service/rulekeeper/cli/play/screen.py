@@ -1,4 +1,4 @@
-"""What appears in the terminal."""
+"""Writes messages, events and boards to the terminal."""
 
 from collections.abc import Iterable
 
@@ -38,20 +38,20 @@ class Screen:
         return say(self.voice, f"play.{key}", **params)
 
     def narrate(self, events: Iterable[Event], seat: int) -> None:
-        """Report what a seat, or a spectator, may hear of."""
+        """Print the events that a seat, or a spectator, may see."""
         for event in events:
             if not event.visible_to or seat in event.visible_to:
                 self.voice.narrate(event)
                 self.write(printable(event.text), "italic" if event.visible_to else "")
 
-    def draw(self, sheet: Recorder, seat: int) -> None:
+    def draw(self, recorder: Recorder, seat: int) -> None:
         status = Status()
-        sheet.write_status(status, self.voice)
-        names = {**sheet.header.bots, **sheet.header.player_ids}
-        absences = dict.fromkeys(sheet.forfeited, self.words("absent"))
+        recorder.write_status(status, self.voice)
+        names = {**recorder.header.bots, **recorder.header.player_ids}
+        absences = dict.fromkeys(recorder.forfeited, self.words("absent"))
         context = PictureContext(names, status, absences=absences)
         self.write()
-        for line in draw_text(sheet.match, seat, self.voice, context).lines:
+        for line in draw_text(recorder.match, seat, self.voice, context).lines:
             row = Text.assemble(*((span.text, _style(span)) for span in line))
             self.console.print(row, soft_wrap=True)
         self.write()
