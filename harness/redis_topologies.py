@@ -57,7 +57,10 @@ class _Topology:
 
 def follows(replica: RedisServer, primary: RedisServer) -> bool:
     """Whether a replica has loaded a primary's data, and is receiving its writes."""
-    state = replica.client.info("replication")
+    try:
+        state = replica.client.info("replication")
+    except redis.ConnectionError:  # Sentinel disconnects a server's clients as it reconfigures it
+        return False
     return (state.get("master_port"), state.get("master_link_status")) == (primary.port, "up")
 
 

@@ -7,7 +7,9 @@ import random
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+
+import redis
 
 from harness.programs import wait_for
 from harness.redis_servers import RedisServer
@@ -117,6 +119,13 @@ class FailingRedis:
 
     def _wait_until_healed(self) -> None:
         primary, replicas = self._servers.primary, self._servers.replicas
+        if isinstance(self._servers, RedisCluster):
+            # After a failover, a Cluster sometimes leaves one replica following the other.
+            primary_id = primary.client.execute_command("CLUSTER", "MYID")
+            for replica in replicas:
+                with suppress(redis.ResponseError):  # an old primary steps down by itself
+                    if not follows(replica, primary):
+                        replica.client.execute_command("CLUSTER", "REPLICATE", primary_id)
         wait_for(lambda: all(follows(replica, primary) for replica in replicas), "replication")
         wait_for(lambda: self._servers.agreed_primary() is primary, "agreement on the primary")
 
