@@ -10,7 +10,7 @@ import pickle
 import socket
 import subprocess
 import sys
-from typing import Self
+from typing import NamedTuple, Self
 
 from rulekeeper.bots.choosing import choose_move, needs_search
 from rulekeeper.bots.jobs import HEADER_BYTES, Answer, Job, frame
@@ -134,16 +134,10 @@ class _WorkerDiedError(SearchFailedError):
     pass
 
 
-class _Worker:
-    def __init__(
-        self,
-        process: subprocess.Popen[bytes],
-        reader: asyncio.StreamReader,
-        writer: asyncio.StreamWriter,
-    ) -> None:
-        self._process = process
-        self._reader = reader
-        self._writer = writer
+class _Worker(NamedTuple):
+    process: subprocess.Popen[bytes]
+    reader: asyncio.StreamReader
+    writer: asyncio.StreamWriter
 
     @classmethod
     async def start(cls) -> Self:
@@ -159,11 +153,11 @@ class _Worker:
     async def ask(self, job: Job) -> Answer:
         try:
             async with asyncio.timeout(SEARCH_TIMEOUT):
-                if self._writer.is_closing():
+                if self.writer.is_closing():
                     raise EOFError
-                self._writer.write(frame(job))
-                length = int.from_bytes(await self._reader.readexactly(HEADER_BYTES))
-                answer: Answer = pickle.loads(await self._reader.readexactly(length))
+                self.writer.write(frame(job))
+                length = int.from_bytes(await self.reader.readexactly(HEADER_BYTES))
+                answer: Answer = pickle.loads(await self.reader.readexactly(length))
                 return answer
         except TimeoutError:
             raise SearchFailedError("the search did not keep to its budget") from None
@@ -171,9 +165,9 @@ class _Worker:
             raise _WorkerDiedError("the worker died") from None
 
     def stop(self) -> None:
-        self._writer.close()
-        self._process.kill()
-        self._process.wait()
+        self.writer.close()
+        self.process.kill()
+        self.process.wait()
 
 
 def _spawn(channel: socket.socket) -> subprocess.Popen[bytes]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 from statistics import mean
 from typing import Annotated
@@ -80,14 +81,11 @@ def _play(contest: Arena, bots: Sequence[str], games: int) -> list[list[Result]]
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    try:
-        with bar:
-            task = bar.add_task(" v ".join(bots), total=games)
-            for results in islice(contest.rounds(bots), games):
-                played.append(results)
-                bar.advance(task)
-    except KeyboardInterrupt:
-        pass
+    with suppress(KeyboardInterrupt), bar:
+        task = bar.add_task(" v ".join(bots), total=games)
+        for results in islice(contest.rounds(bots), games):
+            played.append(results)
+            bar.advance(task)
     return played
 
 

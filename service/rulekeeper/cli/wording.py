@@ -50,7 +50,7 @@ def open_console() -> Console:
 
 def say(voice: Voice, key: str, /, **params: object) -> str:
     """Translate one of the command line's own messages."""
-    return printable(voice.say(f"cli.{key}", {name: str(value) for name, value in params.items()}))
+    return printable(voice.say(f"cli.{key}", params))
 
 
 def printable(text: str) -> str:

@@ -30,21 +30,14 @@ class Catalogue:
     """The message catalogue (i18n): the templates of the service and its games, by key."""
 
     def __init__(self) -> None:
-        self._texts: dict[str, dict[str, str]] = {}
-        self._notes: dict[str, str] = {}
+        self.texts: dict[str, dict[str, str]] = {}
+        """The bundled texts, without any published translations."""
+        self.notes: dict[str, str] = {}
+        """Hints for translators, by key: en.toml's comments above a message and its section."""
         self._served: dict[str, Mapping[str, str]] = {}
         self._pack_overrides: PackOverrides = _no_overrides
-        self._voice = lru_cache(maxsize=256)(self._new_voice)
-
-    @property
-    def texts(self) -> Texts:
-        """The bundled texts, without any published translations."""
-        return self._texts
-
-    @property
-    def notes(self) -> Mapping[str, str]:
-        """Hints for translators, by key: en.toml's comments above a message and its section."""
-        return self._notes
+        self.voice = lru_cache(maxsize=256)(self._new_voice)
+        """Returns the Voice for an `accept-language` header, or with none the English one."""
 
     def add_package(self, package: str, scope: str) -> None:
         """Read a package's `messages/<language>.toml` files, whose keys go under `scope`."""
@@ -55,15 +48,15 @@ class Catalogue:
             document = file.read_text("utf-8-sig")
             for path, template in _flatten((scope,), tomllib.loads(document)):
                 key = ".".join(path)
-                self._served[key] = versions = self._texts.setdefault(key, {})
+                self._served[key] = versions = self.texts.setdefault(key, {})
                 versions[language] = template
             if language == SOURCE_LANGUAGE and "#" in document:
-                self._notes.update(_notes_in(document, scope))
+                self.notes.update(_notes_in(document, scope))
 
     def fork(self) -> "Catalogue":
         """Copy the catalogue, so that one server can publish translations without affecting it."""
         fork = Catalogue()
-        fork._texts, fork._notes, fork._served = self._texts, self._notes, dict(self._texts)
+        fork.texts, fork.notes, fork._served = self.texts, self.notes, dict(self.texts)
         return fork
 
     def publish(self, texts: Texts, pack_overrides: PackOverrides) -> None:
@@ -71,10 +64,7 @@ class Catalogue:
         self._served.update(texts)
         self._pack_overrides = pack_overrides
 
-    def voice(self, accept_language: str = "") -> "Voice":
-        return self._voice(accept_language)
-
-    def _new_voice(self, accept_language: str) -> "Voice":
+    def _new_voice(self, accept_language: str = "") -> "Voice":
         return Voice(preferred_languages(accept_language), self._served, {}, self._override)
 
     def _override(self, pack_texts: Texts) -> Texts:
@@ -115,38 +105,25 @@ class Voice:
                 return language, versions[language]
         return next(iter(versions.items()))
 
-    def say(self, key: str, params: Mapping[str, str] | None = None) -> str:
+    def say(self, key: str, params: Mapping[str, object] | None = None) -> str:
         """Translate a message. Parameters are inserted as they are, never read as templates."""
         template = self.look_up(key)[1]
         if not params:
             return template
-        pattern, names, placeholders = _compile(template)
-        return pattern % tuple(map(params.get, names, placeholders))
+        return PLACEHOLDER.sub(lambda found: str(params.get(found[1], found[0])), template)
 
     def narrate(self, event: Event) -> None:
         """Fill in an event's text and the text of its terms."""
-        pattern, names, placeholders = _compile(self.look_up(event.key)[1])
-        values = map(event.params.get, names, placeholders)
-        if terms := event.terms:
-            texts = {}
-            for name in terms:
-                term = terms[name]
-                term.text = texts[name] = self.look_up(term.key)[1]
-            values = map(texts.get, names, values)
-        event.text = pattern % tuple(values)
+        names = {}
+        for name in event.terms:
+            term = event.terms[name]
+            term.text = names[name] = self.say(term.key)
+        event.text = self.say(event.key, {**event.params, **names} if names else event.params)
 
     def explain(self, refusal: Refusal) -> str:
         voice = self.knowing(refusal.texts)
         names = {name: voice.say(key) for name, key in refusal.terms.items()}
         return self.say(refusal.reason.key, refusal.params | names)
-
-
-@lru_cache(maxsize=4096)
-def _compile(template: str) -> tuple[str, list[str], list[str]]:
-    """Return a `%` format string, its parameters' names, and the text for each if missing."""
-    names = PLACEHOLDER.findall(template)
-    pattern = PLACEHOLDER.sub("%s", template.replace("%", "%%"))
-    return pattern, names, [f"${{{name}}}" for name in names]
 
 
 def _flatten(

@@ -12,7 +12,6 @@ from rulekeeper.engine.moves import read_move
 from rulekeeper.engine.payloads import wrap
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
-from rulekeeper.engine.status import score_message
 from rulekeeper.engine.turn import Turn, make_event
 from rulekeeper.v1.game_pb2 import Event, GameState, Move, Status
 
@@ -35,29 +34,20 @@ class Played(NamedTuple):
 class Match:
     """An immutable value: a position with its set-up and random state. `play` returns a new one."""
 
-    __slots__ = ("_key", "draws", "game", "position", "setup", "to_move")
+    __slots__ = ("_key", "draws", "game", "over", "position", "seats", "setup", "texts", "to_move")
 
     def __init__(self, game: Game[Any, Any], setup: Setup, position: Any, random: Random) -> None:
         self.game = game
         self.setup = setup
         self.position = position
+        self.seats = range(1, setup.players + 1)
         self.to_move = tuple(game.to_move(position))
+        self.over = not self.to_move
+        self.texts: Texts = setup.pack.texts if setup.pack else {}
+        """The texts of the pack in play."""
         self._key = random.key
         self.draws = random.draws
         """How many random numbers the game has drawn."""
-
-    @property
-    def seats(self) -> range:
-        return range(1, self.setup.players + 1)
-
-    @property
-    def over(self) -> bool:
-        return not self.to_move
-
-    @property
-    def texts(self) -> Texts:
-        """The texts of the pack in play."""
-        return self.setup.pack.texts if self.setup.pack else {}
 
     def mover(self, seat: int) -> int:
         """Check a seat's number. 0 means the only seat to move, and stays 0 after the end."""
@@ -97,7 +87,7 @@ class Match:
             raise
         after = Match(game, self.setup, position, turn.random)
         drew = after.draws != self.draws
-        if over := after.over:
+        if after.over:
             turn.events.append(result_event(after.winners(forfeited), game.cooperative))
         still_choosing = tuple([other for other in self.to_move if other != seat])
         return Played(
@@ -107,7 +97,7 @@ class Match:
             turn.events,
             concealed=turn.concealed,
             reversible=not (turn.revealed or drew),
-            closed_decision=over or after.to_move != still_choosing,
+            closed_decision=after.over or after.to_move != still_choosing,
         )
 
     def winners(self, forfeited: Collection[int] = ()) -> Sequence[int]:
@@ -129,9 +119,10 @@ class Match:
     def write_scores(self, status: Status, voice: Voice) -> None:
         voice = voice.knowing(self.texts)
         for seat in self.seats:
-            lines = tuple(self.game.score(self.position, seat))
-            texts = tuple([voice.say(line.key) for line in lines])
-            status.scores.append(score_message(seat, lines, texts))
+            lines = self.game.score(self.position, seat)
+            score = status.scores.add(seat=seat, total=sum(line.points for line in lines))
+            for line in lines:
+                score.lines.add(key=line.key, points=line.points, text=voice.say(line.key))
 
     def view(self, seat: int, voice: Voice) -> Message:
         if seat != SPECTATOR:
@@ -163,7 +154,7 @@ class Match:
         return state
 
     def _check_seat(self, seat: int) -> None:
-        if not 1 <= seat <= self.setup.players:
+        if seat not in self.seats:
             raise reasons.NO_SUCH_SEAT(seat=seat, players=self.setup.players)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from rulekeeper.engine import reasons
 from rulekeeper.engine.game import Game
 from rulekeeper.engine.notation import MoveT, words_of
-from rulekeeper.engine.payloads import type_name, unwrap, wrap
+from rulekeeper.engine.payloads import unwrap, wrap
 from rulekeeper.v1.game_pb2 import Move
 
 
@@ -32,8 +32,8 @@ def write_typed(game: Game[Any, Any], move: Move) -> None:
 
 def _read_typed(game: Game[Any, MoveT], move: Move) -> MoveT:
     expected = game.move_type.DESCRIPTOR.full_name
-    if type_name(move.typed) != expected:
-        raise reasons.WRONG_MOVE_TYPE(expected=expected, found=type_name(move.typed))
+    if move.typed.TypeName() != expected:
+        raise reasons.WRONG_MOVE_TYPE(expected=expected, found=move.typed.TypeName())
     message = unwrap(move.typed, game.move_type)
     if message is None:
         raise reasons.BAD_TYPED_MOVE(field="typed")

@@ -7,22 +7,15 @@ from google.protobuf.message import DecodeError, Message
 
 MessageT = TypeVar("MessageT", bound=Message)
 
-_HOST = "type.googleapis.com/"
-
 
 def wrap(message: Message, into: AnyMessage) -> None:
-    """Like `Any.Pack`, but equal messages always give equal bytes."""
-    into.type_url = _HOST + message.DESCRIPTOR.full_name
-    into.value = message.SerializeToString(deterministic=True)
-
-
-def type_name(payload: AnyMessage) -> str:
-    return payload.type_url.rpartition("/")[2]
+    """Pack a message so that equal messages always give equal bytes."""
+    into.Pack(message, deterministic=True)
 
 
 def unwrap(payload: AnyMessage, expected: type[MessageT]) -> MessageT | None:
     """Return the message inside, or None if it is of another type or damaged."""
-    if type_name(payload) != expected.DESCRIPTOR.full_name:
+    if payload.TypeName() != expected.DESCRIPTOR.full_name:
         return None
     try:
         return expected.FromString(payload.value)

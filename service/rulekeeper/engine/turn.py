@@ -11,19 +11,15 @@ def make_event(
     key: str, /, *, seat: int = 0, visible_to: Sequence[int] = (), **params: Param
 ) -> Event:
     """Build an event that has no text yet. Its seat is also the parameter `seat`."""
-    event = Event(key=key)
-    values = event.params
-    if visible_to:
-        event.visible_to.extend(visible_to)
+    event = Event(key=key, seat=seat, visible_to=visible_to)
     if seat:
-        event.seat = seat
-        values["seat"] = str(seat)
+        event.params["seat"] = str(seat)
     for name, param in params.items():
         if isinstance(param, Term):
-            values[name] = param.value
+            event.params[name] = param.value
             event.terms[name].key = param.key
         else:
-            values[name] = str(param)
+            event.params[name] = str(param)
     return event
 
 

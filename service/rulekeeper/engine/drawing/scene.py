@@ -64,18 +64,15 @@ class Scene(Generic[ViewT, ComponentsT]):
 
     def say(self, key: str, /, **params: object) -> str:
         """Translate the game's own message `<game>.picture.<key>`."""
-        return self._translate(f"{self.game_id}.picture.{key}", params)
+        return self.voice.say(f"{self.game_id}.picture.{key}", params)
 
     def stock(self, key: str, /, **params: object) -> str:
         """Translate a label that all games share: the message `engine.picture.<key>`."""
-        return self._translate(f"engine.picture.{key}", params)
-
-    def _translate(self, key: str, params: Mapping[str, object]) -> str:
-        return self.voice.say(key, {name: str(value) for name, value in params.items()})
+        return self.voice.say(f"engine.picture.{key}", params)
 
 
 def short_name(names: Mapping[int, str], seat: int, voice: Voice) -> str:
     name = shorten(names.get(seat, ""), _MAX_NAME_COLUMNS).strip()
     if columns(name):
         return name
-    return shorten(voice.say("engine.picture.seat", {"seat": str(seat)}), _MAX_NAME_COLUMNS)
+    return shorten(voice.say("engine.picture.seat", {"seat": seat}), _MAX_NAME_COLUMNS)

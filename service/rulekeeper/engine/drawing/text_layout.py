@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import repeat
@@ -102,8 +103,5 @@ def wrap(text: str, width: float, measure: Measure = columns) -> list[str]:
 
 def _head(text: str, width: float, measure: Measure) -> str:
     """The longest prefix of a text that fits."""
-    low, high = 0, len(text)
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if measure(text[:middle]) <= width else (low, middle - 1)
-    return text[:low]
+    lengths = range(1, len(text) + 1)
+    return text[: bisect_right(lengths, width, key=lambda length: measure(text[:length]))]

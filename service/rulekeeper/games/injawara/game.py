@@ -5,8 +5,6 @@ from typing import Any
 
 from rulekeeper.engine.budget import Meter
 from rulekeeper.engine.catalogue import Voice
-from rulekeeper.engine.drawing.figure import Figure
-from rulekeeper.engine.drawing.styled import Line
 from rulekeeper.engine.game import Game, Option, Points, Setup
 from rulekeeper.engine.packs.pack import Pack
 from rulekeeper.engine.randomness import Random
@@ -20,7 +18,6 @@ from rulekeeper.games.injawara.moves import Move
 from rulekeeper.games.injawara.notation import InjawaraNotation, spell
 from rulekeeper.games.injawara.pack_format.reader import InjawaraPacks
 from rulekeeper.games.injawara.picture.figure import draw_figure
-from rulekeeper.games.injawara.picture.legend import InjawaraScene
 from rulekeeper.games.injawara.picture.text import draw_text
 from rulekeeper.games.injawara.position import Position, Stage
 from rulekeeper.games.injawara.reasons import REASONS
@@ -43,6 +40,11 @@ class Injawara(Game[Position, Move]):
     move_type = pb.Move
     view_type = pb.View
 
+    play = staticmethod(rules.vote)
+    save = staticmethod(save)
+    draw_text = staticmethod(draw_text)
+    draw_figure = staticmethod(draw_figure)
+
     def start(self, setup: Setup, options: Mapping[str, str], turn: Turn) -> Position:
         ballot = Ballot(Decision(options["decision"]), setup.players)
         return rules.set_up(*_unpacked(setup.pack), ballot, turn)
@@ -52,9 +54,6 @@ class Injawara(Game[Position, Move]):
 
     def legal_moves(self, position: Position, seat: int) -> Sequence[str]:
         return [spell(move) for move in legality.legal_moves(position)]
-
-    def play(self, position: Position, seat: int, move: Move, turn: Turn) -> Position:
-        return rules.vote(position, seat, move, turn)
 
     def score(self, position: Position, seat: int) -> Sequence[Points]:
         track = position.box.track
@@ -70,15 +69,6 @@ class Injawara(Game[Position, Move]):
         assert pack
         contents, terms = _unpacked(pack)
         return components(contents.box, terms, voice.knowing(pack.texts))
-
-    def draw_text(self, scene: InjawaraScene) -> list[Line]:
-        return draw_text(scene)
-
-    def draw_figure(self, scene: InjawaraScene) -> Figure:
-        return draw_figure(scene)
-
-    def save(self, position: Position) -> pb.State:
-        return save(position)
 
     def load(self, state: pb.State, setup: Setup, format_version: int) -> Position:
         return load(state, *_unpacked(setup.pack), setup.players)

@@ -48,38 +48,6 @@ _MDGS = {f"{prefix}{mdg}": mdg for mdg in MDGS for prefix in ("", "mdg")}
 _REGION = re.compile(rf"[a-z][a-z0-9_-]{{0,{MAX_ID_LENGTH - 1}}}")
 
 
-class InjawaraNotation(Notation[Move]):
-    examples = _EXAMPLES
-
-    def parse(self, words: Sequence[str]) -> Move:
-        return parse(words)
-
-    def spell(self, move: Move) -> str:
-        return spell(move)
-
-    def from_typed(self, message: pb.Move) -> Move:
-        action = message.WhichOneof("action")
-        if action is None:
-            raise BAD_TYPED_MOVE(field="action")
-        verb = [action] if action not in _RESOURCES else ["power", action]
-        return parse([*verb, *_arguments(action, getattr(message, action))])
-
-    def to_typed(self, move: Move) -> pb.Move:
-        match move:
-            case Solve(challenge):
-                return pb.Move(solve=challenge_message(challenge))
-            case Travel(resource, region):
-                return pb.Move(move=_relocation(resource, region))
-            case Answer(letter):
-                return pb.Move(answer=letter)
-            case Stop():
-                return pb.Move(stop=pb.Stop())
-            case Decline():
-                return pb.Move(decline=pb.Decline())
-            case _:
-                return _typed_power(move)
-
-
 def parse(words: Sequence[str]) -> Move:
     match words:
         case ["solve", region, mdg, resource]:
@@ -119,6 +87,34 @@ def spell(move: Move) -> str:
             return f"power justice {region} {mdg} {resource}"
         case _:
             return _BARE_SPELLINGS[move]
+
+
+class InjawaraNotation(Notation[Move]):
+    examples = _EXAMPLES
+    parse = staticmethod(parse)
+    spell = staticmethod(spell)
+
+    def from_typed(self, message: pb.Move) -> Move:
+        action = message.WhichOneof("action")
+        if action is None:
+            raise BAD_TYPED_MOVE(field="action")
+        verb = [action] if action not in _RESOURCES else ["power", action]
+        return parse([*verb, *_arguments(action, getattr(message, action))])
+
+    def to_typed(self, move: Move) -> pb.Move:
+        match move:
+            case Solve(challenge):
+                return pb.Move(solve=challenge_message(challenge))
+            case Travel(resource, region):
+                return pb.Move(move=_relocation(resource, region))
+            case Answer(letter):
+                return pb.Move(answer=letter)
+            case Stop():
+                return pb.Move(stop=pb.Stop())
+            case Decline():
+                return pb.Move(decline=pb.Decline())
+            case _:
+                return _typed_power(move)
 
 
 def _closest_example(words: Sequence[str]) -> str:

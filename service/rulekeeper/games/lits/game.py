@@ -5,8 +5,6 @@ from typing import Any
 
 from rulekeeper.engine.budget import Meter
 from rulekeeper.engine.catalogue import Voice
-from rulekeeper.engine.drawing.figure import Figure
-from rulekeeper.engine.drawing.styled import Line
 from rulekeeper.engine.game import Game, Option, Points, Setup
 from rulekeeper.engine.packs.pack import Pack
 from rulekeeper.engine.randomness import Random
@@ -16,7 +14,6 @@ from rulekeeper.games.lits.bots.greedy import greedy_move
 from rulekeeper.games.lits.bots.search import search
 from rulekeeper.games.lits.notation import LitsNotation
 from rulekeeper.games.lits.picture.figure import draw_figure
-from rulekeeper.games.lits.picture.legend import LitsScene
 from rulekeeper.games.lits.picture.text import draw_text
 from rulekeeper.games.lits.reasons import REASONS
 from rulekeeper.games.lits.rules import SWAP, Move, Position
@@ -39,6 +36,11 @@ class Lits(Game[Position, Move]):
     move_type = lits_pb2.Move
     view_type = lits_pb2.View
 
+    view = staticmethod(view)
+    save = staticmethod(save)
+    draw_text = staticmethod(draw_text)
+    draw_figure = staticmethod(draw_figure)
+
     def start(self, setup: Setup, options: Mapping[str, str], turn: Turn) -> Position:
         return Position(layouts.choose_layout(options["layout"], turn.random))
 
@@ -57,20 +59,8 @@ class Lits(Game[Position, Move]):
     def winners(self, position: Position, contenders: Collection[int]) -> Sequence[int]:
         return (rules.winner(position, contenders),)
 
-    def view(self, position: Position, seat: int, voice: Voice) -> lits_pb2.View:
-        return view(position)
-
     def components(self, pack: Pack[Any] | None, voice: Voice) -> lits_pb2.Components:
         return components()
-
-    def draw_text(self, scene: LitsScene) -> list[Line]:
-        return draw_text(scene)
-
-    def draw_figure(self, scene: LitsScene) -> Figure:
-        return draw_figure(scene)
-
-    def save(self, position: Position) -> lits_pb2.State:
-        return save(position)
 
     def load(self, state: lits_pb2.State, setup: Setup, format_version: int) -> Position:
         return load(state)

@@ -10,6 +10,7 @@ from rulekeeper.games.lits.placements import (
     CELL_NAMES,
     PLACEMENT_ON,
     PLACEMENTS,
+    SHAPES,
     Placement,
     names_of,
     union,
@@ -17,11 +18,8 @@ from rulekeeper.games.lits.placements import (
 from rulekeeper.games.lits.rules import SWAP, Move
 from rulekeeper.games.lits.v1 import lits_pb2
 
-SHAPE_NUMBERS = {
-    "L": lits_pb2.SHAPE_L,
-    "I": lits_pb2.SHAPE_I,
-    "T": lits_pb2.SHAPE_T,
-    "S": lits_pb2.SHAPE_S,
+SHAPE_NUMBERS: dict[str, lits_pb2.Shape] = {
+    shape: getattr(lits_pb2, f"SHAPE_{shape}") for shape in SHAPES
 }
 PIECE_MESSAGES = {
     piece: lits_pb2.Piece(shape=SHAPE_NUMBERS[piece.shape], cells=piece.cell_names)

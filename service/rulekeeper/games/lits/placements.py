@@ -32,6 +32,7 @@ class Placement:
 
     shape: str
     cells: CellSet
+    cell_indexes: tuple[int, ...]
     cell_names: tuple[str, ...]
     notation: str
     bit: PlacementSet
@@ -107,6 +108,7 @@ def _compute_placements() -> Iterator[Placement]:
         yield Placement(
             shape=shape,
             cells=covered,
+            cell_indexes=tuple(grid.set_bits(covered)),
             cell_names=tuple(names_of(covered).split()),
             notation=f"{shape} {names_of(covered)}",
             bit=1 << index,

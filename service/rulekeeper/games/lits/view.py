@@ -1,6 +1,6 @@
 """Builds the View message: what a frontend needs to draw the game."""
 
-from rulekeeper.engine.grid import set_bits
+from rulekeeper.engine.catalogue import Voice
 from rulekeeper.games.lits.board import PIECES_PER_SHAPE
 from rulekeeper.games.lits.layouts import PRESETS
 from rulekeeper.games.lits.notation import PIECE_MESSAGES, SHAPE_NUMBERS
@@ -9,7 +9,7 @@ from rulekeeper.games.lits.rules import Position
 from rulekeeper.games.lits.v1 import lits_pb2
 
 
-def view(position: Position) -> lits_pb2.View:
+def view(position: Position, seat: int, voice: Voice) -> lits_pb2.View:
     board = position.board
     return lits_pb2.View(
         rows=_rows(position),
@@ -41,6 +41,6 @@ def _rows(position: Position) -> list[str]:
     """The layout's symbols, with each covered cell showing its piece's letter in lower case."""
     marks = list(position.layout.text)
     for piece in position.board.pieces:
-        for cell in set_bits(piece.cells):
+        for cell in piece.cell_indexes:
             marks[cell] = piece.shape.lower()
     return ["".join(marks[start : start + SIZE]) for start in range(0, len(marks), SIZE)]

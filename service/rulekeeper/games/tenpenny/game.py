@@ -5,9 +5,7 @@ from typing import Any
 
 from rulekeeper.engine.budget import Meter
 from rulekeeper.engine.catalogue import Voice
-from rulekeeper.engine.drawing.figure import Figure
-from rulekeeper.engine.drawing.styled import Line
-from rulekeeper.engine.game import Game, Option, Points, Setup
+from rulekeeper.engine.game import Game, Option, Setup
 from rulekeeper.engine.packs.pack import Pack
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.reasons import BAD_OPTION
@@ -20,7 +18,6 @@ from rulekeeper.games.tenpenny.moves import Move
 from rulekeeper.games.tenpenny.notation import TenpennyNotation
 from rulekeeper.games.tenpenny.pack_format.reader import TenpennyPacks
 from rulekeeper.games.tenpenny.picture.figure import draw_figure
-from rulekeeper.games.tenpenny.picture.legend import TenpennyScene
 from rulekeeper.games.tenpenny.picture.text import draw_text
 from rulekeeper.games.tenpenny.position import PLAYERS, Position
 from rulekeeper.games.tenpenny.reasons import REASONS
@@ -46,6 +43,15 @@ class Tenpenny(Game[Position, Move]):
     move_type = move_pb2.Move
     view_type = view_pb2.View
 
+    legal_moves = staticmethod(rules.legal_moves)
+    play = staticmethod(rules.play)
+    score = staticmethod(scoring.score)
+    view = staticmethod(view)
+    save = staticmethod(save)
+    redeal = staticmethod(redeal)
+    draw_text = staticmethod(draw_text)
+    draw_figure = staticmethod(draw_figure)
+
     def start(self, setup: Setup, options: Mapping[str, str], turn: Turn) -> Position:
         assert setup.pack
         first_seat, seats = options["first_seat"], _SEATS[: setup.players]
@@ -56,33 +62,12 @@ class Tenpenny(Game[Position, Move]):
     def to_move(self, position: Position) -> Sequence[int]:
         return position.to_move
 
-    def legal_moves(self, position: Position, seat: int) -> Sequence[str]:
-        return rules.legal_moves(position, seat)
-
-    def play(self, position: Position, seat: int, move: Move, turn: Turn) -> Position:
-        return rules.play(position, seat, move, turn)
-
-    def score(self, position: Position, seat: int) -> Sequence[Points]:
-        return scoring.score(position, seat)
-
     def winners(self, position: Position, contenders: Collection[int]) -> Sequence[int]:
         return scoring.ranked(position, contenders)[:1]
-
-    def view(self, position: Position, seat: int, voice: Voice) -> view_pb2.View:
-        return view(position, seat, voice)
 
     def components(self, pack: Pack[Any] | None, voice: Voice) -> components_pb2.Components:
         assert pack
         return ComponentWriter(pack, voice).all_components()
-
-    def draw_text(self, scene: TenpennyScene) -> list[Line]:
-        return draw_text(scene)
-
-    def draw_figure(self, scene: TenpennyScene) -> Figure:
-        return draw_figure(scene)
-
-    def save(self, position: Position) -> state_pb2.State:
-        return save(position)
 
     def load(self, state: state_pb2.State, setup: Setup, format_version: int) -> Position:
         assert setup.pack
@@ -90,9 +75,6 @@ class Tenpenny(Game[Position, Move]):
         if not setup.stored:
             check_position(position)
         return position
-
-    def redeal(self, position: Position, seat: int, random: Random) -> Position:
-        return redeal(position, seat, random)
 
     def sensible_move(self, position: Position, seat: int, random: Random) -> str:
         return str(greedy_move(position, seat, random))

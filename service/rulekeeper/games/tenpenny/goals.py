@@ -6,21 +6,10 @@ from collections.abc import Callable, Mapping
 from rulekeeper.games.tenpenny.position import Player, Position
 from rulekeeper.games.tenpenny.v1 import components_pb2 as pb
 
-MEASURES: Mapping[pb.Measure, str] = {
-    pb.MEASURE_ATTRACTIONS: "attractions",
-    pb.MEASURE_DECKS: "decks",
-    pb.MEASURE_SAME_DECK: "same_deck",
-    pb.MEASURE_CONCESSIONS: "concessions",
-    pb.MEASURE_EXPANSIONS: "expansions",
-    pb.MEASURE_TREES: "trees",
-    pb.MEASURE_ICONS: "icons",
-    pb.MEASURE_CELLS: "cells",
-    pb.MEASURE_MONEY: "money",
-    pb.MEASURE_INCOME: "income",
-    pb.MEASURE_VP_TOKENS: "vp_tokens",
-    pb.MEASURE_TRACK: "track",
-    pb.MEASURE_LOWEST_TRACK: "lowest_track",
+MEASURES: Mapping[int, str] = {
+    number: name.removeprefix("MEASURE_").lower() for name, number in pb.Measure.items() if number
 }
+"""The word for each, in pack files and in message keys."""
 
 
 def _built_by_deck(player: Player) -> Counter[pb.Deck]:

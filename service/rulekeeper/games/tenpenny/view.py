@@ -20,7 +20,7 @@ from rulekeeper.games.tenpenny.v1 import view_pb2 as pb
 from rulekeeper.games.tenpenny.v1.state_pb2 import PHASE_ACTIONS, PHASE_GOALS, PHASE_PROPERTY
 
 
-def view(position: Position, viewer: int, voice: Voice) -> pb.View:
+def view(position: Position, seat: int, voice: Voice) -> pb.View:
     writer = ComponentWriter(position.pack, voice)
     message = pb.View(
         round=position.round,
@@ -34,10 +34,10 @@ def view(position: Position, viewer: int, voice: Voice) -> pb.View:
         last_move=str(position.last_move or ""),
         last_move_seat=position.last_move_seat,
     )
-    for seat in position.seats:
-        _add_player(message, position, seat, viewer, writer)
-    for seat, action, deck in position.workers:
-        message.workers.add(seat=seat, action=action, deck=deck)
+    for owner in position.seats:
+        _add_player(message, position, owner, seat, writer)
+    for owner, action, deck in position.workers:
+        message.workers.add(seat=owner, action=action, deck=deck)
     _add_supply(message, position, writer)
     _add_tracks(message, position, writer)
     if position.phase in (PHASE_GOALS, PHASE_PROPERTY):
@@ -144,9 +144,8 @@ def _write_park(
             writer.attraction(piece.id, tile.attraction)
         else:
             writer.concession(piece.id, tile.concession)
-        add_cell = tile.cells.add
         for x, y in cells_in(area):
-            add_cell(x=x, y=y)
+            tile.cells.add(x=x, y=y)
             marks[y - 1][x - left] = "#" if piece.deck else "o"
 
     shown.rows.extend(map("".join, marks))
@@ -154,9 +153,8 @@ def _write_park(
 
 
 def _list_trees_and_icons(shown: pb.Park, park: Park) -> None:
-    add_tree = shown.trees.add
     for x, y in cells_in(park.trees):
-        add_tree(x=x, y=y)
+        shown.trees.add(x=x, y=y)
     for (x, y), mark in park.icons_in(~park.covered):
         shown.icons.add(
             cell={"x": x, "y": y}, money=MONEY_ICONS.get(mark), track=TRACK_ICONS.get(mark)

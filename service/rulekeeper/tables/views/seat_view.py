@@ -1,5 +1,7 @@
 """Decides what each seat sees of a version. Views, events and moves are filtered only here."""
 
+from copy import deepcopy
+
 from google.protobuf.any_pb2 import Any as AnyMessage
 
 from rulekeeper.engine.catalogue import Voice
@@ -29,7 +31,9 @@ class VersionViews:
         if self._match:
             self._match.write_scores(self.public_table.status, voice)
             voice = voice.knowing(self._match.texts)
-        self._events = [_narrated(event, voice) for event in self._entry.events[:]]
+        self._events = [deepcopy(event) for event in self._entry.events]
+        for event in self._events:
+            voice.narrate(event)
         self._game_views: dict[int, AnyMessage] = {}
 
     @property
@@ -66,13 +70,6 @@ class VersionViews:
             return None
         move = self._entry.move
         return Move(seat=move.seat) if self._entry.concealed and seat != move.seat else move
-
-
-def _narrated(stored: Event, voice: Voice) -> Event:
-    event = Event()
-    event.CopyFrom(stored)
-    voice.narrate(event)
-    return event
 
 
 def _has_another_player(seat: int, then: Moment, latest: Moment) -> bool:

@@ -3,7 +3,7 @@
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from rulekeeper.storage.v1.tables_pb2 import Moment, Roster, TableRecord
+from rulekeeper.storage.v1.tables_pb2 import Moment, Roster
 from rulekeeper.tables.model import clocks
 from rulekeeper.tables.model.state import etag_of, has_started, may_ask_for_undo
 from rulekeeper.tables.model.table import Table
@@ -12,45 +12,37 @@ from rulekeeper.v1 import tables_pb2 as pb
 
 def summary_of(table: Table, moment: Moment, clock_time: int = 0) -> pb.Table:
     """A table at any version. Its clocks are as of `clock_time`, or else of that version."""
+    data, state = table.data, table.moment.state
     roster = (moment if moment.HasField("roster") else table.moment).roster
     out = pb.Table(
         id=table.id,
+        game=state.game,
+        pack=state.pack if state.HasField("pack") else None,
+        options=data.options,
+        labels=data.labels,
+        allow_hints=data.allow_hints,
+        minimum_reputation=data.minimum_reputation if data.HasField("minimum_reputation") else None,
         version=moment.version,
         etag=etag_of(moment),
         phase=moment.phase,
         end_reason=moment.end_reason,
         host_id=roster.host_id,
         move_count=moment.move_count,
+        undo=moment.undo if moment.HasField("undo") else None,
     )
-    _write_settings(out, table.data)
+    _write_time(out.create_time, data.create_time)
     _write_time(out.update_time, moment.update_time)
-    if moment.HasField("undo"):
-        out.undo.CopyFrom(moment.undo)
 
     out.status.over = moment.phase == pb.PHASE_ENDED
     out.status.to_move.extend(moment.to_move)
     out.status.winners.extend(moment.winners)
 
     _write_seats(out, moment, roster)
-    if table.data.bank_ms:
-        _write_clocks(out, moment, clock_time or moment.update_time)
-    return out
-
-
-def _write_settings(out: pb.Table, data: TableRecord) -> None:
-    state = data.moment.state
-    out.game = state.game
-    out.allow_hints = data.allow_hints
-    out.options.MergeFrom(data.options)
-    out.labels.MergeFrom(data.labels)
-    _write_time(out.create_time, data.create_time)
-    if data.HasField("minimum_reputation"):
-        out.minimum_reputation.CopyFrom(data.minimum_reputation)
-    if state.HasField("pack"):
-        out.pack.CopyFrom(state.pack)
     if data.bank_ms:
         _write_time(out.clock.bank, data.bank_ms)
         _write_time(out.clock.increment, data.increment_ms)
+        _write_clocks(out, moment, clock_time or moment.update_time)
+    return out
 
 
 def _write_seats(out: pb.Table, moment: Moment, roster: Roster) -> None:
