@@ -26,16 +26,15 @@ class Authenticator:
         *,
         only_local: bool,
     ) -> None:
+        is_numbered = len(set(api_keys)) > 1
         # Looking a key up by its hash takes a time that says nothing about the key.
-        self._backends = {hash_of(key): Backend(key) for key in api_keys}
-        self._key_numbers = {key: number for number, key in enumerate(api_keys, 1)}
+        self._backends = {
+            hash_of(key): Backend(key, number if is_numbered else 0)
+            for number, key in enumerate(api_keys, 1)
+        }
         self._player_tokens = player_tokens
         self._tables = tables
         self._only_local = only_local
-
-    def key_number(self, caller: Caller) -> int | None:
-        """The key's place in the list, for the log, so that operators see when one is unused."""
-        return self._key_numbers.get(caller.secret) if len(self._key_numbers) > 1 else None
 
     async def authenticate(
         self, headers: Mapping[str, str], http_version: str, access: Access

@@ -9,12 +9,12 @@ from typing import Any
 
 import structlog
 from google.protobuf.message import Message
-from google.rpc import status_pb2
+from google.rpc import code_pb2, status_pb2
 
 from rulekeeper.api import reasons
 from rulekeeper.api.authentication import Authenticator
 from rulekeeper.api.drain import DrainGate
-from rulekeeper.api.errors import as_refusal, code_name, status_of
+from rulekeeper.api.errors import CODES, as_refusal, status_of
 from rulekeeper.api.methods import Call, Method, StreamClosedError, StreamWriter
 from rulekeeper.api.observability import metrics
 from rulekeeper.api.observability.tracing import trace_of
@@ -23,7 +23,7 @@ from rulekeeper.auth.callers import Backend, Caller, Player
 from rulekeeper.auth.reasons import TOKEN_EXPIRED
 from rulekeeper.engine.catalogue import Catalogue
 from rulekeeper.engine.refusals import Reason
-from rulekeeper.store.timeline import WallClock
+from rulekeeper.store.interface import WallClock
 
 log = structlog.get_logger()
 
@@ -34,16 +34,6 @@ _LOGGED_FIELDS = (("table_id", "table_id"), ("request_id", "change_request_id"))
 
 class RequestContext:
     """What is known of a call before its request is decoded: its headers, id and start time."""
-
-    __slots__ = (
-        "caller",
-        "headers",
-        "http_version",
-        "log_fields",
-        "request_id",
-        "started",
-        "transport",
-    )
 
     caller: Caller
     """Set once the call is admitted."""
@@ -82,7 +72,7 @@ class Dispatcher:
     ) -> None:
         self.drain_gate = DrainGate()
         self._authenticator = authenticator
-        self._rate_limiter = rate_limiter
+        self.rate_limiter = rate_limiter
         self._catalogue = catalogue
         self._now = now
         self._stream_seconds = stream_seconds
@@ -97,13 +87,11 @@ class Dispatcher:
             call = await self._admit(method, context)
             request = decode()
             for field, log_field in _LOGGED_FIELDS:
-                if field in method.request_fields and _REQUEST_ID.fullmatch(
-                    getattr(request, field)
-                ):
-                    context.log_fields[log_field] = getattr(request, field)
+                if _REQUEST_ID.fullmatch(value := getattr(request, field, "")):
+                    context.log_fields[log_field] = value
             response: Message = await method.handler(request, call)
             # A burst passes the first check before any reply counts. Only a read can fail now.
-            if self._rate_limiter.has_too_much_unread(call.caller) and method.only_reads:
+            if self.rate_limiter.has_too_much_unread(call.caller) and method.only_reads:
                 raise reasons.TOO_MUCH_UNREAD(limit=MAX_UNREAD_BYTES)
         except Exception as error:
             raise self.failure(method.name, context, error) from None
@@ -111,7 +99,7 @@ class Dispatcher:
             self._log(method.name, context, "CANCELLED")
             raise
         finally:
-            metrics.time_call(method.name, time.perf_counter() - context.started)
+            metrics.call_seconds(method.name).observe(time.perf_counter() - context.started)
         self._log(method.name, context, "OK")
         return response
 
@@ -125,7 +113,7 @@ class Dispatcher:
         try:
             call = await self._admit(method, context)
             open_streams = metrics.OPEN_STREAMS.labels(method.name, context.transport)
-            with self._rate_limiter.stream(call.caller), open_streams.track_inprogress():
+            with self.rate_limiter.stream(call.caller), open_streams.track_inprogress():
                 await self._run_stream(method, decode(), call, writer)
         except Exception as error:
             raise self.failure(method.name, context, error) from None
@@ -139,14 +127,9 @@ class Dispatcher:
     ) -> CallFailedError:
         refusal = as_refusal(error, context.request_id)
         context.log_fields["reason"] = refusal.reason.name
-        self._log(method_name, context, code_name(refusal))
+        self._log(method_name, context, code_pb2.Code.Name(CODES[refusal.reason.kind]))
         voice = self._catalogue.voice(context.headers.get("accept-language", ""))
         return CallFailedError(status_of(refusal, voice))
-
-    def hold_reply(self, context: RequestContext, size: int) -> Callable[[object], None] | None:
-        """Count a reply as unread until the returned function is called. API keys are exempt."""
-        caller = context.caller
-        return None if isinstance(caller, Backend) else self._rate_limiter.hold_reply(caller, size)
 
     def end_streams(self) -> None:
         """End every stream with UNAVAILABLE, so that its client resumes on another replica."""
@@ -162,10 +145,10 @@ class Dispatcher:
         caller = await self._authenticator.authenticate(
             headers, context.http_version, method.access
         )
-        if number := self._authenticator.key_number(caller):
-            context.log_fields["api_key_number"] = number
-        self._rate_limiter.count_call(caller)
-        if self._rate_limiter.has_too_much_unread(caller):
+        if isinstance(caller, Backend) and caller.key_number:
+            context.log_fields["api_key_number"] = caller.key_number
+        self.rate_limiter.count_call(caller)
+        if self.rate_limiter.has_too_much_unread(caller):
             raise reasons.TOO_MUCH_UNREAD(limit=MAX_UNREAD_BYTES)
         context.caller = caller
         voice = self._catalogue.voice(headers.get("accept-language", ""))
@@ -202,7 +185,7 @@ class Dispatcher:
         return seconds, reasons.STREAM_TOO_OLD
 
     def _log(self, method_name: str, context: RequestContext, code: str) -> None:
-        metrics.count_call(method_name, context.transport, code)
+        metrics.calls(method_name, context.transport, code).inc()
         self._write_line(
             "call",
             method=method_name,

@@ -26,11 +26,6 @@ CODES: dict[Kind, int] = {
 }
 
 
-def code_name(refusal: Refusal) -> str:
-    name: str = code_pb2.Code.Name(CODES[refusal.reason.kind])
-    return name
-
-
 def as_refusal(error: Exception, request_id: str) -> Refusal:
     """An unexpected exception is logged here, and the caller gets only INTERNAL."""
     if isinstance(error, Refusal):

@@ -70,7 +70,7 @@ def _handler(dispatcher: Dispatcher, method: Method) -> Any:
             return b""
         reply = response.SerializeToString()
         # gRPC keeps a reply until it is read, for any number of calls on one connection.
-        if release := dispatcher.hold_reply(request_context, len(reply)):
+        if release := dispatcher.rate_limiter.hold_reply(request_context.caller, len(reply)):
             context.add_done_callback(release)  # type: ignore[arg-type]
         return reply
 

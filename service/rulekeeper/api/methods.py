@@ -84,7 +84,6 @@ class Method:
     access: Access
     request_type: type[Message]
     response_type: type[Message]
-    request_fields: frozenset[str]
 
     @property
     def only_reads(self) -> bool:
@@ -104,7 +103,6 @@ def methods_of(servicers: Iterable[Servicer]) -> list[Method]:
                     getattr(handler, "access", Access.BACKEND),
                     GetMessageClass(descriptor.input_type),
                     GetMessageClass(descriptor.output_type),
-                    frozenset(descriptor.input_type.fields_by_name),
                 )
             )
     return methods

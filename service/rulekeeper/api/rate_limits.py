@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from rulekeeper.api import reasons
-from rulekeeper.auth.callers import Backend, Caller, Player, identity
+from rulekeeper.auth.callers import Backend, Caller, Player, TableTokenHolder, identity
 
 BURST_SECONDS = 10
 MAX_PLAYER_TABLES_PER_HOUR = 100
@@ -34,15 +34,14 @@ class RateLimiter:
     def __init__(
         self, for_keys: RateLimit, for_tokens: RateLimit, now: Callable[[], float] = time.monotonic
     ) -> None:
-        self._for_keys = for_keys
-        self._for_tokens = for_tokens
+        self._limits = {Backend: for_keys, Player: for_tokens, TableTokenHolder: for_tokens}
         self._now = now
         self._arrival_times: LRUCache[str, float] = LRUCache(_MAX_CALLERS_REMEMBERED)
         self._streams: Counter[str] = Counter()
         self._unread: Counter[str] = Counter()
 
     def count_call(self, caller: Caller) -> None:
-        rate = self._limit_of(caller).calls_per_second
+        rate = self._limits[type(caller)].calls_per_second
         if caller.secret and not self._allow(identity(caller), 1 / rate, rate * BURST_SECONDS):
             raise reasons.TOO_MANY_CALLS(limit=rate)
 
@@ -57,7 +56,7 @@ class RateLimiter:
 
     @contextmanager
     def stream(self, caller: Caller) -> Iterator[None]:
-        name, most = identity(caller), self._limit_of(caller).streams
+        name, most = identity(caller), self._limits[type(caller)].streams
         if caller.secret and self._streams[name] >= most:
             raise reasons.TOO_MANY_STREAMS(limit=most)
         self._streams[name] += 1
@@ -68,8 +67,10 @@ class RateLimiter:
             if not self._streams[name]:
                 del self._streams[name]
 
-    def hold_reply(self, caller: Caller, size: int) -> Callable[[object], None]:
-        """Count a reply as unread until the function that this returns is called."""
+    def hold_reply(self, caller: Caller, size: int) -> Callable[[object], None] | None:
+        """Count a reply as unread until the returned function is called. API keys are exempt."""
+        if isinstance(caller, Backend):
+            return None
         name, cost = identity(caller), size + _OPEN_CALL_BYTES
         self._unread[name] += cost
 
@@ -91,6 +92,3 @@ class RateLimiter:
             return False
         self._arrival_times[account] = arrival_time
         return True
-
-    def _limit_of(self, caller: Caller) -> RateLimit:
-        return self._for_keys if isinstance(caller, Backend) else self._for_tokens

@@ -8,6 +8,8 @@ class Backend:
     """A trusted caller. Its secret is an API key, or empty on a server that has none."""
 
     secret: str = field(default="", repr=False)
+    key_number: int = 0
+    """The key's place among several, for the log, so that operators see when one is unused."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,9 +7,17 @@ from rulekeeper.auth.callers import Player
 from rulekeeper.auth.reasons import TOKEN_EXPIRED
 from rulekeeper.auth.table_tokens import base32, hash_of
 from rulekeeper.storage.v1.tables_pb2 import PlayerGrant
-from rulekeeper.store.interface import Key, Store, Transaction, shard_of
+from rulekeeper.store.interface import (
+    Key,
+    Store,
+    Transaction,
+    WallClock,
+    dated,
+    shard_of,
+    sortable,
+    subject_of,
+)
 from rulekeeper.store.periodic import run_on_every_shard
-from rulekeeper.store.timeline import WallClock, dated, sortable, subject_of
 
 PLAYER_TOKEN = re.compile(r"rkp_[a-z2-7]{32}")
 

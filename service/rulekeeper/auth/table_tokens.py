@@ -14,9 +14,7 @@ _TABLE_TOKEN = re.compile(rf"rkt_({TABLE_ID.pattern})_[a-z2-7]{{32}}")
 
 def hash_of(*parts: str) -> bytes:
     """A 128-bit hash. Tokens are long and random, so they need no slow one."""
-    text = ""
-    for part in parts:
-        text += f"{len(part)}:{part}"
+    text = "".join([f"{len(part)}:{part}" for part in parts])
     return blake2b(text.encode(), digest_size=16).digest()
 
 

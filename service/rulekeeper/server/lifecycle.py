@@ -28,8 +28,7 @@ from rulekeeper.api.servicers.reputation import ReputationServicer
 from rulekeeper.api.servicers.rules import RulesServicer
 from rulekeeper.api.servicers.tables import TableServicer
 from rulekeeper.api.servicers.translation import TranslationServicer
-from rulekeeper.api.texts import add_api_texts
-from rulekeeper.api.web.pages import add_web_texts, web_pages
+from rulekeeper.api.web.pages import web_pages
 from rulekeeper.auth.player_tokens import PlayerTokens
 from rulekeeper.backup.restore import require_no_unfinished_restore
 from rulekeeper.bots.pool import BotPool
@@ -40,11 +39,10 @@ from rulekeeper.server.http_server import HttpServer
 from rulekeeper.server.settings import Settings
 from rulekeeper.server.sockets import Address, StartupError, listen_on
 from rulekeeper.server.tls import Certificate
-from rulekeeper.store.interface import Store, StoreUnavailableError
+from rulekeeper.store.interface import Store, StoreUnavailableError, WallClock
 from rulekeeper.store.redis.store import RedisStore
 from rulekeeper.store.redis.url import RedisUrl
 from rulekeeper.store.sqlite import SqliteStore
-from rulekeeper.store.timeline import WallClock
 from rulekeeper.tables.service import Tables
 from rulekeeper.translation.service import Translations
 
@@ -114,8 +112,10 @@ async def serving(
         stack.push_async_callback(bots.close)
         tables = Tables(store, registry, reputations, bots, ttl_ms, now, metrics.count_table_move)
         player_tokens = PlayerTokens(store, now)
-        add_api_texts(registry.catalogue)
-        add_web_texts(registry.catalogue)
+        registry.catalogue.add_package("rulekeeper.api", "api")
+        registry.catalogue.add_package("rulekeeper.auth", "table")
+        registry.catalogue.add_package("rulekeeper.validation", "table")
+        registry.catalogue.add_package("rulekeeper.api.web", "web")
         translations = Translations(
             store, registry, now, settings.publish_hour, settings.language_threshold
         )

@@ -80,6 +80,19 @@ def shard_of(identifier: str) -> int:
     return crc32(identifier.encode()) % len(SHARDS)
 
 
+def sortable(milliseconds: int) -> str:
+    return f"{milliseconds:014d}"
+
+
+def dated(milliseconds: int, subject: str) -> str:
+    """An index member that sorts by time."""
+    return f"{milliseconds:014d}:{subject}"
+
+
+def subject_of(member: str) -> str:
+    return member.partition(":")[2]
+
+
 class Verb(IntEnum):
     """Redis's commit script knows these by their numbers."""
 
@@ -147,6 +160,9 @@ class Transaction:
 
 
 Listener = Callable[[bytes], None]
+
+WallClock = Callable[[], int]
+"""Gives milliseconds since the Unix epoch. Tests put their own in."""
 
 
 class Store(ABC):

@@ -8,8 +8,7 @@ from rulekeeper.auth.reasons import BAD_CREDENTIAL
 from rulekeeper.bots.pool import BotPool
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.registry import Registry
-from rulekeeper.store.interface import Store
-from rulekeeper.store.timeline import WallClock
+from rulekeeper.store.interface import Store, WallClock
 from rulekeeper.tables.commands.base import Command
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.commands.executor import CommandExecutor, Outcome
@@ -52,12 +51,12 @@ class Tables:
         self._repository = repository = TableRepository(store, registry)
         self._executor = executor = CommandExecutor(repository, registry, now, clock, reputation)
         self._presenter = Presenter(clock, now)
-        self._subscriptions = Subscriptions(repository, store)
+        self._subscriptions = Subscriptions(repository, store, executor)
         self._reporter = reporter = ResultReporter(repository, executor, reputation)
         expiry = Expiry(store, repository, executor, reporter, now, ttl_ms)
         bot_turns = BotTurns(executor, bots, now)
         self._scheduler = Scheduler(store, executor, reporter, bot_turns, expiry, clock, now)
-        executor.observers += [self._subscriptions.on_commit, self._scheduler.on_commit, on_commit]
+        executor.observers += [self._scheduler.on_commit, on_commit]
 
     async def run(self) -> None:
         """Do the background work, until cancelled."""
@@ -79,6 +78,9 @@ class Tables:
         return await self._executor.dry_run(table_id, command, caller)
 
     def views_of(self, outcome: Outcome, voice: Voice) -> VersionViews:
+        """If the table has watchers here, the caller shares their views."""
+        if outcome.table.id not in self._executor.watched:
+            return VersionViews(outcome.table, outcome.version, voice)
         return self._presenter.update(outcome.table, outcome.version, voice).views
 
     async def read(self, table_id: str, caller: Caller) -> Table:

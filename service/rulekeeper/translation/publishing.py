@@ -10,8 +10,7 @@ from rulekeeper.storage.v1.translation_pb2 import (
     RevisionRecord,
     TranslationRecord,
 )
-from rulekeeper.store.interface import Store, Transaction
-from rulekeeper.store.timeline import dated, sortable, subject_of
+from rulekeeper.store.interface import Store, Transaction, dated, sortable, subject_of
 from rulekeeper.translation import keys
 from rulekeeper.translation.cache import put_language
 from rulekeeper.translation.translator_credits import DAY_MS

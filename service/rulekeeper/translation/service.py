@@ -8,8 +8,7 @@ import structlog
 
 from rulekeeper.engine.registry import Registry
 from rulekeeper.storage.v1.translation_pb2 import PublicationRecord
-from rulekeeper.store.interface import Store, StoreUnavailableError, Transaction
-from rulekeeper.store.timeline import WallClock
+from rulekeeper.store.interface import Store, StoreUnavailableError, Transaction, WallClock
 from rulekeeper.translation import keys
 from rulekeeper.translation.cache import TranslationCache, put_frontend
 from rulekeeper.translation.frontends import frontend_record

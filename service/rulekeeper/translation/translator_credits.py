@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rulekeeper.storage.v1.translation_pb2 import TranslationRecord, TranslatorRecord
-from rulekeeper.store.interface import Store, Transaction
-from rulekeeper.store.timeline import dated, sortable, subject_of
+from rulekeeper.store.interface import Store, Transaction, dated, sortable, subject_of
 from rulekeeper.translation import keys
 from rulekeeper.translation.published import Snapshot
 

@@ -59,8 +59,8 @@ _STORE_NOTIFIES = Gauge(
 )
 
 # `labels` costs more than counting does, and every call needs these.
-_calls = cache(_CALLS.labels)
-_call_seconds = cache(_CALL_SECONDS.labels)
+calls = cache(_CALLS.labels)
+call_seconds = cache(_CALL_SECONDS.labels)
 _moves = cache(_MOVES.labels)
 
 
@@ -76,14 +76,6 @@ def start(games: Iterable[str]) -> None:
 
 def exposition() -> bytes:
     return generate_latest()
-
-
-def count_call(method: str, transport: str, code: str) -> None:
-    _calls(method, transport, code).inc()
-
-
-def time_call(method: str, seconds: float) -> None:
-    _call_seconds(method).observe(seconds)
 
 
 def count_refusal(reason: Reason) -> None:

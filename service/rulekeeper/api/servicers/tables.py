@@ -176,14 +176,11 @@ class TableServicer(Servicer):
 
     @allow(Access.TABLE)
     async def play_move(self, request: pb.PlayMoveRequest, call: Call) -> pb.PlayMoveResponse:
-        response = pb.PlayMoveResponse()
         if request.validate_only:
             await self._tables.dry_run(request.table_id, Play(request), call.caller)
-            return response
+            return pb.PlayMoveResponse()
         outcome = await self._execute(request, Play(request), call)
-        if move := self._tables.views_of(outcome, call.voice).move(outcome.seat):
-            response.move.CopyFrom(move)
-        return self._reply(response, outcome, call)
+        return self._reply(pb.PlayMoveResponse(), outcome, call)
 
     @allow(Access.TABLE)
     async def watch_table(
@@ -226,9 +223,8 @@ class TableServicer(Servicer):
     async def answer_undo(self, request: pb.AnswerUndoRequest, call: Call) -> pb.AnswerUndoResponse:
         seen = request.expected_version if request.HasField("expected_version") else None
         command = undo.AnswerUndo(request.seat, request.consent, seen)
-        return self._reply(
-            pb.AnswerUndoResponse(), await self._execute(request, command, call), call
-        )
+        outcome = await self._execute(request, command, call)
+        return self._reply(pb.AnswerUndoResponse(), outcome, call)
 
     @allow(Access.TABLE)
     async def export_table(
@@ -288,9 +284,11 @@ class TableServicer(Servicer):
         )
 
     def _reply(self, response: ResponseT, outcome: Outcome, call: Call) -> ResponseT:
-        """Fill in the table and the events, as the seat that acted sees them."""
+        """Fill in the table, the events and any move, as the seat that acted sees them."""
         call.log_fields.update(table_id=outcome.table.id, version=outcome.version.moment.version)
         views = self._tables.views_of(outcome, call.voice)
         views.write_table(response.table, outcome.seat)
         response.events.extend(views.events(outcome.seat, outcome.table.moment))
+        if isinstance(response, pb.PlayMoveResponse) and (move := views.move(outcome.seat)):
+            response.move.CopyFrom(move)
         return response

@@ -36,10 +36,6 @@ _HEADERS: tuple[Header, ...] = (
 )
 
 
-def add_web_texts(catalogue: Catalogue) -> None:
-    catalogue.add_package(__package__, MODULE)
-
-
 def web_pages(catalogue: Catalogue) -> dict[str, Callable[[], Page]]:
     pages = {"/web/texts.json": _page(JSON, _bundled_texts(catalogue))}
     for name, file in _files():

@@ -141,11 +141,8 @@ class Primary:
         if self.info.is_replica:
             cause = f"{self.node} is a replica: give the primary's address"
             return StoreUnavailableError(cause, Fault.READ_ONLY)
-        sent_time, replicas, connected = (
-            time.monotonic(),
-            self._replicas,
-            self.info.connected_replicas,
-        )
+        sent_time = time.monotonic()
+        replicas, connected = self._replicas, self.info.connected_replicas
         error, acknowledged = await check_write(self._connection, shards, self.info)
         if acknowledged is not None:
             count = replicas.count

@@ -69,10 +69,6 @@ class Draft:
         self._match: Match | None = None
         self._read_version = read_version
 
-    @property
-    def makes_new_version(self) -> bool:
-        return self.entry.HasField("move") or bool(self.entry.events)
-
     async def earlier(self, version: int) -> Version:
         return await self._read_version(self.before, version)
 
@@ -150,7 +146,7 @@ class Draft:
             self.data.report = REPORT_COUNTED
         open_state = self.before.open_state
         version = None
-        if self.makes_new_version:
+        if self.entry.HasField("move") or self.entry.events:
             self.entry.previous_nonce = self.moment.nonce
             self.moment.version = self.version
             self.moment.nonce = random.getrandbits(64)

@@ -12,8 +12,7 @@ from rulekeeper.auth.table_tokens import hash_of, table_token
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
 from rulekeeper.storage.v1.tables_pb2 import Receipt
-from rulekeeper.store.interface import shard_of
-from rulekeeper.store.timeline import WallClock
+from rulekeeper.store.interface import WallClock, shard_of
 from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.base import Command, SystemCommand
 from rulekeeper.tables.commands.create import Create
@@ -67,6 +66,8 @@ class CommandExecutor:
     ) -> None:
         self.observers: list[Callable[[Change], None]] = []
         """Called straight after each of this replica's commits."""
+        self.watched: dict[str, Callable[[Change], None]] = {}
+        """By table id, an observer of that table alone."""
         self._repository = repository
         self._registry = registry
         self._now = now
@@ -173,6 +174,8 @@ class CommandExecutor:
 
         if after.moment.phase != PHASE_ENDED:
             self._cache[after.id] = after
+        if on_commit := self.watched.get(after.id):
+            on_commit(change)
         for observer in self.observers:
             observer(change)
         return Outcome(after, version or after.latest_version(), draft.seat, caller, draft.salt)

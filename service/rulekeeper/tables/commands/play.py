@@ -1,5 +1,6 @@
 """Plays a move at a table."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 from rulekeeper.auth.callers import Caller
@@ -14,21 +15,18 @@ from rulekeeper.tables.model.table import Table
 from rulekeeper.v1.tables_pb2 import PHASE_ENDED, PlayMoveRequest
 
 
+@dataclass
 class Play(Command):
     """A caller's move, with the version or the etag that the caller last saw."""
 
     stored_name = "Play"
 
-    def __init__(self, request: PlayMoveRequest) -> None:
-        self._move = request.move
-        self._etag = request.etag
-        has_version = request.HasField("expected_version")
-        self._expected_version = request.expected_version if has_version else None
-        self._parsed: tuple[Game[Any, Any], Any] | None = None
+    request: PlayMoveRequest
+    _parsed: tuple[Game[Any, Any], Any] | None = field(default=None, init=False, repr=False)
 
     @property
     def named_seat(self) -> int:
-        return self._move.seat
+        return self.request.move.seat
 
     def fingerprint(self, table: Table) -> str:
         """A retry may spell the move differently, or send it in its typed form."""
@@ -36,13 +34,13 @@ class Play(Command):
         return f"{self.stored_name} {game.notation.spell(self._action(game))}"
 
     def authorize(self, table: Table, caller: Caller) -> int:
-        return permissions.moving_seat(table, caller, self._move.seat)
+        return permissions.moving_seat(table, caller, self.request.move.seat)
 
     async def apply(self, draft: Draft) -> None:
-        if self._etag:
-            await require_current_etag(draft, self._etag)
-        if self._expected_version is not None:
-            _require_open_decision(draft, self._expected_version)
+        if self.request.etag:
+            await require_current_etag(draft, self.request.etag)
+        if self.request.HasField("expected_version"):
+            _require_open_decision(draft, self.request.expected_version)
         require_playing(draft.moment)
         draft.seat = draft.before.match.mover(draft.seat)
         require_playing(draft.moment, draft.seat)
@@ -51,7 +49,7 @@ class Play(Command):
     def _action(self, game: Game[Any, Any]) -> Any:
         """The move in the game's own form. It is parsed once, however often it is applied."""
         if self._parsed is None or self._parsed[0] is not game:
-            self._parsed = game, read_move(game, self._move)
+            self._parsed = game, read_move(game, self.request.move)
         return self._parsed[1]
 
 

@@ -11,7 +11,7 @@ from rulekeeper.auth.callers import SYSTEM
 from rulekeeper.bots.choosing import GREEDY, SEARCH, choose_move
 from rulekeeper.bots.pool import BotPool, SearchFailedError
 from rulekeeper.engine.randomness import Random
-from rulekeeper.store.timeline import WallClock
+from rulekeeper.store.interface import WallClock
 from rulekeeper.tables.commands.bot_moves import ClaimSearch, SearchedMove, bot_to_search
 from rulekeeper.tables.commands.executor import CommandExecutor
 from rulekeeper.tables.model.state import etag_of

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from rulekeeper.auth.callers import SYSTEM
-from rulekeeper.store.interface import Store, shard_of
-from rulekeeper.store.timeline import WallClock
+from rulekeeper.store.interface import Store, WallClock, shard_of
 from rulekeeper.tables.commands.base import SystemCommand
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.commands.executor import CommandExecutor

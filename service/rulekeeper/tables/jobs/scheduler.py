@@ -9,9 +9,16 @@ import structlog
 
 from rulekeeper.auth.callers import SYSTEM
 from rulekeeper.engine.refusals import Kind, Refusal
-from rulekeeper.store.interface import Fault, Key, Store, StoreUnavailableError
+from rulekeeper.store.interface import (
+    Fault,
+    Key,
+    Store,
+    StoreUnavailableError,
+    WallClock,
+    sortable,
+    subject_of,
+)
 from rulekeeper.store.periodic import run_on_every_shard
-from rulekeeper.store.timeline import WallClock, sortable, subject_of
 from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.base import SystemCommand
 from rulekeeper.tables.commands.bot_moves import QuickMove, bot_to_search

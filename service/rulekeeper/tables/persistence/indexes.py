@@ -4,8 +4,7 @@ Some serve `ListTables`. The three `due:` indexes are the queues of the backgrou
 """
 
 from rulekeeper.storage.v1.tables_pb2 import Moment, TableRecord
-from rulekeeper.store.interface import Key, Transaction
-from rulekeeper.store.timeline import dated
+from rulekeeper.store.interface import Key, Transaction, dated
 from rulekeeper.tables.model import clocks
 from rulekeeper.tables.model.state import needs_work, people_to_move
 from rulekeeper.tables.model.table import Table

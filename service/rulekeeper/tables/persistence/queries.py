@@ -8,8 +8,7 @@ from itertools import islice
 
 from rulekeeper.auth.callers import Backend, Caller
 from rulekeeper.auth.permissions import acting_player
-from rulekeeper.store.interface import SHARDS, Key, Store
-from rulekeeper.store.timeline import subject_of
+from rulekeeper.store.interface import SHARDS, Key, Store, subject_of
 from rulekeeper.tables import limits, reasons
 from rulekeeper.tables.model import permissions
 from rulekeeper.tables.model.state import people_to_move
@@ -35,9 +34,8 @@ class Filter:
     @property
     def narrowest_index(self) -> str:
         if self.player_id:
-            return (indexes.by_player_to_move if self.to_move else indexes.by_player)(
-                self.player_id
-            )
+            index_of = indexes.by_player_to_move if self.to_move else indexes.by_player
+            return index_of(self.player_id)
         if self.labels:
             return indexes.by_label(*min(self.labels.items()))
         return indexes.by_game_and_phase(self.game, self.phase)

@@ -1,8 +1,7 @@
 """Service time, which game clocks run on: the store's time, less every outage."""
 
 from rulekeeper.storage.v1.tables_pb2 import Pulse
-from rulekeeper.store.interface import Key, Store, Transaction
-from rulekeeper.store.timeline import WallClock
+from rulekeeper.store.interface import Key, Store, Transaction, WallClock
 
 BEAT_MS = 400
 MIN_OUTAGE_MS = 2000

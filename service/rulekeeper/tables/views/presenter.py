@@ -3,8 +3,7 @@
 from weakref import WeakKeyDictionary
 
 from rulekeeper.engine.catalogue import Voice
-from rulekeeper.store.interface import shard_of
-from rulekeeper.store.timeline import WallClock
+from rulekeeper.store.interface import WallClock, shard_of
 from rulekeeper.tables.model import clocks
 from rulekeeper.tables.model.table import Table, Version
 from rulekeeper.tables.persistence.service_clock import ServiceClock

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 
 from rulekeeper.store.interface import Store, StoreUnavailableError
 from rulekeeper.tables import reasons
+from rulekeeper.tables.commands.executor import CommandExecutor
 from rulekeeper.tables.model.table import Table, Version
 from rulekeeper.tables.persistence.repository import Change, TableRepository, key_of
 
@@ -137,8 +138,11 @@ class Subscriptions:
     The store's notifications keep them prompt. Polling keeps them right when one is lost.
     """
 
-    def __init__(self, repository: TableRepository, store: Store) -> None:
+    def __init__(
+        self, repository: TableRepository, store: Store, executor: CommandExecutor
+    ) -> None:
         self._repository = repository
+        self._executor = executor
         self._store = store
         self._by_table: dict[str, Subscription] = {}
 
@@ -148,19 +152,16 @@ class Subscriptions:
         if subscription is None:
             subscription = self._by_table[table_id] = Subscription(self._repository, table_id)
             self._store.listen(key_of(table_id), subscription.on_notification)
+            self._executor.watched[table_id] = subscription.on_commit
         subscription.watchers += 1
         try:
             yield subscription
         finally:
             subscription.watchers -= 1
             if not subscription.watchers:
-                del self._by_table[table_id]
+                del self._by_table[table_id], self._executor.watched[table_id]
                 self._store.stop_listening(key_of(table_id))
                 subscription.close()
-
-    def on_commit(self, change: Change) -> None:
-        if subscription := self._by_table.get(change.after.id):
-            subscription.on_commit(change)
 
     async def run_polling(self) -> None:
         while True:
