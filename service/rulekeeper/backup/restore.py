@@ -7,15 +7,8 @@ and a marker in the store keeps servers from starting until the last write has b
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from rulekeeper.backup.entries import (
-    RESTORING,
-    BackupError,
-    Digest,
-    Entry,
-    digest_of,
-    is_wanted,
-    keys_in,
-)
+from rulekeeper.backup import entries
+from rulekeeper.backup.entries import RESTORING, BackupError, Entry
 from rulekeeper.backup.files import Reader
 from rulekeeper.store.interface import (
     SHARDS,
@@ -53,7 +46,7 @@ class Restore:
     def __init__(self, backup: Reader, *, tables: bool) -> None:
         self._backup = backup
         self._tables = tables and backup.header.tables
-        self._digest = Digest()
+        self._digest = entries.Digest()
         for entry in self._entries():
             self._digest.add(entry)
 
@@ -64,7 +57,7 @@ class Restore:
         signature = str(self._digest).encode()
         # Tables that an earlier attempt left half written must go, whatever this one brings.
         clear_tables = self._tables or bool(unfinished.get(_TABLES))
-        old = [key async for key, _ in keys_in(store, tables=clear_tables)]
+        old = [key async for key, _ in entries.keys_in(store, tables=clear_tables)]
         if old and not replace and unfinished.get(_DIGEST) != signature:
             raise BackupError(
                 f"{store.description} already holds data, so nothing was restored:"
@@ -75,7 +68,7 @@ class Restore:
         await _write(store, (Step(Verb.PUT, RESTORING, *field) for field in marker.items()))
         await _write(store, (Step(Verb.DROP, key) for key in old))
         await _write(store, (step for entry in self._entries() for step in _steps(entry)))
-        if await digest_of(store, tables=self._tables) != self._digest:
+        if await entries.digest_of(store, tables=self._tables) != self._digest:
             raise BackupError(
                 "the store changed during the restore: stop every replica, and run it again"
             )
@@ -83,7 +76,7 @@ class Restore:
         return Restored(self._digest.keys, self._tables, len(old))
 
     def _entries(self) -> Iterator[Entry]:
-        return (e for e in self._backup.entries() if is_wanted(e.key, tables=self._tables))
+        return (e for e in self._backup.entries() if entries.is_wanted(e.key, tables=self._tables))
 
 
 def _steps(entry: Entry) -> Iterator[Step]:

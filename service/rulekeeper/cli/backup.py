@@ -6,20 +6,13 @@ from typing import Annotated
 import typer
 
 from rulekeeper.backup.save import save
-from rulekeeper.cli.store_access import (
-    DataDir,
-    File,
-    RedisUrl,
-    contents_in_words,
-    failures_reported,
-    opened_store,
-)
+from rulekeeper.cli import store_access
 
 
 def backup(
-    file: File,
-    redis_url: RedisUrl = None,
-    data_dir: DataDir = None,
+    file: store_access.File,
+    redis_url: store_access.RedisUrl = None,
+    data_dir: store_access.DataDir = None,
     tables: Annotated[
         bool | None,
         typer.Option(
@@ -35,9 +28,9 @@ def backup(
     """Copy reputation, translations and live tables to a file. The service may keep running."""
 
     async def run() -> None:
-        async with opened_store(redis_url, data_dir, snapshot=True) as store:
+        async with store_access.opened_store(redis_url, data_dir, snapshot=True) as store:
             saved = await save(store, file, tables=tables, overwrite=overwrite)
-        contents = contents_in_words(saved.keys, saved.tables)
+        contents = store_access.contents_in_words(saved.keys, saved.tables)
         typer.echo(f"Saved {contents} from {store.description} to {file}.")
         if tables is None and not saved.tables:
             typer.echo(
@@ -48,5 +41,5 @@ def backup(
         if not saved.consistent:
             typer.echo("Changes made during the backup may be missing, or in it in part.", err=True)
 
-    with failures_reported(f"cannot write {file}", "No backup was written."):
+    with store_access.failures_reported(f"cannot write {file}", "No backup was written."):
         asyncio.run(run())

@@ -6,26 +6,14 @@ from collections.abc import Sequence
 from rulekeeper.engine.notation import Notation
 from rulekeeper.engine.packs.schema import MAX_ID_LENGTH
 from rulekeeper.engine.reasons import BAD_NOTATION, BAD_TYPED_MOVE
-from rulekeeper.games.injawara import reasons
+from rulekeeper.games.injawara import moves, reasons
 from rulekeeper.games.injawara.components import LETTERS, MDGS, RESOURCES, Challenge, Resource
 from rulekeeper.games.injawara.conversions import (
     NUMBERED_RESOURCES,
     RESOURCE_NUMBERS,
     challenge_message,
 )
-from rulekeeper.games.injawara.moves import (
-    Answer,
-    Boost,
-    Decline,
-    Dismiss,
-    Dispatch,
-    Exchange,
-    Move,
-    Retry,
-    Solve,
-    Stop,
-    Travel,
-)
+from rulekeeper.games.injawara.moves import Move
 from rulekeeper.games.injawara.v1 import injawara_pb2 as pb
 
 _EXAMPLES = (
@@ -41,7 +29,11 @@ _EXAMPLES = (
     "power education",
     "decline",
 )
-_BARE_MOVES: dict[str, Move] = {"stop": Stop(), "decline": Decline(), "power education": Retry()}
+_BARE_MOVES: dict[str, Move] = {
+    "stop": moves.Stop(),
+    "decline": moves.Decline(),
+    "power education": moves.Retry(),
+}
 _BARE_SPELLINGS = {move: words for words, move in _BARE_MOVES.items()}
 _RESOURCES = {resource.value: resource for resource in RESOURCES}
 _MDGS = {f"{prefix}{mdg}": mdg for mdg in MDGS for prefix in ("", "mdg")}
@@ -51,19 +43,19 @@ _REGION = re.compile(rf"[a-z][a-z0-9_-]{{0,{MAX_ID_LENGTH - 1}}}")
 def parse(words: Sequence[str]) -> Move:
     match words:
         case ["solve", region, mdg, resource]:
-            return Solve(_challenge(region, mdg, resource))
+            return moves.Solve(_challenge(region, mdg, resource))
         case ["move", resource, region]:
-            return Travel(_resource(resource), _region(region))
+            return moves.Travel(_resource(resource), _region(region))
         case ["answer", letter] if letter in LETTERS:
-            return Answer(letter)
+            return moves.Answer(letter)
         case ["power", "economic", one, other]:
-            return Exchange(*sorted((_resource(one), _resource(other)), key=RESOURCES.index))
+            return moves.Exchange(*sorted((_resource(one), _resource(other)), key=RESOURCES.index))
         case ["power", "professionals", resource, region]:
-            return Dispatch(_resource(resource), _region(region))
+            return moves.Dispatch(_resource(resource), _region(region))
         case ["power", "materials" | "politics" as power, mdg]:
-            return Boost(_resource(power), _mdg(mdg))
+            return moves.Boost(_resource(power), _mdg(mdg))
         case ["power", "justice", region, mdg, resource]:
-            return Dismiss(_challenge(region, mdg, resource))
+            return moves.Dismiss(_challenge(region, mdg, resource))
     if move := _BARE_MOVES.get(" ".join(words)):
         return move
     raise BAD_NOTATION(notation=" ".join(words), example=_closest_example(words))
@@ -71,19 +63,19 @@ def parse(words: Sequence[str]) -> Move:
 
 def spell(move: Move) -> str:
     match move:
-        case Travel(resource, region):
+        case moves.Travel(resource, region):
             return f"move {resource} {region}"
-        case Solve((region, mdg, resource)):
+        case moves.Solve((region, mdg, resource)):
             return f"solve {region} {mdg} {resource}"
-        case Answer(letter):
+        case moves.Answer(letter):
             return f"answer {letter}"
-        case Exchange(first, second):
+        case moves.Exchange(first, second):
             return f"power economic {first} {second}"
-        case Dispatch(resource, region):
+        case moves.Dispatch(resource, region):
             return f"power professionals {resource} {region}"
-        case Boost(power, mdg):
+        case moves.Boost(power, mdg):
             return f"power {power} {mdg}"
-        case Dismiss((region, mdg, resource)):
+        case moves.Dismiss((region, mdg, resource)):
             return f"power justice {region} {mdg} {resource}"
         case _:
             return _BARE_SPELLINGS[move]
@@ -103,15 +95,15 @@ class InjawaraNotation(Notation[Move]):
 
     def to_typed(self, move: Move) -> pb.Move:
         match move:
-            case Solve(challenge):
+            case moves.Solve(challenge):
                 return pb.Move(solve=challenge_message(challenge))
-            case Travel(resource, region):
+            case moves.Travel(resource, region):
                 return pb.Move(move=_relocation(resource, region))
-            case Answer(letter):
+            case moves.Answer(letter):
                 return pb.Move(answer=letter)
-            case Stop():
+            case moves.Stop():
                 return pb.Move(stop=pb.Stop())
-            case Decline():
+            case moves.Decline():
                 return pb.Move(decline=pb.Decline())
             case _:
                 return _typed_power(move)
@@ -169,18 +161,20 @@ def _arguments(action: str, given: object) -> list[str]:
             return []
 
 
-def _typed_power(move: Exchange | Dispatch | Boost | Dismiss | Retry) -> pb.Move:
+def _typed_power(
+    move: moves.Exchange | moves.Dispatch | moves.Boost | moves.Dismiss | moves.Retry,
+) -> pb.Move:
     match move:
-        case Exchange(first, second):
+        case moves.Exchange(first, second):
             pair = pb.Exchange(first=RESOURCE_NUMBERS[first], second=RESOURCE_NUMBERS[second])
             return pb.Move(economic=pair)
-        case Dispatch(resource, region):
+        case moves.Dispatch(resource, region):
             return pb.Move(professionals=_relocation(resource, region))
-        case Boost(power, mdg):
+        case moves.Boost(power, mdg):
             return pb.Move(materials=mdg) if power is Resource.MATERIALS else pb.Move(politics=mdg)
-        case Dismiss(challenge):
+        case moves.Dismiss(challenge):
             return pb.Move(justice=challenge_message(challenge))
-        case Retry():
+        case moves.Retry():
             return pb.Move(education=pb.SecondQuestion())
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from rulekeeper.engine.turn import Turn
-from rulekeeper.games.injawara import quiz
+from rulekeeper.games.injawara import moves, quiz
 from rulekeeper.games.injawara.ballots import Ballot, Vote, cast
 from rulekeeper.games.injawara.components import (
     MDGS,
@@ -14,20 +14,7 @@ from rulekeeper.games.injawara.components import (
     Resource,
 )
 from rulekeeper.games.injawara.legality import refusal_for
-from rulekeeper.games.injawara.moves import (
-    Answer,
-    Boost,
-    Decline,
-    Dismiss,
-    Dispatch,
-    Exchange,
-    Move,
-    Power,
-    Retry,
-    Solve,
-    Stop,
-    Travel,
-)
+from rulekeeper.games.injawara.moves import Move
 from rulekeeper.games.injawara.position import Position, Stage, without
 from rulekeeper.games.injawara.terms import MDG_TERMS, RESOURCE_TERMS, PackTerms
 
@@ -63,40 +50,40 @@ def vote(position: Position, seat: int, move: Move, turn: Turn) -> Position:
 
 def _carry_out(position: Position, move: Move, turn: Turn) -> Position:
     match move:
-        case Solve(challenge):
+        case moves.Solve(challenge):
             if position.stage is Stage.FREE_ATTEMPTS:
                 left = without(position.free_attempts, challenge)
                 position = position._replace(free_attempts=left)
             return quiz.ask(position, challenge, turn)
-        case Answer(letter):
+        case moves.Answer(letter):
             return _answer(position, letter, turn)
-        case Travel(resource, region):
+        case moves.Travel(resource, region):
             return _relocate(position, {resource: region}, turn)
-        case Stop():
+        case moves.Stop():
             turn.tell("stopped")
             return _go_on(position._replace(free_attempts=()), turn)
-        case Decline():
+        case moves.Decline():
             turn.tell("declined")
             return _go_on(position, turn)
         case _:
             return _use_power(position, move, turn)
 
 
-def _use_power(position: Position, move: Power, turn: Turn) -> Position:
+def _use_power(position: Position, move: moves.Power, turn: Turn) -> Position:
     turn.tell("power_used", power=RESOURCE_TERMS[move.power])
     position = position._replace(unlocked=position.unlocked - {move.power})
     match move:
-        case Exchange(first, second):
+        case moves.Exchange(first, second):
             places = position.places
             return _relocate(position, {first: places[second], second: places[first]}, turn)
-        case Dispatch(resource, region):
+        case moves.Dispatch(resource, region):
             return _relocate(position, {resource: region}, turn)
-        case Boost(_, mdg):
+        case moves.Boost(_, mdg):
             return _go_on(_shift_marker(position, mdg, 1, turn), turn)
-        case Dismiss(challenge):
+        case moves.Dismiss(challenge):
             turn.tell("challenge_dismissed", **position.terms.challenge(challenge))
             return _go_on(_discard(position, challenge), turn)
-        case Retry():
+        case moves.Retry():
             assert position.attempted
             return quiz.ask(position, position.attempted, turn)
 

@@ -5,31 +5,23 @@ from collections.abc import Sequence
 
 from rulekeeper.engine.notation import Notation
 from rulekeeper.engine.reasons import BAD_NOTATION, BAD_TYPED_MOVE
-from rulekeeper.games.lits import reasons
-from rulekeeper.games.lits.placements import (
-    CELL_NAMES,
-    PLACEMENT_ON,
-    PLACEMENTS,
-    SHAPES,
-    Placement,
-    names_of,
-    union,
-)
+from rulekeeper.games.lits import placements, reasons
+from rulekeeper.games.lits.placements import Placement
 from rulekeeper.games.lits.rules import SWAP, Move
 from rulekeeper.games.lits.v1 import lits_pb2
 
 SHAPE_NUMBERS: dict[str, lits_pb2.Shape] = {
-    shape: getattr(lits_pb2, f"SHAPE_{shape}") for shape in SHAPES
+    shape: getattr(lits_pb2, f"SHAPE_{shape}") for shape in placements.SHAPES
 }
 PIECE_MESSAGES = {
     piece: lits_pb2.Piece(shape=SHAPE_NUMBERS[piece.shape], cells=piece.cell_names)
-    for piece in PLACEMENTS
+    for piece in placements.PLACEMENTS
 }
 
 _SHAPE_LETTERS = {number: shape for shape, number in SHAPE_NUMBERS.items()}
-_BY_NOTATION: dict[str, Move] = {piece.notation.lower(): piece for piece in PLACEMENTS}
+_BY_NOTATION: dict[str, Move] = {piece.notation.lower(): piece for piece in placements.PLACEMENTS}
 _BY_NOTATION[SWAP.value] = SWAP
-_CELL_BITS = {name: 1 << index for index, name in enumerate(CELL_NAMES)}
+_CELL_BITS = {name: 1 << index for index, name in enumerate(placements.CELL_NAMES)}
 _CELL = re.compile(r"[a-z][0-9]+")
 _PLACEMENT = re.compile(r"(?:(?P<shape>[a-z])[ ,]?)?(?P<cells>(?:[a-z][0-9]+[ ,]?)+)")
 
@@ -71,12 +63,12 @@ def _placement(shape: str, names: Sequence[str]) -> Placement:
         raise reasons.NOT_FOUR_CELLS(cells=" ".join(names[:20]))
     if outside := [name for name in names if name.lower() not in _CELL_BITS]:
         raise reasons.OFF_BOARD(cells=" ".join(outside))
-    cells = union([_CELL_BITS[name.lower()] for name in names])
+    cells = placements.union([_CELL_BITS[name.lower()] for name in names])
     if cells.bit_count() != 4:
         raise reasons.NOT_FOUR_CELLS(cells=" ".join(names))
-    piece = PLACEMENT_ON.get(cells)
+    piece = placements.PLACEMENT_ON.get(cells)
     if piece is None:
-        raise reasons.NOT_A_PIECE(cells=names_of(cells))
+        raise reasons.NOT_A_PIECE(cells=placements.names_of(cells))
     if shape and shape != piece.shape:
-        raise reasons.WRONG_SHAPE(cells=names_of(cells), shape=piece.shape, named=shape)
+        raise reasons.WRONG_SHAPE(cells=placements.names_of(cells), shape=piece.shape, named=shape)
     return piece

@@ -4,16 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
 from rulekeeper.engine.grid import Cell
-from rulekeeper.games.tenpenny import reasons
-from rulekeeper.games.tenpenny.bitboard import (
-    Area,
-    area_of,
-    cells_in,
-    moved_to,
-    names_of,
-    spell,
-    with_neighbours,
-)
+from rulekeeper.games.tenpenny import bitboard, reasons
+from rulekeeper.games.tenpenny.bitboard import Area
 from rulekeeper.games.tenpenny.components import Layout, Piece
 from rulekeeper.games.tenpenny.v1.move_pb2 import SIDE_LEFT, Side
 
@@ -70,30 +62,30 @@ class Park(NamedTuple):
     @property
     def room(self) -> Area:
         """The cells that a new tile may cover: no tree, no tile, and no edge shared with one."""
-        return self.land & ~(self.trees | with_neighbours(self.covered))
+        return self.land & ~(self.trees | bitboard.with_neighbours(self.covered))
 
     def icons_in(self, area: Area) -> Iterator[tuple[Cell, str]]:
         """Each icon within an area, with its mark."""
         if not self.icons & area:
             return
         for _, layout, (left, top) in self.plots:
-            for x, y in cells_in(moved_to(layout.icons, (left, top)) & area):
+            for x, y in bitboard.cells_in(bitboard.moved_to(layout.icons, (left, top)) & area):
                 yield (x, y), layout.rows[y - top][x - left]
 
     def with_tile(self, piece: Piece, cells: Sequence[Cell]) -> Self:
         area = self._area_on_park(cells)
         if not piece.shape.matches(area):
-            raise reasons.WRONG_SHAPE(cells=spell(cells), size=piece.shape.size)
+            raise reasons.WRONG_SHAPE(cells=bitboard.spell(cells), size=piece.shape.size)
         if area & ~self.room:
             if overlap := area & self.covered:
-                raise reasons.COVERS_TILE(cells=names_of(overlap))
+                raise reasons.COVERS_TILE(cells=bitboard.names_of(overlap))
             if trees := area & self.trees:
-                raise reasons.COVERS_TREE(cells=names_of(trees))
+                raise reasons.COVERS_TREE(cells=bitboard.names_of(trees))
             raise reasons.TOUCHES_TILE(
-                cells=names_of(area & ~self.room),
-                touched=names_of(with_neighbours(area) & self.covered),
+                cells=bitboard.names_of(area & ~self.room),
+                touched=bitboard.names_of(bitboard.with_neighbours(area) & self.covered),
             )
-        tile = Tile(piece, area, spell(cells))
+        tile = Tile(piece, area, bitboard.spell(cells))
         return self._replace(tiles=(*self.tiles, tile), covered=self.covered | area)
 
     def without_trees(self, cells: Sequence[Cell]) -> Self:
@@ -101,7 +93,7 @@ class Park(NamedTuple):
             raise reasons.TOO_MANY_TREES(count=len(cells), most=MAX_TREES_CLEARED)
         area = self._area_on_park(cells)
         if bare := area & ~self.trees:
-            raise reasons.NO_TREE(cells=names_of(bare))
+            raise reasons.NO_TREE(cells=bitboard.names_of(bare))
         return self._replace(trees=self.trees & ~area, cleared=self.cleared | area)
 
     def rows_for(self, layout: Layout, side: Side) -> list[int]:
@@ -120,9 +112,9 @@ class Park(NamedTuple):
             raise reasons.NOT_ATTACHED(top=row, bottom=row + layout.height - 1)
         return self._replace(
             plots=(*self.plots, Plot(board, layout, corner)),
-            land=self.land | moved_to(layout.land, corner),
-            trees=self.trees | moved_to(layout.trees, corner),
-            icons=self.icons | moved_to(layout.icons, corner),
+            land=self.land | bitboard.moved_to(layout.land, corner),
+            trees=self.trees | bitboard.moved_to(layout.trees, corner),
+            icons=self.icons | bitboard.moved_to(layout.icons, corner),
             left=min(self.left, corner[0]),
             right=max(self.right, corner[0] + layout.width - 1),
         )
@@ -134,11 +126,11 @@ class Park(NamedTuple):
         return self.left - layout.width if side == SIDE_LEFT else self.right + 1, row
 
     def _adjoins(self, layout: Layout, corner: Cell) -> bool:
-        return bool(with_neighbours(moved_to(layout.land, corner)) & self.land)
+        return bool(bitboard.with_neighbours(bitboard.moved_to(layout.land, corner)) & self.land)
 
     def _area_on_park(self, cells: Sequence[Cell]) -> Area:
-        area = area_of(cells)
+        area = bitboard.area_of(cells)
         if (area & self.land).bit_count() != len(cells):
-            outside = [cell for cell in cells if not area_of([cell]) & self.land]
-            raise reasons.OFF_PARK(cells=spell(outside))
+            outside = [cell for cell in cells if not bitboard.area_of([cell]) & self.land]
+            raise reasons.OFF_PARK(cells=bitboard.spell(outside))
         return area

@@ -9,14 +9,9 @@ from rulekeeper.games.tenpenny.components import Box, Piece
 from rulekeeper.games.tenpenny.moves import Move
 from rulekeeper.games.tenpenny.park import Park
 from rulekeeper.games.tenpenny.tracks import Discs
+from rulekeeper.games.tenpenny.v1 import components_pb2
 from rulekeeper.games.tenpenny.v1 import state_pb2 as pb
-from rulekeeper.games.tenpenny.v1.components_pb2 import (
-    DECK_SOUVENIR,
-    DECK_UNSPECIFIED,
-    TRACK_UNSPECIFIED,
-    Deck,
-    Track,
-)
+from rulekeeper.games.tenpenny.v1.components_pb2 import Deck, Track
 
 PLAYERS = range(2, 5)
 ROUNDS = 5
@@ -30,7 +25,7 @@ BASIC_INCOME = 3
 class Worker(NamedTuple):
     seat: int
     action: pb.Action
-    deck: Deck = DECK_UNSPECIFIED
+    deck: Deck = components_pb2.DECK_UNSPECIFIED
 
 
 class Player(NamedTuple):
@@ -65,10 +60,10 @@ class Position(NamedTuple):
     concessions: tuple[str, ...] = ()
     round: int = 1
     phase: pb.Phase = pb.PHASE_GOALS
-    bonus_track: Track = TRACK_UNSPECIFIED
+    bonus_track: Track = components_pb2.TRACK_UNSPECIFIED
     advertiser: int = 0
     extra_worker: int = 0
-    carousel: Deck = DECK_SOUVENIR
+    carousel: Deck = components_pb2.DECK_SOUVENIR
     workers: tuple[Worker, ...] = ()
     last_tile_seat: int = 0
     last_move: Move | None = None

@@ -10,28 +10,15 @@ from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.refusals import Param
 from rulekeeper.engine.turn import make_event
-from rulekeeper.storage.v1.tables_pb2 import (
-    REPORT_COUNTED,
-    REPORT_DUE,
-    LogEntry,
-    Moment,
-    TableRecord,
-)
+from rulekeeper.storage.v1 import tables_pb2 as stored
 from rulekeeper.tables import reasons
 from rulekeeper.tables.limits import MAX_NON_MOVE_VERSIONS
 from rulekeeper.tables.model import clocks
 from rulekeeper.tables.model.reputation_port import ReputationPort
 from rulekeeper.tables.model.state import counts_for_reputation, forfeited, people_to_move
 from rulekeeper.tables.model.table import Table, Version
+from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.v1.game_pb2 import Event
-from rulekeeper.v1.tables_pb2 import (
-    END_REASON_COMPLETED,
-    END_REASON_EXPIRED,
-    PHASE_ENDED,
-    PHASE_LOBBY,
-    PHASE_PLAYING,
-    EndReason,
-)
 
 VersionReader = Callable[[Table, int], Awaitable[Version]]
 
@@ -61,10 +48,10 @@ class Draft:
         self.active_time = now
         """When the table's idleness will be counted from."""
         self.version = before.moment.version + 1
-        self.data = TableRecord()
+        self.data = stored.TableRecord()
         self.data.CopyFrom(before.data)
         self.moment = self.data.moment
-        self.entry = LogEntry()
+        self.entry = stored.LogEntry()
         self.salt = b""
         self._match: Match | None = None
         self._read_version = read_version
@@ -89,7 +76,7 @@ class Draft:
         for seat in clocks.charge(self.moment, service_ms):
             self.tell("out_of_time", seat=seat)
 
-    def restore_clock(self, seat: int, earlier: Moment) -> None:
+    def restore_clock(self, seat: int, earlier: stored.Moment) -> None:
         """Refund a seat's time since an earlier version, even if it has only now run out."""
         clocks.restore(self.moment, earlier, seat)
         ran_out = ("table.event.out_of_time", seat)
@@ -106,7 +93,7 @@ class Draft:
             self.data.seat_token_hashes[seat - 1] = digest
 
     def start(self) -> None:
-        self.moment.phase = PHASE_PLAYING
+        self.moment.phase = pb.PHASE_PLAYING
         self.tell("started")
         self.entry.events.extend(self.data.opening_events)
         self.data.ClearField("opening_events")
@@ -125,25 +112,25 @@ class Draft:
         match.write_state(self.moment.state)
         self.moment.to_move[:] = match.to_move
         if match.over:
-            self.end(END_REASON_COMPLETED, match.winners(forfeited(self.moment)))
+            self.end(pb.END_REASON_COMPLETED, match.winners(forfeited(self.moment)))
 
-    def end(self, reason: EndReason, winners: Sequence[int] = ()) -> None:
-        self.moment.phase = PHASE_ENDED
+    def end(self, reason: pb.EndReason, winners: Sequence[int] = ()) -> None:
+        self.moment.phase = pb.PHASE_ENDED
         self.moment.end_reason = reason
         self.data.ClearField("search_claim_time")
         self.moment.winners[:] = winners
-        if reason == END_REASON_EXPIRED:
+        if reason == pb.END_REASON_EXPIRED:
             self.data.absent[:] = people_to_move(self.moment)
         if counts_for_reputation(self.moment):
-            self.data.report = REPORT_DUE
+            self.data.report = stored.REPORT_DUE
         for field in ("to_move", "thinking", "undo", "undo_versions"):
             self.moment.ClearField(field)
 
     def finish(self) -> tuple[Table, Version | None]:
         """Return the table to commit, and its new version if there is one."""
-        if self.data.report == REPORT_DUE and not counts_for_reputation(self.moment):
+        if self.data.report == stored.REPORT_DUE and not counts_for_reputation(self.moment):
             # 0.1.0 filed a report for one named player too. Skip the count, but clear any mark.
-            self.data.report = REPORT_COUNTED
+            self.data.report = stored.REPORT_COUNTED
         open_state = self.before.open_state
         version = None
         if self.entry.HasField("move") or self.entry.events:
@@ -153,11 +140,11 @@ class Draft:
             self.moment.update_time = self.now
             self.data.active_time = self.active_time
             # During play the idle index may lag, which saves each move two writes.
-            if not self.moment.phase == self.before.moment.phase == PHASE_PLAYING:
+            if not self.moment.phase == self.before.moment.phase == pb.PHASE_PLAYING:
                 self.data.filed_active_time = self.active_time
             logged = self.entry.moment
             logged.CopyFrom(self.moment)
-            if self.moment.phase != PHASE_LOBBY:
+            if self.moment.phase != pb.PHASE_LOBBY:
                 logged.ClearField("roster")
             version = Version(self.entry, open_state, self._match)
         else:

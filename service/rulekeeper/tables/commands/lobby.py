@@ -9,14 +9,7 @@ from rulekeeper.tables.commands.base import Command, SeatCommand
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.commands.reputation_checks import check_reputations
 from rulekeeper.tables.limits import MAX_DEPARTURES
-from rulekeeper.tables.model import permissions
-from rulekeeper.tables.model.state import (
-    check_seat,
-    open_seats,
-    refuse_bot,
-    require_lobby,
-    require_not_ended,
-)
+from rulekeeper.tables.model import permissions, state
 from rulekeeper.tables.model.table import Table
 from rulekeeper.v1.tables_pb2 import END_REASON_CANCELLED
 
@@ -34,7 +27,7 @@ class Join(Command):
         return SPECTATOR
 
     async def apply(self, draft: Draft) -> None:
-        require_lobby(draft.moment)
+        state.require_lobby(draft.moment)
         draft.require_room_in_log()
         if held := permissions.seat_of(draft.before, self.player_id):
             raise reasons.ALREADY_SEATED(player=self.player_id, seat=held)
@@ -42,15 +35,15 @@ class Join(Command):
             raise reasons.REMOVED_BY_HOST(player=self.player_id)
         if draft.data.departures.get(self.player_id, 0) >= MAX_DEPARTURES:
             raise reasons.LEFT_TOO_OFTEN(player=self.player_id, limit=MAX_DEPARTURES)
-        seat = self.seat or open_seats(draft.moment)[0]
-        check_seat(draft.moment, seat)
-        if seat not in open_seats(draft.moment):
+        seat = self.seat or state.open_seats(draft.moment)[0]
+        state.check_seat(draft.moment, seat)
+        if seat not in state.open_seats(draft.moment):
             raise reasons.SEAT_TAKEN(seat=seat)
 
         draft.seat = seat
         seat_player(draft, seat, self.player_id)
         await check_reputations(draft, [self.player_id], draft.before.moment.roster.host_id)
-        if not open_seats(draft.moment):
+        if not state.open_seats(draft.moment):
             draft.start()
 
 
@@ -60,8 +53,8 @@ class Leave(SeatCommand):
     revokes_own_token = True
 
     async def apply(self, draft: Draft) -> None:
-        require_lobby(draft.moment)
-        refuse_bot(draft.moment, draft.seat)
+        state.require_lobby(draft.moment)
+        state.refuse_bot(draft.moment, draft.seat)
         if draft.seat in draft.moment.guests:
             raise reasons.GUEST_SEAT(seat=draft.seat)
         if not draft.moment.roster.player_ids[draft.seat - 1]:
@@ -79,7 +72,7 @@ class Remove(Command):
         return permissions.host_seat(table, caller)
 
     async def apply(self, draft: Draft) -> None:
-        require_lobby(draft.moment)
+        state.require_lobby(draft.moment)
         seat = permissions.seat_of(draft.before, self.player_id)
         if seat is None:
             raise reasons.NOT_SEATED(player=self.player_id)
@@ -95,9 +88,9 @@ class Cancel(Command):
         return permissions.host_seat(table, caller)
 
     async def apply(self, draft: Draft) -> None:
-        require_not_ended(draft.moment)
+        state.require_not_ended(draft.moment)
         if not isinstance(draft.caller, Backend):
-            require_lobby(draft.moment)
+            state.require_lobby(draft.moment)
         draft.tell("cancelled")
         draft.end(END_REASON_CANCELLED)
 

@@ -9,12 +9,7 @@ point.
 from dataclasses import dataclass
 
 from rulekeeper.auth.callers import SYSTEM
-from rulekeeper.storage.v1.tables_pb2 import (
-    REPORT_COUNTED,
-    REPORT_DUE,
-    REPORT_UNSPECIFIED,
-    Report,
-)
+from rulekeeper.storage.v1 import tables_pb2 as stored
 from rulekeeper.tables.commands.base import SystemCommand
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.commands.executor import CommandExecutor
@@ -26,8 +21,8 @@ from rulekeeper.tables.persistence.repository import TableRepository
 @dataclass(frozen=True)
 class _Advance(SystemCommand):
     game_id: str
-    done: Report
-    following: Report
+    done: stored.Report
+    following: stored.Report
 
     even_if_full = True
 
@@ -48,16 +43,16 @@ class ResultReporter:
         """Do whatever is left of a table's report."""
         game_id = _game_id(table)
         seats = {name: seat for seat, name in enumerate(table.moment.roster.player_ids, 1) if name}
-        if _is_at(table, game_id, REPORT_DUE):
+        if _is_at(table, game_id, stored.REPORT_DUE):
             for player_id in seats:
                 await self._count(table, player_id, seats)
-            table = await self._advance(table, REPORT_DUE, REPORT_COUNTED)
-        if _is_at(table, game_id, REPORT_COUNTED) and await self._is_durably_at(
-            table, REPORT_COUNTED
+            table = await self._advance(table, stored.REPORT_DUE, stored.REPORT_COUNTED)
+        if _is_at(table, game_id, stored.REPORT_COUNTED) and await self._is_durably_at(
+            table, stored.REPORT_COUNTED
         ):
             for player_id in seats:
                 await self.reputation.unmark_game(game_id, player_id)
-            await self._advance(table, REPORT_COUNTED, REPORT_UNSPECIFIED)
+            await self._advance(table, stored.REPORT_COUNTED, stored.REPORT_UNSPECIFIED)
 
     async def _count(self, table: Table, player_id: str, seats: dict[str, int]) -> None:
         game_id, seat = _game_id(table), seats[player_id]
@@ -67,17 +62,17 @@ class ResultReporter:
             [name for name in seats if name != player_id],
             finished=seat not in (*table.moment.expelled, *table.data.absent),
             late=seat in table.moment.late,
-            still_due=lambda: self._is_durably_at(table, REPORT_DUE),
+            still_due=lambda: self._is_durably_at(table, stored.REPORT_DUE),
         )
 
-    async def _is_durably_at(self, table: Table, stage: Report) -> bool:
+    async def _is_durably_at(self, table: Table, stage: stored.Report) -> bool:
         """A profile can fail over apart from its table, so act only on what cannot be lost."""
         while True:
             present, _ = await self.repository.find(table.id)
             if present is None or await self.repository.confirm(present):
                 return present is not None and _is_at(present, _game_id(table), stage)
 
-    async def _advance(self, table: Table, done: Report, following: Report) -> Table:
+    async def _advance(self, table: Table, done: stored.Report, following: stored.Report) -> Table:
         command = _Advance(_game_id(table), done, following)
         return (await self.executor.execute(table.id, command, SYSTEM)).table
 
@@ -87,5 +82,5 @@ def _game_id(table: Table) -> str:
     return f"{table.id}:{table.moment.nonce:016x}"
 
 
-def _is_at(table: Table, game_id: str, stage: Report) -> bool:
+def _is_at(table: Table, game_id: str, stage: stored.Report) -> bool:
     return table.data.report == stage and _game_id(table) == game_id

@@ -3,18 +3,10 @@
 from collections.abc import Mapping
 
 from rulekeeper.engine.randomness import Random
+from rulekeeper.games.injawara import moves
 from rulekeeper.games.injawara.components import MDGS, Challenge, Resource
 from rulekeeper.games.injawara.legality import legal_moves
-from rulekeeper.games.injawara.moves import (
-    Boost,
-    Dismiss,
-    Dispatch,
-    Exchange,
-    Move,
-    Retry,
-    Solve,
-    Travel,
-)
+from rulekeeper.games.injawara.moves import Move
 from rulekeeper.games.injawara.position import Position, Stage, without
 
 _FOR_ANY_CHALLENGE = 1.0
@@ -28,18 +20,18 @@ _COST_OF_A_POWER = 0.5
 
 def greedy_move(position: Position, random: Random) -> Move:
     if position.stage is Stage.SECOND_CHANCE:
-        return Retry()
-    moves = legal_moves(position)
+        return moves.Retry()
+    choices = legal_moves(position)
     if position.stage is not Stage.QUESTION:
-        values = list(map(_Evaluator(position).value, moves))
+        values = list(map(_Evaluator(position).value, choices))
         best = max(values)
-        moves = [move for move, value in zip(moves, values, strict=True) if value == best]
-    return random.choice(moves)
+        choices = [move for move, value in zip(choices, values, strict=True) if value == best]
+    return random.choice(choices)
 
 
 def best_first(position: Position, random: Random) -> list[Move]:
-    moves = random.shuffled(legal_moves(position))
-    return sorted(moves, key=_Evaluator(position).value, reverse=True)
+    choices = random.shuffled(legal_moves(position))
+    return sorted(choices, key=_Evaluator(position).value, reverse=True)
 
 
 class _Evaluator:
@@ -58,17 +50,17 @@ class _Evaluator:
     def value(self, move: Move) -> float:
         places = self._position.places
         match move:
-            case Solve(challenge):
+            case moves.Solve(challenge):
                 return self._worth[challenge]
-            case Travel(resource, region):
+            case moves.Travel(resource, region):
                 return self._gain({resource: region})
-            case Dispatch(resource, region):
+            case moves.Dispatch(resource, region):
                 return self._gain({resource: region}) - _COST_OF_A_POWER
-            case Exchange(first, second):
+            case moves.Exchange(first, second):
                 return self._gain({first: places[second], second: places[first]}) - _COST_OF_A_POWER
-            case Boost(_, mdg):
+            case moves.Boost(_, mdg):
                 return self._danger[mdg] - _COST_OF_A_POWER
-            case Dismiss(challenge) if self._is_the_only_threat(challenge):
+            case moves.Dismiss(challenge) if self._is_the_only_threat(challenge):
                 return self._danger[challenge.mdg] - _COST_OF_A_POWER
             case _:
                 return -_COST_OF_A_POWER

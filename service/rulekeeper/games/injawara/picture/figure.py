@@ -1,5 +1,6 @@
 """The SVG picture: the decision, the map, the score track and the powers."""
 
+from rulekeeper.engine.drawing import theme
 from rulekeeper.engine.drawing.figure import Figure, beside, flow, stack, text_width
 from rulekeeper.engine.drawing.furniture import (
     GAP,
@@ -11,18 +12,6 @@ from rulekeeper.engine.drawing.furniture import (
     pill,
     spotlight,
     tick_box,
-)
-from rulekeeper.engine.drawing.theme import (
-    BAD,
-    EDGE,
-    GOOD,
-    INK,
-    MONOSPACE,
-    MUTED,
-    NIGHT,
-    PAPER,
-    WHITE,
-    blend,
 )
 from rulekeeper.games.injawara.picture import legend, pieces
 from rulekeeper.games.injawara.picture.legend import InjawaraScene, mdg_colour
@@ -60,11 +49,11 @@ def _summary(scene: InjawaraScene) -> Figure:
     coming = legend.next_token(scene)
     decision = Figure(_WIDTH - 100 - GAP - 4 * PADDING - (300 + GAP + 2 * PADDING if coming else 0))
     heading = scene.say("round", round=view.round)
-    decision.text(heading, 0, 7, 14, fit=decision.width, fill=MUTED, bold=True)
+    decision.text(heading, 0, 7, 14, fit=decision.width, fill=theme.MUTED, bold=True)
     decision.height = decision.paragraph(legend.prompt(scene), 0, 22, decision.width, 17, bold=True)
 
     score = Figure(100, 56)
-    score.text(scene.say("score"), 50, 7, 14, fit=100, anchor="middle", fill=MUTED, bold=True)
+    score.text(scene.say("score"), 50, 7, 14, fit=100, anchor="middle", fill=theme.MUTED, bold=True)
     score.text(str(scene.total(1)), 50, 40, 34, anchor="middle", bold=True)
     if not coming:
         return panels([(decision, ""), (score, "")])
@@ -76,9 +65,9 @@ def _summary(scene: InjawaraScene) -> Figure:
         token.place(pieces.challenge_token(challenge.mdg, resource))
     else:
         token.place(pieces.minus_one_token())
-    token.text(scene.say("next"), 50, 7, 14, fit=250, fill=MUTED, bold=True)
+    token.text(scene.say("next"), 50, 7, 14, fit=250, fill=theme.MUTED, bold=True)
     token.text(coming, 50, 28, 14, fit=250, bold=True)
-    token.text(scene.say("bag", count=view.tokens_in_bag), 50, 48, 12, fit=250, fill=MUTED)
+    token.text(scene.say("bag", count=view.tokens_in_bag), 50, 48, 12, fit=250, fill=theme.MUTED)
     return panels([(decision, ""), (token, ""), (score, "")])
 
 
@@ -97,9 +86,9 @@ def _option(option: pb.OptionView, width: float) -> Figure:
     words = Figure(width)
     height = words.paragraph(option.text, 44, 8, width - 54, 16) + 8
     shown = Figure(width, height)
-    shown.rect(0, 0, width, height, 9, fill=PAPER, stroke=EDGE)
-    shown.circle(21, 19, 13, fill=NIGHT)
-    shown.text(option.letter, 21, 18, 16, anchor="middle", fill=WHITE, bold=True)
+    shown.rect(0, 0, width, height, 9, fill=theme.PAPER, stroke=theme.EDGE)
+    shown.circle(21, 19, 13, fill=theme.NIGHT)
+    shown.text(option.letter, 21, 18, 16, anchor="middle", fill=theme.WHITE, bold=True)
     shown.place(words)
     return shown
 
@@ -112,16 +101,16 @@ def _key(scene: InjawaraScene) -> Figure | None:
         pieces.mark_badge(entries[-1], mark, 10, 9)
     if scene.view.next_token.HasField("challenge"):
         entries.append(_key_entry(scene.say("next")))
-        entries[-1].rect(3, 0, 14, 18, 4, fill="none", stroke=INK, stroke_dasharray="3 3")
+        entries[-1].rect(3, 0, 14, 18, 4, fill="none", stroke=theme.INK, stroke_dasharray="3 3")
     if scene.view.threatened_mdgs:
         entries.append(_key_entry(scene.say("threatened")))
-        entries[-1].icon(_FALLING, 10, 9, 18, fill=BAD)
+        entries[-1].icon(_FALLING, 10, 9, 18, fill=theme.BAD)
     return flow(entries, _WIDTH, 18, 6) if entries else None
 
 
 def _key_entry(meaning: str) -> Figure:
     entry = Figure(26 + min(400, text_width(meaning, 13)), 18)
-    entry.text(meaning, 26, 9, 13, fit=400, fill=MUTED)
+    entry.text(meaning, 26, 9, 13, fit=400, fill=theme.MUTED)
     return entry
 
 
@@ -137,27 +126,29 @@ def _tracks(scene: InjawaraScene) -> Figure:
 
         x = _TRACK_LEFT + marker.box * pitch
         tracks.line(_TRACK_LEFT, y, _TRACK_RIGHT, y, stroke="#ebe3d1", stroke_width=16)
-        tracks.line(_TRACK_LEFT, y, x, y, stroke=blend(colour, WHITE, 0.45), stroke_width=16)
+        tracks.line(
+            _TRACK_LEFT, y, x, y, stroke=theme.blend(colour, theme.WHITE, 0.45), stroke_width=16
+        )
         boxes = "".join(f"M{_TRACK_LEFT + n * pitch:.1f} {y}h.1" for n in range(1, len(view.track)))
-        tracks.path(boxes, stroke=WHITE, stroke_width=min(6, pitch / 2))
-        tracks.circle(_TRACK_LEFT, y, 12, fill=INK)
-        tracks.icon(pieces.SKULL, _TRACK_LEFT, y, 17, fill=WHITE, fill_rule="evenodd")
+        tracks.path(boxes, stroke=theme.WHITE, stroke_width=min(6, pitch / 2))
+        tracks.circle(_TRACK_LEFT, y, 12, fill=theme.INK)
+        tracks.icon(pieces.SKULL, _TRACK_LEFT, y, 17, fill=theme.WHITE, fill_rule="evenodd")
 
-        tracks.circle(x, y, 14, fill=colour, stroke=WHITE, stroke_width=1.5)
+        tracks.circle(x, y, 14, fill=colour, stroke=theme.WHITE, stroke_width=1.5)
         if marker.box:
-            tracks.text(str(marker.value), x, y, 13, anchor="middle", fill=WHITE, bold=True)
+            tracks.text(str(marker.value), x, y, 13, anchor="middle", fill=theme.WHITE, bold=True)
         else:
-            tracks.icon(pieces.SKULL, x, y, 20, fill=WHITE, fill_rule="evenodd")
+            tracks.icon(pieces.SKULL, x, y, 20, fill=theme.WHITE, fill_rule="evenodd")
         if marker.mdg == last:
             spotlight(tracks, box(x - 16, y - 16, 32, 32, 16))
         if marker.mdg in view.threatened_mdgs:
-            tracks.icon(_FALLING, _TRACKS - 9, y, 20, fill=BAD)
+            tracks.icon(_FALLING, _TRACKS - 9, y, 20, fill=theme.BAD)
     return tracks
 
 
 def _goal_badge(figure: Figure, mdg: int, x: float, y: float) -> None:
     figure.rect(x - 14, y - 14, 28, 28, 7, fill=mdg_colour(mdg))
-    figure.text(str(mdg), x, y, 17, anchor="middle", fill=WHITE, bold=True)
+    figure.text(str(mdg), x, y, 17, anchor="middle", fill=theme.WHITE, bold=True)
 
 
 def _powers(scene: InjawaraScene) -> Figure:
@@ -166,13 +157,13 @@ def _powers(scene: InjawaraScene) -> Figure:
         counter, words = Figure(36, 40), Figure(_POWERS - 44)
         pieces.resource_counter(counter, resource.id, 17, 19)
         if resource.unlocked:
-            state = pill(scene.say("unlocked"), GOOD)
+            state = pill(scene.say("unlocked"), theme.GOOD)
         else:
-            state = pill(scene.say("locked"), PAPER, MUTED)
+            state = pill(scene.say("locked"), theme.PAPER, theme.MUTED)
         words.place(state, words.width - state.width, -2)
         end = words.text(resource.name, 0, 8, 15, fit=110, bold=True)
         if resource.name.lower() != resource.id:
-            words.text(resource.id, end + 8, 9, 11, fill=MUTED, font=MONOSPACE)
-        words.height = words.paragraph(resource.power, 0, 19, words.width, 12, fill=MUTED)
+            words.text(resource.id, end + 8, 9, 11, fill=theme.MUTED, font=theme.MONOSPACE)
+        words.height = words.paragraph(resource.power, 0, 19, words.width, 12, fill=theme.MUTED)
         rows.append(beside([counter, words], 8))
     return stack(rows, 9)

@@ -3,20 +3,8 @@
 from rulekeeper.engine.drawing.figure import Figure, text_width
 from rulekeeper.engine.drawing.theme import GOLD, INK, NIGHT, WHITE, blend, seat_colour
 from rulekeeper.games.tenpenny.components import steps_by_track
-from rulekeeper.games.tenpenny.picture.legend import (
-    COLOURS,
-    CONCESSION,
-    TRACK_COLOURS,
-    Piece,
-    TenpennyScene,
-)
-from rulekeeper.games.tenpenny.v1.components_pb2 import (
-    TRACK_AWE,
-    TRACK_JOY,
-    TRACK_THRILL,
-    Attraction,
-    Track,
-)
+from rulekeeper.games.tenpenny.picture import legend
+from rulekeeper.games.tenpenny.v1 import components_pb2 as pb
 
 SUN = (
     "M12 7.5a4.5 4.5 0 1 0 .01 0z"
@@ -34,23 +22,23 @@ _KINDS = {
     "undersea": "M2 12c4-7 11-7 15 0-4 7-11 7-15 0zM17 12l5-4v8zM7 11h.1",
     "fantasy": "M4 21V5h3v3h3.5V5h3v3H17V5h3v16zM9.5 21v-4c0-3.5 5-3.5 5 0v4",
     "prehistoric": "M2 21l7-12h6l7 12zM7 13l3 2 2-2 2 2 3-2M12 6V2M8 5L6.5 3M16 5l1.5-2",
-    CONCESSION: "M3 10l2-6h14l2 6c0 3-6 3-6 0 0 3-6 3-6 0 0 3-6 3-6 0zM5 13v7h14v-7",
+    legend.CONCESSION: "M3 10l2-6h14l2 6c0 3-6 3-6 0 0 3-6 3-6 0 0 3-6 3-6 0zM5 13v7h14v-7",
 }
 _TRACKS = {
-    TRACK_THRILL: "M14 2L5 13.5h6L9.5 22 19 10h-6z",
-    TRACK_AWE: "M12 2l2.9 6.6 7.1.7-5.4 4.8 1.6 7L12 17.5l-6.2 3.6 1.6-7L2 9.3l7.1-.7z",
-    TRACK_JOY: "M12 21C-5 10 6-2 12 7c6-9 17 3 0 14z",
+    pb.TRACK_THRILL: "M14 2L5 13.5h6L9.5 22 19 10h-6z",
+    pb.TRACK_AWE: "M12 2l2.9 6.6 7.1.7-5.4 4.8 1.6 7L12 17.5l-6.2 3.6 1.6-7L2 9.3l7.1-.7z",
+    pb.TRACK_JOY: "M12 21C-5 10 6-2 12 7c6-9 17 3 0 14z",
 }
 _CROWN = "M12 1.5c3.5 0 5.5 2.5 5.5 4.5 4.5 2 4.5 11-2 11h-7c-6.5 0-6.5-9-2-11 0-2 2-4.5 5.5-4.5z"
 
 
 def kind_emblem(figure: Figure, kind: str, x: float, y: float, size: float) -> None:
-    ink = blend(COLOURS[kind], INK, 0.72)
+    ink = blend(legend.COLOURS[kind], INK, 0.72)
     figure.icon(_KINDS[kind], x, y, size, fill="none", stroke=ink, stroke_width=1.8)
 
 
-def track_emblem(figure: Figure, track: Track, x: float, y: float, size: float) -> None:
-    figure.circle(x, y, size / 2, fill=TRACK_COLOURS[track])
+def track_emblem(figure: Figure, track: pb.Track, x: float, y: float, size: float) -> None:
+    figure.circle(x, y, size / 2, fill=legend.TRACK_COLOURS[track])
     figure.icon(_TRACKS[track], x, y, size * 0.7, fill=WHITE)
 
 
@@ -94,10 +82,10 @@ def worker(
     figure.text(str(seat), x, y + size * 0.02, size * 0.42, anchor="middle", fill=WHITE, bold=True)
 
 
-def gains(scene: TenpennyScene, piece: Piece) -> list[Figure]:
+def gains(scene: legend.TenpennyScene, piece: legend.Piece) -> list[Figure]:
     """What a tile gives: points, income, and steps on the tracks."""
     shown = []
-    if isinstance(piece, Attraction) and piece.vp:
+    if isinstance(piece, pb.Attraction) and piece.vp:
         shown.append(_tag(scene.say("vp", count=piece.vp), NIGHT, WHITE))
     if piece.income:
         shown.append(income := _tag(f"${piece.income}", GOLD, INK, indent=13))

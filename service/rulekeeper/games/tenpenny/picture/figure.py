@@ -1,27 +1,8 @@
 """The SVG picture: the round, what is on offer, the main board and the parks."""
 
+from rulekeeper.engine.drawing import furniture, theme
 from rulekeeper.engine.drawing.figure import Figure, beside, stack
-from rulekeeper.engine.drawing.furniture import (
-    GAP,
-    PADDING,
-    box,
-    last_move_note,
-    panel,
-    panels,
-    seat_disc,
-    spotlight,
-)
-from rulekeeper.engine.drawing.theme import (
-    CARD,
-    EDGE,
-    GOLD,
-    MONOSPACE,
-    MUTED,
-    NIGHT,
-    PAPER,
-    WHITE,
-    blend,
-)
+from rulekeeper.engine.drawing.furniture import GAP, PADDING
 from rulekeeper.games.tenpenny import moves
 from rulekeeper.games.tenpenny.components import TRACKS
 from rulekeeper.games.tenpenny.picture import emblems, legend, supply
@@ -38,9 +19,9 @@ _MAX_SPACES_NUMBERED = 24
 
 def draw_figure(scene: TenpennyScene) -> Figure:
     """Once the game is played out, nothing is on offer, and the parks come first."""
-    rounds, note = _round(scene), last_move_note(legend.last_move_caption(scene), _WIDTH)
+    rounds, note = _round(scene), furniture.last_move_note(legend.last_move_caption(scene), _WIDTH)
     if legend.is_played_out(scene):
-        tracks = panel(_tracks(scene, _WIDTH - 2 * PADDING), scene.say("tracks"))
+        tracks = furniture.panel(_tracks(scene, _WIDTH - 2 * PADDING), scene.say("tracks"))
         return stack([players(scene, _WIDTH), tracks, note], GAP)
     spaces = [_open_space(scene, space) for space in legend.open_spaces(scene)]
     main_board = [
@@ -53,7 +34,7 @@ def draw_figure(scene: TenpennyScene) -> Figure:
             supply.free_properties(scene, _WIDTH),
             supply.builder_cards(scene, _WIDTH),
             supply.market(scene, _WIDTH),
-            panels(main_board),
+            furniture.panels(main_board),
             players(scene, _WIDTH),
             note,
         ],
@@ -65,8 +46,8 @@ def _round(scene: TenpennyScene) -> Figure:
     view = scene.view
     strip = Figure(_WIDTH)
     for index in range(view.rounds):
-        fill = NIGHT if index < view.round else CARD
-        strip.path(f"M{index * 20} 2h17l-8.5 21z", fill=fill, stroke=NIGHT, stroke_width=1.2)
+        fill = theme.NIGHT if index < view.round else theme.CARD
+        strip.path(f"M{index * 20} 2h17l-8.5 21z", fill=fill, stroke=theme.NIGHT, stroke_width=1.2)
     left = view.rounds * 20 + 8.0
     heading = scene.say("round", round=view.round, rounds=view.rounds)
     left += strip.text(heading, left, 12, 17, fit=200, bold=True) + 20
@@ -83,28 +64,31 @@ def _track(scene: TenpennyScene, track: pb.TrackView, width: float) -> Figure:
     figure = Figure(width, 52)
     emblems.track_emblem(figure, layout.track, 13, 24, 26)
     figure.text(layout.name, 32, 17, 15, fit=_TRACK_LEFT - 38, bold=True)
-    figure.text(TRACKS[layout.track], 32, 33, 11, fill=MUTED, font=MONOSPACE)
+    figure.text(TRACKS[layout.track], 32, 33, 11, fill=theme.MUTED, font=theme.MONOSPACE)
 
     pitch = (width - _TRACK_LEFT) / max(each.layout.length for each in scene.view.tracks)
-    shade, sun = blend(TRACK_COLOURS[layout.track], WHITE, 0.86), blend(GOLD, WHITE, 0.45)
+    shade = theme.blend(TRACK_COLOURS[layout.track], theme.WHITE, 0.86)
+    sun = theme.blend(theme.GOLD, theme.WHITE, 0.45)
     for space in range(1, layout.length + 1):
         left, sunny = _TRACK_LEFT + (space - 1) * pitch, space >= layout.first_sun_space
         figure.rect(left, 0, pitch * 0.93, 50, min(6, pitch / 4), fill=sun if sunny else shade)
         middle = left + pitch * 0.465
         if sunny:
             size = min(22, pitch * 0.8)
-            figure.icon(emblems.SUN, middle, 20, size, fill=GOLD, stroke="#b9780f", stroke_width=2)
+            figure.icon(
+                emblems.SUN, middle, 20, size, fill=theme.GOLD, stroke="#b9780f", stroke_width=2
+            )
         if layout.length <= _MAX_SPACES_NUMBERED or space % 5 == 0:
-            figure.text(str(space), middle, 43, 10, anchor="middle", fill=MUTED)
+            figure.text(str(space), middle, 43, 10, anchor="middle", fill=theme.MUTED)
 
     move = legend.last_move(scene.view)
     if isinstance(move, moves.Bonus) and move.track == layout.track:
-        spotlight(figure, box(-3, 8, 32, 32, 16))
+        furniture.spotlight(figure, furniture.box(-3, 8, 32, 32, 16))
     for disc in sorted(track.discs, key=lambda disc: disc.height):
         count = sum(other.space == disc.space for other in track.discs)
         x, y = _disc_offset(count - 1 - disc.height, count)
         middle = _TRACK_LEFT + (disc.space - 0.535) * pitch
-        seat_disc(figure, disc.seat, middle + x, 20 + y, 12 if count == 1 else 9)
+        furniture.seat_disc(figure, disc.seat, middle + x, 20 + y, 12 if count == 1 else 9)
     return figure
 
 
@@ -118,12 +102,14 @@ def _disc_offset(rank: int, count: int) -> tuple[float, float]:
 def _open_space(scene: TenpennyScene, space: OpenSpace) -> Figure:
     width, height = (_SPACES - 6) / 2, 92
     figure = Figure(width, height)
-    figure.rect(0, 0, width, height, 8, fill=PAPER)
+    figure.rect(0, 0, width, height, 8, fill=theme.PAPER)
     figure.text(space.name, 10, 16, 14, fit=width - 80, bold=True)
-    figure.text(space.verb, width - 10, 16, 11, anchor="end", fill=MUTED, font=MONOSPACE)
-    figure.text(space.effect, 10, 35, 12, fit=width - 20, fill=MUTED)
+    figure.text(
+        space.verb, width - 10, 16, 11, anchor="end", fill=theme.MUTED, font=theme.MONOSPACE
+    )
+    figure.text(space.effect, 10, 35, 12, fit=width - 20, fill=theme.MUTED)
     if not space.seats:
-        figure.icon(emblems.MEEPLE, 26, 66, 32, fill=EDGE)
+        figure.icon(emblems.MEEPLE, 26, 66, 32, fill=theme.EDGE)
     move = legend.last_move(scene.view)
     pitch = min(34, (width - 52) / max(1, len(space.seats) - 1))
     for index, seat in enumerate(space.seats):

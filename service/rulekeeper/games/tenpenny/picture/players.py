@@ -1,14 +1,8 @@
 """Each player's area, as a figure: money, park, tiles, goals and score."""
 
+from rulekeeper.engine.drawing import furniture
 from rulekeeper.engine.drawing.figure import Figure, beside, flow, shrunk, stack, text_width
-from rulekeeper.engine.drawing.furniture import (
-    GAP,
-    PADDING,
-    panel,
-    seat_disc,
-    standing_pill,
-    tick_box,
-)
+from rulekeeper.engine.drawing.furniture import GAP, PADDING
 from rulekeeper.engine.drawing.theme import EDGE, GOOD, INK, MONOSPACE, MUTED, seat_colour
 from rulekeeper.games.tenpenny.picture import emblems, legend
 from rulekeeper.games.tenpenny.picture.land import park_figure
@@ -33,7 +27,9 @@ def players(scene: TenpennyScene, width: float) -> Figure:
             each.seat: _player_area(scene, each, inside, spread=len(row) < per_row) for each in row
         }
         height = max(area.height for area in areas.values()) + 2 * PADDING
-        cards = [panel(area, height=height, lit=seat in lit) for seat, area in areas.items()]
+        cards = [
+            furniture.panel(area, height=height, lit=seat in lit) for seat, area in areas.items()
+        ]
         rows.append(beside(cards, GAP))
     return stack(rows, GAP)
 
@@ -56,9 +52,9 @@ def _player_area(scene: TenpennyScene, player: pb.Player, width: float, *, sprea
 
 def _heading(scene: TenpennyScene, seat: int, width: float) -> Figure:
     heading = Figure(width, 36)
-    seat_disc(heading, seat, 14, 13, 14)
+    furniture.seat_disc(heading, seat, 14, 13, 14)
     end = heading.text(scene.name(seat), 36, 13, 18, fit=width - 240, bold=True)
-    heading.place(standing_pill(scene, seat), end + 48, 3)
+    heading.place(furniture.standing_pill(scene, seat), end + 48, 3)
     points = scene.say("vp", count=scene.total(seat))
     heading.text(points, width, 13, 22, fit=84, anchor="end", bold=True)
     heading.line(1, 35, width - 1, 35, stroke=seat_colour(seat), stroke_width=2.5)
@@ -127,7 +123,7 @@ def _goals(scene: TenpennyScene, player: pb.Player, width: float) -> Figure:
         goals.line(0, 0, width, 0, stroke=EDGE)
     goals.height = 8
     for held in player.goals:
-        tick_box(goals, 10, goals.height + 9, held.met, 18)
+        furniture.tick_box(goals, 10, goals.height + 9, held.met, 18)
         goal, y = held.goal, goals.height + 9
         end = 32 + goals.text(goal.name, 26, y, 13, fit=170, bold=True)
         goals.text(goal.id, end, y + 0.5, 11, fit=width - end - 80, fill=MUTED, font=MONOSPACE)

@@ -16,12 +16,8 @@ from rulekeeper.games.tenpenny.position import (
 from rulekeeper.games.tenpenny.rounds import BONUS_VP, JOY_MONEY
 from rulekeeper.games.tenpenny.setup import STARTING_MONEY
 from rulekeeper.games.tenpenny.tracks import FIRST_SPACE
+from rulekeeper.games.tenpenny.v1 import components_pb2
 from rulekeeper.games.tenpenny.v1 import state_pb2 as pb
-from rulekeeper.games.tenpenny.v1.components_pb2 import (
-    DECK_SOUVENIR,
-    DECK_UNSPECIFIED,
-    TRACK_THRILL,
-)
 
 _SET_UP = (pb.PHASE_GOALS, pb.PHASE_PROPERTY)
 _AFTER_ACTIONS = (pb.PHASE_BONUS, pb.PHASE_ADVERTISING, pb.PHASE_OVER)
@@ -29,7 +25,7 @@ _PHASES = {*_SET_UP, pb.PHASE_ACTIONS, *_AFTER_ACTIONS, pb.PHASE_CAROUSEL}
 _OPEN_SPACES = (pb.ACTION_BANK, pb.ACTION_CLEAR, pb.ACTION_CONTRACT, pb.ACTION_EXPAND)
 _SPACES = {
     *((pb.ACTION_BUILD, deck) for deck in DECKS),
-    *((action, DECK_UNSPECIFIED) for action in _OPEN_SPACES),
+    *((action, components_pb2.DECK_UNSPECIFIED) for action in _OPEN_SPACES),
 }
 _MISSING_WORK = "must have left their tiles and boards in the parks"
 _MAX_ICON_MONEY = max(MONEY_ICONS.values())
@@ -73,7 +69,7 @@ def _check_markers(position: Position) -> None:
         "must be 0, or a seat that has had a Thrill bonus",
     )
     require(
-        position.carousel in (DECKS if round_number > 1 else (DECK_SOUVENIR,)),
+        position.carousel in (DECKS if round_number > 1 else (components_pb2.DECK_SOUVENIR,)),
         "carousel",
         "must be a deck, and in round 1 the souvenir shops",
     )
@@ -91,7 +87,7 @@ def _check_markers(position: Position) -> None:
 
 
 def _past_thrill(position: Position) -> bool:
-    return position.phase >= pb.PHASE_BONUS and position.bonus_track != TRACK_THRILL
+    return position.phase >= pb.PHASE_BONUS and position.bonus_track != components_pb2.TRACK_THRILL
 
 
 def _check_goals(position: Position) -> None:
