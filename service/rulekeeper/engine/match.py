@@ -119,7 +119,7 @@ class Match:
     def write_scores(self, status: Status, voice: Voice) -> None:
         voice = voice.knowing(self.texts)
         for seat in self.seats:
-            lines = self.game.score(self.position, seat)
+            lines = tuple(self.game.score(self.position, seat))
             score = status.scores.add(seat=seat, total=sum(line.points for line in lines))
             for line in lines:
                 score.lines.add(key=line.key, points=line.points, text=voice.say(line.key))
