@@ -110,7 +110,9 @@ class Voice:
         template = self.look_up(key)[1]
         if not params:
             return template
-        return PLACEHOLDER.sub(lambda found: str(params.get(found[1], found[0])), template)
+        parts = PLACEHOLDER.split(template)  # text and parameters' names, in turn
+        parts[1::2] = [str(params[n]) if n in params else f"${{{n}}}" for n in parts[1::2]]
+        return "".join(parts)
 
     def narrate(self, event: Event) -> None:
         """Fill in an event's text and the text of its terms."""

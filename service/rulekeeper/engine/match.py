@@ -1,13 +1,14 @@
 """One game in progress: turn order, playing a move, the status and the state, for any game."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from google.protobuf.message import Message
 
 from rulekeeper.engine import reasons
 from rulekeeper.engine.catalogue import Texts, Voice
-from rulekeeper.engine.game import SPECTATOR, Game, Setup
+from rulekeeper.engine.game import SPECTATOR, Game, Points, Setup
 from rulekeeper.engine.moves import read_move
 from rulekeeper.engine.payloads import wrap
 from rulekeeper.engine.randomness import Random
@@ -120,9 +121,8 @@ class Match:
         voice = voice.knowing(self.texts)
         for seat in self.seats:
             lines = tuple(self.game.score(self.position, seat))
-            score = status.scores.add(seat=seat, total=sum(line.points for line in lines))
-            for line in lines:
-                score.lines.add(key=line.key, points=line.points, text=voice.say(line.key))
+            texts = tuple([voice.look_up(line.key)[1] for line in lines])
+            status.MergeFrom(_score(seat, lines, texts))
 
     def view(self, seat: int, voice: Voice) -> Message:
         if seat != SPECTATOR:
@@ -156,6 +156,16 @@ class Match:
     def _check_seat(self, seat: int) -> None:
         if seat not in self.seats:
             raise reasons.NO_SUCH_SEAT(seat=seat, players=self.setup.players)
+
+
+@lru_cache(maxsize=4096)
+def _score(seat: int, lines: tuple[Points, ...], texts: tuple[str, ...]) -> Status:
+    """A Status with only one seat's score. Most moves leave most scores as they were."""
+    status = Status()
+    score = status.scores.add(seat=seat, total=sum(line.points for line in lines))
+    for line, text in zip(lines, texts, strict=True):
+        score.lines.add(key=line.key, points=line.points, text=text)
+    return status
 
 
 def result_event(winners: Sequence[int], cooperative: bool) -> Event:

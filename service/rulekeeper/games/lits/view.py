@@ -1,5 +1,7 @@
 """Builds the View message: what a frontend needs to draw the game."""
 
+from functools import cache
+
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.games.lits.board import PIECES_PER_SHAPE
 from rulekeeper.games.lits.layouts import PRESETS
@@ -11,19 +13,17 @@ from rulekeeper.games.lits.v1 import lits_pb2
 
 def view(position: Position, seat: int, voice: Voice) -> lits_pb2.View:
     board = position.board
-    return lits_pb2.View(
+    out = lits_pb2.View(
         rows=_rows(position),
         layout=position.layout.text,
         pieces=[PIECE_MESSAGES[piece] for piece in board.pieces],
         placed_by=[position.placer_of(index) for index in range(len(board.pieces))],
-        supply=[
-            lits_pb2.Stock(shape=SHAPE_NUMBERS[shape], count=board.left_of(shape))
-            for shape in SHAPES
-        ],
         x_seat=position.x_seat,
         o_seat=3 - position.x_seat,
         can_swap=position.can_swap,
     )
+    out.MergeFrom(_supply(*map(board.left_of, SHAPES)))
+    return out
 
 
 def components() -> lits_pb2.Components:
@@ -39,8 +39,16 @@ def components() -> lits_pb2.Components:
 
 def _rows(position: Position) -> list[str]:
     """The layout's symbols, with each covered cell showing its piece's letter in lower case."""
-    marks = list(position.layout.text)
+    marks = bytearray(position.layout.text, "ascii")
     for piece in position.board.pieces:
-        for cell in piece.cell_indexes:
-            marks[cell] = piece.shape.lower()
-    return ["".join(marks[start : start + SIZE]) for start in range(0, len(marks), SIZE)]
+        a, b, c, d = piece.cell_indexes
+        marks[a] = marks[b] = marks[c] = marks[d] = ord(piece.shape.lower())
+    text = marks.decode()
+    return [text[start : start + SIZE] for start in range(0, len(text), SIZE)]
+
+
+@cache
+def _supply(*counts: int) -> lits_pb2.View:
+    """A View with only the stock of each shape."""
+    stocks = zip(map(SHAPE_NUMBERS.get, SHAPES), counts, strict=True)
+    return lits_pb2.View(supply=[lits_pb2.Stock(shape=shape, count=left) for shape, left in stocks])

@@ -103,11 +103,12 @@ class CommandExecutor:
         It keeps one caller's moves in order, and saves 99 voters from all retrying 99 times.
         """
         lock = self._locks.get(table_id)
-        timeout = _LOCK_TIMEOUT if lock else None  # a timer costs more than a free lock does
         if lock is None:
             lock = self._locks[table_id] = asyncio.Lock()
+            await lock.acquire()
+            return lock
         try:
-            async with asyncio.timeout(timeout):
+            async with asyncio.timeout(_LOCK_TIMEOUT):
                 await lock.acquire()
         except TimeoutError:
             raise reasons.TABLE_BUSY() from None

@@ -6,9 +6,11 @@ one part only, because some libraries do not merge two that are messages.
 """
 
 from collections.abc import Callable
+from functools import cache, lru_cache
 
 from google.protobuf.message import Message
 
+from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.storage.v1.tables_pb2 import Moment
 from rulekeeper.tables.views.seat_view import VersionViews
 from rulekeeper.v1 import tables_pb2 as pb
@@ -22,6 +24,7 @@ def field_encoder(message_type: type[Message], name: str) -> Callable[[bytes], b
     return lambda content: tag + _varint(len(content)) + content
 
 
+@lru_cache(maxsize=4096)
 def _varint(number: int) -> bytes:
     groups = bytearray()
     while number >= 0x80:
@@ -32,6 +35,7 @@ def _varint(number: int) -> bytes:
 
 
 _TABLE = field_encoder(pb.WatchTableResponse, "table")
+_VIEW = field_encoder(pb.Table, "view")
 _UPDATE = field_encoder(pb.Reply, "update")
 _REPLIES = field_encoder(pb.PlayTableResponse, "replies")
 
@@ -42,6 +46,8 @@ class SharedUpdate:
     def __init__(self, views: VersionViews) -> None:
         self.views = views
         self._public_table = views.public_table.SerializeToString()
+        if views.has_one_view:
+            self._public_table += _view(views, SPECTATOR)
         self._public_news: bytes | None = None
 
     def encode(self, seat: int, latest: Moment) -> bytes:
@@ -52,8 +58,18 @@ class SharedUpdate:
             )
             news = response.SerializeToString()
             self._public_news = None if views.has_private_news else news
-        own = pb.Table(viewer_seat=seat, view=views.game_view(seat)).SerializeToString()
-        return _TABLE(self._public_table + own) + news
+        own_view = b"" if views.has_one_view else _view(views, seat)
+        return _TABLE(self._public_table + own_view + _viewer_seat(seat)) + news
+
+
+def _view(views: VersionViews, seat: int) -> bytes:
+    view = views.game_view(seat)
+    return _VIEW(view.SerializeToString()) if view else b""
+
+
+@cache
+def _viewer_seat(seat: int) -> bytes:
+    return pb.Table(viewer_seat=seat).SerializeToString()
 
 
 def encode_reply(reply: bytes, update: bytes = b"") -> bytes:

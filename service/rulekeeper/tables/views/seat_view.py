@@ -1,7 +1,5 @@
 """Decides what each seat sees of a version. Views, events and moves are filtered only here."""
 
-from copy import deepcopy
-
 from google.protobuf.any_pb2 import Any as AnyMessage
 
 from rulekeeper.engine.catalogue import Voice
@@ -31,10 +29,12 @@ class VersionViews:
         if self._match:
             self._match.write_scores(self.public_table.status, voice)
             voice = voice.knowing(self._match.texts)
-        self._events = [deepcopy(event) for event in self._entry.events]
-        for event in self._events:
-            voice.narrate(event)
+        self._events = [_narrated(event, voice) for event in self._entry.events[:]]
         self._game_views: dict[int, AnyMessage] = {}
+
+    @property
+    def has_one_view(self) -> bool:
+        return not self._match or self._match.game.same_view_for_all
 
     @property
     def has_private_news(self) -> bool:
@@ -51,7 +51,7 @@ class VersionViews:
         """None until the game has started."""
         if not self._match:
             return None
-        if self._match.game.same_view_for_all:
+        if self.has_one_view:
             seat = SPECTATOR
         if seat not in self._game_views:
             view = AnyMessage()
@@ -70,6 +70,13 @@ class VersionViews:
             return None
         move = self._entry.move
         return Move(seat=move.seat) if self._entry.concealed and seat != move.seat else move
+
+
+def _narrated(stored: Event, voice: Voice) -> Event:
+    event = Event()
+    event.CopyFrom(stored)
+    voice.narrate(event)
+    return event
 
 
 def _has_another_player(seat: int, then: Moment, latest: Moment) -> bool:

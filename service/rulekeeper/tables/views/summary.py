@@ -11,31 +11,37 @@ from rulekeeper.v1 import tables_pb2 as pb
 
 
 def summary_of(table: Table, moment: Moment, clock_time: int = 0) -> pb.Table:
-    """A table at any version. Its clocks are as of `clock_time`, or else of that version."""
+    """A table at any version. Its clocks are as of `clock_time`, or else of that version.
+
+    Every move builds one, so fields that are usually empty are copied only when they are not.
+    """
     data, state = table.data, table.moment.state
     roster = (moment if moment.HasField("roster") else table.moment).roster
-    out = pb.Table(
-        id=table.id,
-        game=state.game,
-        pack=state.pack if state.HasField("pack") else None,
-        options=data.options,
-        labels=data.labels,
-        allow_hints=data.allow_hints,
-        minimum_reputation=data.minimum_reputation if data.HasField("minimum_reputation") else None,
-        version=moment.version,
-        etag=etag_of(moment),
-        phase=moment.phase,
-        end_reason=moment.end_reason,
-        host_id=roster.host_id,
-        move_count=moment.move_count,
-        undo=moment.undo if moment.HasField("undo") else None,
-    )
+    out = pb.Table(id=table.id, game=state.game, allow_hints=data.allow_hints)
+    out.version = moment.version
+    out.etag = etag_of(moment)
+    out.phase = moment.phase
+    out.host_id = roster.host_id
+    out.move_count = moment.move_count
+    for name in data.options:
+        out.options[name] = data.options[name]
+    if data.labels:
+        out.labels.update(data.labels)
+    if state.HasField("pack"):
+        out.pack.CopyFrom(state.pack)
+    if data.HasField("minimum_reputation"):
+        out.minimum_reputation.CopyFrom(data.minimum_reputation)
+    if moment.HasField("undo"):
+        out.undo.CopyFrom(moment.undo)
     _write_time(out.create_time, data.create_time)
     _write_time(out.update_time, moment.update_time)
 
-    out.status.over = moment.phase == pb.PHASE_ENDED
-    out.status.to_move.extend(moment.to_move)
-    out.status.winners.extend(moment.winners)
+    out.status.SetInParent()  # a lobby has an empty one
+    out.status.to_move.extend(moment.to_move[:])
+    if moment.phase == pb.PHASE_ENDED:
+        out.end_reason = moment.end_reason
+        out.status.over = True
+        out.status.winners.extend(moment.winners)
 
     _write_seats(out, moment, roster)
     if data.bank_ms:
