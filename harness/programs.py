@@ -1,9 +1,12 @@
 """Outside programs, and waiting for them."""
 
 import asyncio
+import errno
+import random
 import shutil
 import socket
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TypeVar
@@ -13,6 +16,10 @@ T = TypeVar("T")
 
 ROOT = Path(__file__).parents[1]
 WAIT_TIMEOUT = 60
+
+_FIXED_PORTS = range(10_000, 30_000)
+_MAX_RESERVATIONS = 100
+_reservations: deque[socket.socket] = deque()
 
 
 class MissingProgramError(SkipTest):
@@ -30,8 +37,26 @@ def program(name: str) -> str:
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
+    """Reserve a loopback port, which stays free until its server starts, and between restarts.
+
+    The port is below those that the system picks for connections and for `bind(0)`. Holding the
+    UDP port of the same number keeps other test processes from choosing it.
+    """
+    while True:
+        address = ("127.0.0.1", random.SystemRandom().choice(_FIXED_PORTS))
+        reservation = socket.socket(type=socket.SOCK_DGRAM)
+        try:
+            reservation.bind(address)
+            socket.create_server(address).close()
+        except OSError as error:
+            reservation.close()
+            if error.errno != errno.EADDRINUSE:
+                raise
+            continue
+        _reservations.append(reservation)
+        if len(_reservations) > _MAX_RESERVATIONS:
+            _reservations.popleft().close()
+        return address[1]
 
 
 def wait_for(condition: Callable[[], T | None], what: str) -> T:
