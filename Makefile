@@ -107,8 +107,9 @@ lock: ## Bring the lock files into line with pyproject.toml. Needs uv.
 
 setup: .venv/.generated ## Install into .venv/, and generate code from the protos.
 
-tools: ## Install redis-server, grpcurl and the like into .tools/conda/bin/, unless on PATH.
+tools: ## Install Redis, PostgreSQL, grpcurl and the like into .tools/conda/bin/, unless on PATH.
 	@scripts/install-tools redis-server grpcurl buf jq curl openssl helm=kubernetes-helm
+	@ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || scripts/install-tools initdb=postgresql
 
 linters: tools .tools/googleapis
 	@scripts/install-tools biome=biome=2.4.10 shellcheck=shellcheck=0.11.0

@@ -17,7 +17,7 @@ T = TypeVar("T")
 ROOT = Path(__file__).parents[1]
 WAIT_TIMEOUT = 60
 
-_FIXED_PORTS = range(10_000, 30_000)
+_FIXED_PORTS = range(11_000, 30_000)  # browsers refuse some lower ones
 _MAX_RESERVATIONS = 100
 _reservations: deque[socket.socket] = deque()
 
