@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from harness.postgres_servers import PostgresServer
 from harness.programs import WAIT_TIMEOUT
 from harness.redis_servers import RedisServer
 from tests.engine.sealed_bids.gate import Gate
@@ -39,8 +40,34 @@ def own_redis(tmp_path):
         yield redis
 
 
-@pytest.fixture(params=["sqlite", "redis"])
+@pytest.fixture(scope="session")
+def shared_postgres(tmp_path_factory):
+    with PostgresServer(tmp_path_factory.mktemp("postgres")) as postgres:
+        yield postgres
+
+
+@pytest.fixture
+def empty_postgres(shared_postgres):
+    shared_postgres.sql("DROP SCHEMA IF EXISTS rulekeeper CASCADE")
+    return shared_postgres
+
+
+@pytest.fixture
+def own_postgres(tmp_path):
+    """A PostgreSQL that the test may stop, pause and reconfigure."""
+    with PostgresServer(tmp_path / "postgres") as postgres:
+        yield postgres
+
+
+@pytest.fixture
+def database_settings(empty_redis, empty_postgres):
+    return {"redis_url": empty_redis.url, "database_url": empty_postgres.url}
+
+
+@pytest.fixture(params=["sqlite", "redis", pytest.param("postgres", marks=pytest.mark.integration)])
 def store_settings(request, tmp_path):
+    if request.param == "postgres":
+        return request.getfixturevalue("database_settings")
     if request.param == "redis":
         return {"redis_url": request.getfixturevalue("empty_redis").url}
     return {"data_dir": tmp_path / "data"}

@@ -95,7 +95,7 @@ async def test_the_compose_file_keeps_both_checks(tmp_path):
     settings = {
         name.removeprefix("RULEKEEPER_").lower(): re.sub(r"\$\{\w+:-(.*)\}", r"\1", value)
         for name, value in service["environment"].items()
-        if name != "RULEKEEPER_REDIS_URL"
+        if name.startswith("RULEKEEPER_") and not name.endswith("_URL")
     }
     assert Settings(host="0.0.0.0", **settings).host == "0.0.0.0"  # as the image sets it
 

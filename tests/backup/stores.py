@@ -5,15 +5,14 @@ from contextlib import asynccontextmanager
 
 from typer.testing import CliRunner
 
-from rulekeeper.backup.entries import entries_in
 from rulekeeper.cli.main import _app_for
-from rulekeeper.server.lifecycle import open_store
 from rulekeeper.server.settings import Settings
-from rulekeeper.store.interface import Key, Transaction
-
-PROFILE = Key(1, "reputation:player:太郎")
-RECORDS = Key(2, "translation:records:fr")
-TABLE = Key(3, "table:one")
+from rulekeeper.server.stores import open_stores
+from tests.reputation.games import thumb
+from tests.support.site import open_site
+from tests.support.stores import contents_of
+from tests.support.tables import open_table, seated
+from tests.translation.workbench import submit
 
 
 async def rulekeeper(*words, fails=False, env=None, **store):
@@ -29,23 +28,34 @@ async def rulekeeper(*words, fails=False, env=None, **store):
 
 @asynccontextmanager
 async def opened(**settings):
-    store = open_store(Settings(**settings))
+    stores = open_stores(Settings(**settings))
     try:
-        yield store
+        yield stores
     finally:
-        await store.close()
+        await stores.close()
 
 
-async def fill(settings, value=b"\x00\xff\r\n"):
-    async with opened(**settings) as store:
-        for key in (PROFILE, RECORDS, TABLE):
-            transaction = Transaction(key.shard)
-            transaction.put(key, "名前", value)
-            transaction.put(key, "empty", b"")
-            transaction.add(Key(key.shard, f"{key.name}:index"), value.hex())
-            await store.commit(transaction)
+async def fill(settings, player="太郎"):
+    """Store some of everything, all of it with a player's name."""
+    async with open_site(**settings) as site:
+        seats, clock = seated(player, "bob"), {"bank": {"seconds": 600}}
+        await (await open_table(site.api, game="tenpenny", seats=seats)).resign(seat=1)
+        await (await open_table(site.api, seats=seats, labels={"a": "b"})).cancel_table()
+        await site.sweep()
+        await site.evict()
+        await open_table(site.api, game="tenpenny", seats=seats, clock=clock, request_id="r")
+        await thumb(site.api, player, "bob", "up")
+        await submit(site.api, by=player)
+        await site.player(player)
 
 
 async def contents(settings):
-    async with opened(**settings) as store:
-        return {e.key: e.fields or e.members async for e in entries_in(store, tables=True)}
+    """Every key of every store, but the database's id and the clocks' heartbeats."""
+    async with opened(**settings) as stores:
+        found = [await contents_of(store) for store in stores.each]
+    return {
+        key: value
+        for each in found
+        for key, value in each.items()
+        if key.name not in ("database", "pulse")
+    }

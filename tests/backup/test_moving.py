@@ -1,5 +1,7 @@
 """A whole installation, through a file and into another store."""
 
+from itertools import pairwise
+
 import pytest
 
 from harness.redis_topologies import RedisCluster
@@ -22,7 +24,7 @@ async def test_an_installation_moves_from_sqlite_to_redis_with_its_live_tables(
         token = (await old.player("ann")).token
         table_id = await seated(old.api, "ann", "bob", clock={"bank": {"seconds": 3}})
         unreported = await seated(old.api, "cat", "dan")
-        with dying_after(old.server.store, 2):
+        with dying_after(old, 2):
             await old.api.resign(table_id=unreported, seat=1)
 
     await rulekeeper("backup", file, "--tables", data_dir=tmp_path / "data")
@@ -59,43 +61,48 @@ async def test_translations_are_served_after_a_move_and_keep_their_history(tmp_p
         assert comment.text == "Merci !"
 
 
-async def test_every_byte_survives_the_way_there_and_back(tmp_path, empty_redis):
+async def test_every_byte_and_index_survives_the_way_through_each_kind_of_store(
+    tmp_path, database_settings, empty_postgres
+):
     start, end = {"data_dir": tmp_path / "start"}, {"data_dir": tmp_path / "end"}
     await fill(start)
-    async with opened(**start) as store:
+    async with opened(**start) as stores:
         transaction = Transaction(0)
         for number in range(10_001):
-            transaction.add(Key(0, "long"), f"{number:05}")
-        transaction.put(Key(0, "large"), "field", bytes(range(256)) * 5000)
-        await store.commit(transaction)
+            transaction.add(Key(0, "translation:long"), f"{number:05}")
+        transaction.put(Key(0, "translation:large"), "field", bytes(range(256)) * 5000)
+        await stores.live.commit(transaction)
+    original, redis = await contents(start), {"redis_url": database_settings["redis_url"]}
 
-    await rulekeeper("backup", tmp_path / "there", **start)
-    await rulekeeper("restore", tmp_path / "there", redis_url=empty_redis.url)
-    await rulekeeper("backup", tmp_path / "back", redis_url=empty_redis.url)
-    await rulekeeper("restore", tmp_path / "back", **end)
+    for source, target in pairwise([start, redis, database_settings, redis, end]):
+        await rulekeeper("backup", tmp_path / "file", "--overwrite", **source)
+        await rulekeeper("restore", tmp_path / "file", "--replace", **target)
+        assert await contents(target) == original
+        async with open_site(**target):
+            pass
+    reasons = empty_postgres.sql("SELECT end_reason FROM rulekeeper.games ORDER BY 1")
+    assert reasons.split() == ["cancelled", "resigned"]
 
-    arrived = await contents(end)
-    assert arrived == await contents(start)
-    assert (len(arrived), len(arrived[Key(0, "long")])) == (8, 10_001)
 
-
-async def test_a_flag_outranks_the_other_store_s_variable(tmp_path, empty_redis):
-    source, env = {"data_dir": tmp_path / "data"}, {"RULEKEEPER_REDIS_URL": empty_redis.url}
+async def test_a_flag_outranks_the_other_store_s_variable(tmp_path, database_settings):
+    source, file = {"data_dir": tmp_path / "data"}, tmp_path / "file"
+    env = {f"RULEKEEPER_{name.upper()}": url for name, url in database_settings.items()}
     await fill(source)
 
-    assert "from SQLite" in await rulekeeper("backup", tmp_path / "file", env=env, **source)
-    assert "into Redis" in await rulekeeper("restore", tmp_path / "file", env=env)
+    assert "from SQLite" in await rulekeeper("backup", file, env=env, **source)
+    assert "PostgreSQL" not in await rulekeeper("restore", file, env=env, database_url="")
+    assert "and PostgreSQL" in await rulekeeper("restore", file, "--replace", env=env)
 
 
 @pytest.mark.integration
 async def test_a_cluster_is_restored_and_backed_up_across_all_its_nodes(tmp_path):
     start, end = {"data_dir": tmp_path / "start"}, {"data_dir": tmp_path / "end"}
     await fill(start)
-    async with opened(**start) as store:
+    async with opened(**start) as stores:
         for shard in SHARDS:
             transaction = Transaction(shard)
             transaction.put(Key(shard, "document"), "field", b"value")
-            await store.commit(transaction)
+            await stores.live.commit(transaction)
     await rulekeeper("backup", tmp_path / "there", **start)
     with RedisCluster(tmp_path / "cluster") as cluster:
         await rulekeeper("restore", tmp_path / "there", redis_url=cluster.url)

@@ -6,7 +6,8 @@ from rulekeeper.backup.entries import BackupError
 from rulekeeper.backup.files import Reader
 from rulekeeper.backup.restore import Restore
 from rulekeeper.store.interface import Key, StoreConfigError, StoreUnavailableError, Transaction
-from tests.backup.stores import PROFILE, TABLE, contents, fill, opened, rulekeeper
+from tests.backup.stores import contents, fill, opened, rulekeeper
+from tests.reputation.games import profile
 from tests.support.site import open_site
 
 
@@ -17,27 +18,27 @@ def source(tmp_path):
 
 @pytest.fixture
 async def file(source, tmp_path):
-    await fill(source, b"saved")
+    await fill(source, "saved")
     await rulekeeper("backup", tmp_path / "backup.gz", **source)
     return tmp_path / "backup.gz"
 
 
 async def restore_with(file, settings, before_commit):
-    async with opened(**settings) as store:
-        commit = store.commit
+    async with opened(**settings) as stores:
+        commit = stores.live.commit
 
         async def meddling(transaction):
             before_commit(transaction)
             return await commit(transaction)
 
-        store.commit = meddling
+        stores.live.commit = meddling
         with file.open("rb") as backup:
-            await Restore(Reader(backup, file.name), tables=True).into(store, replace=False)
+            await Restore(Reader(backup, file.name), tables=True).into(stores, replace=False)
 
 
 async def cut_off(file, settings):
     def fail(transaction):
-        if transaction.shard == TABLE.shard:
+        if any(step.key.name.startswith("table:") for step in transaction.writes):
             raise StoreUnavailableError("down")
 
     with pytest.raises(StoreUnavailableError):
@@ -45,7 +46,7 @@ async def cut_off(file, settings):
 
 
 async def test_data_in_the_way_is_discarded_only_on_request(file, source, store_settings):
-    await fill(store_settings, b"present")
+    await fill(store_settings, "present")
     present = await contents(store_settings)
 
     assert "--replace" in await rulekeeper("restore", file, fails=True, **store_settings)
@@ -57,15 +58,37 @@ async def test_data_in_the_way_is_discarded_only_on_request(file, source, store_
 
 @pytest.mark.parametrize("left_out_of", ["backup", "restore"])
 async def test_without_tables_the_store_keeps_its_own(file, source, store_settings, left_out_of):
-    await fill(store_settings, b"present")
+    await fill(store_settings, "present")
     if left_out_of == "backup":
         await rulekeeper("backup", file, "--no-tables", "--overwrite", **source)
 
     flags = ["--no-tables"] if left_out_of == "restore" else []
     await rulekeeper("restore", file, "--replace", *flags, **store_settings)
 
-    restored = await contents(store_settings)
-    assert (restored[PROFILE]["名前"], restored[TABLE]["名前"]) == (b"saved", b"present")
+    async with open_site(**store_settings) as site:
+        assert [(await profile(site.api, name)).games for name in ("saved", "present")] == [1, 0]
+        assert len((await site.api.list_tables(player_id="present")).tables) == 3
+        assert not (await site.api.list_tables(player_id="saved")).tables
+
+
+async def test_a_restore_without_tables_hides_none(file, database_settings):
+    redis = {"redis_url": database_settings["redis_url"]}
+    await fill(redis, "present")
+    restore = ("restore", file, "--replace", "--no-tables")
+    assert "would hide" in await rulekeeper(*restore, fails=True, **database_settings)
+
+    await rulekeeper("restore", file, "--replace", **database_settings)
+    assert "give its --database-url" in await rulekeeper(*restore, fails=True, **redis)
+
+
+async def test_replacing_a_database_leaves_no_row_of_its_old_games(
+    file, database_settings, empty_postgres
+):
+    await fill(database_settings, "present")
+    await rulekeeper("restore", file, "--replace", **database_settings)
+    assert (
+        empty_postgres.sql("SELECT player_ids FROM rulekeeper.games").split() == ["{saved,bob}"] * 2
+    )
 
 
 async def test_a_restore_that_was_cut_off_is_not_served_until_it_is_run_again(
@@ -82,7 +105,7 @@ async def test_a_restore_that_was_cut_off_is_not_served_until_it_is_run_again(
     await rulekeeper("restore", file, **store_settings)
     assert await contents(store_settings) == await contents(source)
     async with open_site(**store_settings) as site:
-        assert not (await site.api.list_tables()).tables
+        assert len((await site.api.list_tables()).tables) == 3
 
 
 async def test_a_restore_notices_another_writer(file, store_settings):
@@ -116,9 +139,9 @@ def unzipped(change):
         (lambda data: data + data, "past its end"),
         (unzipped(lambda text: text[: text.rindex(b'{"keys"')]), "cut short"),
         (unzipped(lambda text: text[:-20]), "cut short"),
-        (unzipped(lambda text: text.replace(b"c2F2ZWQ", b"c2F2ZXQ")), "checksum"),
-        (unzipped(lambda text: text.replace(b'"shard":1', b'"shard":16')), "line 2 cannot"),
-        (unzipped(lambda text: text.replace(b'"version":1', b'"version":2')), "newer Rulekeeper"),
+        (unzipped(lambda text: text.replace(b"player:saved", b"player:other")), "checksum"),
+        (unzipped(lambda text: text.replace(b'"shard":0', b'"shard":16')), "line 2 cannot"),
+        (unzipped(lambda text: text.replace(b'"version":2', b'"version":3')), "newer Rulekeeper"),
     ],
 )
 async def test_a_damaged_file_is_named_and_changes_nothing(file, source, damage, message):

@@ -1,35 +1,17 @@
-import os
+import shutil
 import stat
+import subprocess
 
 import pytest
 
-from rulekeeper.store.interface import Transaction
-from rulekeeper.store.redis.store import RedisStore
-from tests.backup.stores import PROFILE, RECORDS, TABLE, contents, fill, rulekeeper
+from harness.programs import program
+from rulekeeper.store.interface import StoreUnavailableError
+from rulekeeper.store.sqlite import SqliteStore
+from tests.backup.stores import contents, fill, opened, rulekeeper
 from tests.reputation.games import profile, resigned
+from tests.support.replicas import RULEKEEPER, environment
 from tests.support.site import open_site
-
-
-@pytest.fixture
-async def busy_redis(empty_redis, monkeypatch):
-    """Makes a Redis in which one key changes whenever it has been read."""
-    settings = {"redis_url": empty_redis.url}
-    await fill(settings)
-    read_all = RedisStore.read_all
-
-    def changing(restless):
-        async def read_and_change(store, key):
-            fields = await read_all(store, key)
-            if key == restless:
-                transaction = Transaction(key.shard)
-                transaction.put(key, "change", os.urandom(8))
-                await store.commit(transaction)
-            return fields
-
-        monkeypatch.setattr(RedisStore, "read_all", read_and_change)
-        return settings
-
-    return changing
+from tests.support.stores import DOCUMENT, commit
 
 
 async def test_a_running_service_is_backed_up_and_goes_on(site, store_settings, tmp_path):
@@ -43,33 +25,67 @@ async def test_a_running_service_is_backed_up_and_goes_on(site, store_settings, 
         assert [(await profile(it.api, "ann")).games for it in (copy, site)] == [1, 2]
 
 
-async def test_tables_are_left_out_of_a_redis_that_changes_and_it_says_so(busy_redis, tmp_path):
-    output = await rulekeeper("backup", tmp_path / "file", **busy_redis(TABLE))
-
-    assert "Tables were left out" in output
-    assert "in part" not in output
-    await rulekeeper("restore", tmp_path / "file", data_dir=tmp_path / "copy")
-    restored = await contents({"data_dir": tmp_path / "copy"})
-    assert (PROFILE in restored, RECORDS in restored, TABLE in restored) == (True, True, False)
-
-
-async def test_a_backup_that_is_not_of_one_instant_says_so(busy_redis, tmp_path):
-    output = await rulekeeper("backup", tmp_path / "file", "--no-tables", **busy_redis(PROFILE))
-
-    assert "may be missing, or in it in part" in output
-
-
-async def test_a_failed_backup_leaves_the_earlier_one_and_nothing_else(busy_redis, tmp_path):
-    file = tmp_path / "file"
-    await rulekeeper("backup", file, "--no-tables", **busy_redis(TABLE))
+async def test_a_backup_that_would_miss_a_store_fails_and_leaves_the_earlier_one(
+    own_redis, own_postgres, tmp_path
+):
+    both, file = {"redis_url": own_redis.url, "database_url": own_postgres.url}, tmp_path / "a/file"
+    file.parent.mkdir()
+    await fill(both)
+    await rulekeeper("backup", file, **both)
     earlier = file.read_bytes()
 
-    output = await rulekeeper(
-        "backup", file, "--tables", "--overwrite", fails=True, **busy_redis(TABLE)
-    )
+    async def failure(**settings):
+        return await rulekeeper("backup", file, "--overwrite", fails=True, **settings)
 
-    assert "stop every replica first" in output
-    assert (list(tmp_path.iterdir()), file.read_bytes()) == ([file], earlier)
+    assert "give its --database-url" in await failure(redis_url=own_redis.url)
+    mistyped = both | {"database_url": own_postgres.new_database()}
+    assert "holds no Rulekeeper data" in await failure(**mistyped)
+    own_postgres.kill()
+    assert "No backup was written" in await failure(**both)
+    assert (list(file.parent.iterdir()), file.read_bytes()) == ([file], earlier)
+
+
+@pytest.mark.integration
+@pytest.mark.parametrize("server", ["running", "stopped", "killed", "killed, then copied"])
+async def test_a_folder_that_is_mounted_read_only_is_backed_up_whole(tmp_path, server):
+    live, folder = tmp_path / "live", tmp_path / "read only?"
+    await fill({"data_dir": live})
+    async with opened(data_dir=live) as stores:
+        await commit(stores.live, ("put", DOCUMENT, "only", b"in the write-ahead log"))
+        if server.startswith("killed"):
+            left_out = shutil.ignore_patterns("*-shm") if server.endswith("copied") else None
+            shutil.copytree(live, folder, ignore=left_out)
+        if server == "running":
+            back_up_read_only(live, tmp_path / "file")
+    if server != "running":
+        back_up_read_only(live if server == "stopped" else folder, tmp_path / "file")
+
+    await rulekeeper("restore", tmp_path / "file", data_dir=tmp_path / "copy")
+    assert await contents({"data_dir": tmp_path / "copy"}) == await contents({"data_dir": live})
+
+
+def back_up_read_only(folder, file):
+    mounted = [program("bwrap"), "--dev-bind", "/", "/", "--ro-bind", folder, folder]
+    command = [*mounted, RULEKEEPER, "backup", file, "--data-dir", folder]
+    done = subprocess.run(command, env=environment(), capture_output=True, text=True)
+    assert not done.returncode, done.stderr
+
+
+async def test_a_file_that_is_read_without_locks_fails_if_a_server_writes_to_it(
+    tmp_path, monkeypatch
+):
+    await fill({"data_dir": tmp_path})
+    with monkeypatch.context() as read_only:
+        read_only.setattr("os.access", lambda *_: False)
+        snapshot = SqliteStore(tmp_path, snapshot=True)
+    assert await snapshot.read_all(DOCUMENT) == {}
+
+    async with opened(data_dir=tmp_path) as stores:
+        await commit(stores.live, ("put", DOCUMENT, "a", b"1"))
+
+    with pytest.raises(StoreUnavailableError, match="has started to write"):
+        await snapshot.read_all(DOCUMENT)
+    await snapshot.close()
 
 
 async def test_a_file_is_replaced_only_on_request_and_is_private(tmp_path):
@@ -79,8 +95,8 @@ async def test_a_file_is_replaced_only_on_request_and_is_private(tmp_path):
 
     assert "--overwrite" in await rulekeeper("backup", file, fails=True, **source)
     assert file.read_bytes() == b""
-    assert "4 keys" in await rulekeeper("backup", file, "--overwrite", "--no-tables", **source)
-    assert "6 keys" in await rulekeeper("backup", file, "--overwrite", **source)
+    assert "tables" not in await rulekeeper("backup", file, "--overwrite", "--no-tables", **source)
+    assert "and tables" in await rulekeeper("backup", file, "--overwrite", **source)
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
 

@@ -18,6 +18,7 @@ from harness.programs import ROOT, program
 from harness.redis_servers import RedisServer
 from rulekeeper.engine.registry import Registry
 from rulekeeper.store.sqlite import FILE_NAME
+from tests.backup.stores import rulekeeper
 from tests.support.site import open_site
 from tests.support.tables import MOVES, open_table, seated
 
@@ -52,6 +53,7 @@ async def fill(site):
     tables = [await play_for_a_while(site, game, game=game) for game in games]
     tables += [await play_for_a_while(site, "own pack", game="tenpenny", options={"pack": "mine"})]
     await (await open_table(site.api, seats=seated("ann", "bob"))).play(*MOVES)
+    await site.evict()
     await site.api.set_thumb(player_id="bob", target_id="ann", thumb="THUMB_UP")
     await site.api.submit_translation(
         language="fr", key=TRANSLATED_KEY, translator_id="ann", text=FRENCH
@@ -94,6 +96,7 @@ async def freeze(folder, scratch):
         notes = {"sqlite": await fill(site)}
         await save_loose_games(site, folder, notes["sqlite"])
     shutil.copy(scratch / "data" / FILE_NAME, folder)
+    await rulekeeper("backup", folder / "backup.gz", data_dir=scratch / "data")
 
     with RedisServer(scratch / "redis") as redis:
         async with open_site(registry=registry, redis_url=redis.url) as site:

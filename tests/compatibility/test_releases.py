@@ -9,6 +9,7 @@ from google.protobuf import json_format
 from rulekeeper.store.sqlite import FILE_NAME
 from rulekeeper.v1.game_pb2 import GameState
 from rulekeeper.v1.tables_pb2 import Table
+from tests.backup.stores import contents, rulekeeper
 from tests.compatibility.freeze import FRENCH, RELEASES
 from tests.support.client import refused
 from tests.support.site import open_site
@@ -20,22 +21,47 @@ def release(request):
     return request.param
 
 
-@pytest.fixture
-async def reopened(release, store_settings, request):
+@pytest.fixture(params=["sqlite", "redis", "backup, into redis and postgres"])
+async def reopened(release, request, tmp_path):
     """A server on a release's data, and the notes that were made about that data."""
     notes = json.loads((release / "notes.json").read_bytes())
-    if "data_dir" in store_settings:
-        store_settings["data_dir"].mkdir()
-        shutil.copy(release / FILE_NAME, store_settings["data_dir"])
-    else:
-        redis = request.getfixturevalue("empty_redis").client
+    if request.param == "sqlite":
+        settings = {"data_dir": tmp_path}
+        shutil.copy(release / FILE_NAME, tmp_path)
+    elif request.param == "redis":
+        redis = request.getfixturevalue("empty_redis")
+        settings = {"redis_url": redis.url}
         for key, value in json.loads((release / "redis.json").read_bytes()).items():
             if isinstance(value, dict):
-                redis.hset(key, mapping={field: bytes.fromhex(v) for field, v in value.items()})
+                fields = {field: bytes.fromhex(v) for field, v in value.items()}
+                redis.client.hset(key, mapping=fields)
             else:
-                redis.zadd(key, dict.fromkeys(value, 0))
-    async with open_site(**store_settings) as site:
-        yield site, notes["sqlite" if "data_dir" in store_settings else "redis"]
+                redis.client.zadd(key, dict.fromkeys(value, 0))
+    else:
+        settings = request.getfixturevalue("database_settings")
+        await rulekeeper("restore", release / "backup.gz", **settings)
+    async with open_site(**settings) as site:
+        yield site, notes["redis" if request.param == "redis" else "sqlite"]
+
+
+async def test_a_restore_rebuilds_the_indexes_that_the_release_had(release, tmp_path):
+    shutil.copy(release / FILE_NAME, tmp_path)
+    await rulekeeper("restore", release / "backup.gz", data_dir=tmp_path / "copy")
+    assert await contents({"data_dir": tmp_path / "copy"}) == await contents({"data_dir": tmp_path})
+
+
+async def test_a_finished_game_is_archived_whole_and_kept(reopened):
+    site, _ = reopened
+    [ended] = (await site.api.list_tables(phase="PHASE_ENDED")).tables
+    table = OpenTable(site.api, ended.id, {})
+    before = (await table.export_table(), await table.watch_table(after_version=0).rest())
+
+    await site.evict()
+    site.clock.jump(365 * 86_400)
+    await site.sweep()
+
+    assert (await site.repository.load(table.id)).is_archived
+    assert (await table.export_table(), await table.watch_table(after_version=0).rest()) == before
 
 
 async def play_on(table):

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 
 from rulekeeper.store.interface import StoreUnavailableError
@@ -16,37 +17,39 @@ def _is_community_or_table(transaction):
 
 
 @contextmanager
-def dying_after(store, commits):
+def dying_after(site, commits, counts=_is_community_or_table):
     """Let so many commits through and no more, as if the replica had died. Yields the lost."""
-    commit, numbers, lost = store.commit, count(1), []
+    numbers, lost = count(1), []
 
-    async def failing(transaction):
-        if _is_community_or_table(transaction) and next(numbers) > commits:
+    async def failing(commit, transaction):
+        if counts(transaction) and next(numbers) > commits:
             lost.append(transaction)
             raise StoreUnavailableError("the replica has died")
         return await commit(transaction)
 
-    store.commit = failing
+    for store in site.stores:
+        store.commit = partial(failing, store.commit)
     try:
         yield lost
     finally:
-        del store.commit
+        for store in site.stores:
+            del store.commit
 
 
 class Stall:
     """Holds up one call to the store: the first whose arguments pass a test."""
 
-    def __init__(self, store, method, test):
+    def __init__(self, site, method, test):
         self.reached, self.go_on = asyncio.Event(), asyncio.Event()
-        original = getattr(store, method)
 
-        async def stalling(*arguments):
+        async def stalling(original, *arguments):
             if test(*arguments) and not self.reached.is_set():
                 self.reached.set()
                 await self.go_on.wait()
             return await original(*arguments)
 
-        setattr(store, method, stalling)
+        for store in site.stores:
+            setattr(store, method, partial(stalling, getattr(store, method)))
 
 
 def writes_to(player):

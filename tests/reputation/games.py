@@ -65,4 +65,4 @@ async def thumbs(api, player):
 
 
 async def stored_fields(site, player):
-    return set(await site.server.store.read_all(_document(player)))
+    return set(await site.lasting.read_all(_document(player)))

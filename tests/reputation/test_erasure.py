@@ -65,7 +65,7 @@ async def test_only_a_backend_can_erase(site):
 @pytest.mark.parametrize("commits", range(4))
 async def test_an_erasure_that_was_cut_off_can_be_repeated(site, commits):
     await entangle(site.api)
-    with dying_after(site.server.store, commits), refused("UNAVAILABLE"):
+    with dying_after(site, commits), refused("UNAVAILABLE"):
         await site.api.erase_reputation(player_id="ann")
 
     await site.api.erase_reputation(player_id="ann")
@@ -78,7 +78,7 @@ async def test_an_erasure_that_was_cut_off_can_be_repeated(site, commits):
 @pytest.mark.parametrize(("old", "new"), [("none", "down"), ("down", "none")])
 async def test_a_thumb_from_a_call_that_was_cut_off_is_erased_too(site, commits, old, new):
     await thumb(site.api, "ann", "bob", old)
-    with dying_after(site.server.store, commits), suppress(Refused):
+    with dying_after(site, commits), suppress(Refused):
         await thumb(site.api, "ann", "bob", new)
 
     await site.api.erase_reputation(player_id="ann")
@@ -88,8 +88,8 @@ async def test_a_thumb_from_a_call_that_was_cut_off_is_erased_too(site, commits,
 
 
 async def test_a_gift_that_outruns_a_removal_can_still_be_erased(site):
-    elsewhere = Reputations(site.server.store, installed().catalogue)
-    stall = Stall(site.server.store, "commit", writes_to("bob"))
+    elsewhere = Reputations(site.lasting, installed().catalogue)
+    stall = Stall(site, "commit", writes_to("bob"))
     gift = asyncio.create_task(elsewhere.thumbs.set("ann", "bob", THUMB_UP))
     await stall.reached.wait()
     await site.api.set_thumb(player_id="ann", target_id="bob", thumb=THUMB_NONE)
@@ -104,7 +104,7 @@ async def test_a_gift_that_outruns_a_removal_can_still_be_erased(site):
 
 async def test_a_game_that_had_ended_does_not_bring_an_erased_player_back(site):
     table_id = await seated(site.api, "ann", "bob")
-    with dying_after(site.server.store, 1):
+    with dying_after(site, 1):
         await site.api.resign(table_id=table_id, seat=1)
 
     await site.api.erase_reputation(player_id="ann")

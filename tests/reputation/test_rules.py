@@ -5,6 +5,7 @@ from math import nan
 
 import pytest
 
+from rulekeeper.reputation.repository import ProfileRepository
 from rulekeeper.storage.v1.tables_pb2 import REPORT_DUE
 from rulekeeper.tables.jobs.report_results import _game_id
 from rulekeeper.v1.reputation_pb2 import Reputation
@@ -313,6 +314,7 @@ async def test_a_profile_outlives_its_tables(site):
     await thumb(site.api, "bob", "ann", "up")
     before = await profile(site.api, "ann")
 
+    await site.api.delete_table(table_id=table_id)
     await site.pass_time(3650 * DAY)
 
     with refused("NOT_FOUND"):
@@ -321,7 +323,7 @@ async def test_a_profile_outlives_its_tables(site):
 
 
 async def test_a_profile_is_one_small_read_however_many_games_it_has(site, monkeypatch):
-    store, reads = site.server.store, []
+    store, reads = site.lasting, []
     for number in range(5):
         await resigned(site.api, "ann", f"rival {number}")
 
@@ -332,7 +334,7 @@ async def test_a_profile_is_one_small_read_however_many_games_it_has(site, monke
         return values
 
     monkeypatch.setattr(store, "read", read)
-    monkeypatch.setattr(store, "read_all", None)
+    monkeypatch.setattr(ProfileRepository, "read_whole", None)
     assert (await profile(site.api, "ann")).games == 5
     [size] = reads
     assert size < 32

@@ -9,8 +9,10 @@ from pathlib import Path
 from prometheus_client import REGISTRY
 
 from harness.programs import ROOT, program
+from rulekeeper.api.observability import metrics
 from rulekeeper.cli.flags import variable_of
 from rulekeeper.server.settings import ENVIRONMENT_ONLY, Settings
+from rulekeeper.store.interface import StoreStatus
 from tests.support.observing import logged
 
 MANUAL = (ROOT / "docs/operations.md").read_text()
@@ -33,6 +35,7 @@ def test_the_configuration_reference_has_each_setting_with_its_default_and_help(
 
 
 def test_each_metric_is_listed():
+    metrics.show_database_status(StoreStatus())
     suffixes = {"counter": "_total", "info": "_info"}
     exported = {each.name + suffixes.get(each.type, "") for each in REGISTRY.collect()}
     written = set(re.findall(r"^\| `(rulekeeper_\w+)`", MANUAL, re.MULTILINE))

@@ -9,7 +9,8 @@ import pytest
 
 from harness.programs import eventually
 from harness.redis_topologies import RedisCluster, SentinelGroup
-from rulekeeper.store.interface import StoreConfigError, StoreStatus, Transaction
+from rulekeeper.store.interface import Key, Shape, StoreConfigError, StoreStatus, Transaction
+from rulekeeper.store.postgres.store import PostgresStore
 from rulekeeper.store.redis.store import RedisStore
 from rulekeeper.store.redis.url import RedisUrl
 from rulekeeper.store.sqlite import SqliteStore
@@ -28,21 +29,26 @@ def sentinel(tmp_path_factory):
         yield group
 
 
-@pytest.fixture(
-    params=[
-        "sqlite",
-        "empty_redis",
-        pytest.param("sentinel", marks=pytest.mark.integration),
-        pytest.param("cluster", marks=pytest.mark.integration),
-    ]
-)
+LIVE_STORES = [
+    "sqlite",
+    "empty_redis",
+    pytest.param("sentinel", marks=pytest.mark.integration),
+    pytest.param("cluster", marks=pytest.mark.integration),
+]
+only_live_stores = pytest.mark.parametrize("url", LIVE_STORES, indirect=True)
+
+
+@pytest.fixture(params=[*LIVE_STORES, "empty_postgres"])
 def url(request):
     return None if request.param == "sqlite" else request.getfixturevalue(request.param).url
 
 
 @pytest.fixture
 async def store(url, tmp_path):
-    store = RedisStore(RedisUrl.parse(url)) if url else SqliteStore(tmp_path)
+    if url is None:
+        store = SqliteStore(tmp_path)
+    else:
+        store = RedisStore(RedisUrl.parse(url)) if url.startswith("redis") else PostgresStore(url)
     await commit(store, *(("drop", key) for key in (DOCUMENT, OTHER, INDEX)))
     yield store
     await store.close()
@@ -83,8 +89,12 @@ async def test_only_the_value_that_a_field_holds_is_confirmed(store):
     assert confirmed == [True, False, False]
 
 
-async def test_a_sound_store_reports_no_trouble_has_room_and_tells_the_time(store):
+async def test_a_sound_store_reports_no_trouble(store):
     assert (await store.status())._replace(fullness=0) == StoreStatus()
+
+
+@only_live_stores
+async def test_a_live_store_has_room_and_tells_the_time(store):
     assert await store.has_room(3)
     assert store.now() == pytest.approx(time.time() * 1000, abs=60_000)
 
@@ -108,6 +118,32 @@ async def test_an_index_is_a_sorted_set_read_between_exclusive_bounds(store):
     assert await store.members(INDEX, after="a", limit=1) == ["b"]
 
 
+async def test_indexes_are_counted_and_merged_across_shards_in_byte_order(store):
+    by_shard = {0: ["B", "a-b"], 7: ["ab"], 15: ["A", "a", "a:"]}
+    for shard, members in by_shard.items():
+        transaction = Transaction(shard)
+        for member in members:
+            transaction.add(Key(shard, "merged"), member)
+        await store.commit(transaction)
+
+    assert [await store.count(Key(shard, "merged")) for shard in (0, 1, 15)] == [2, 0, 3]
+    assert await store.merged_members("merged", after="", limit=3) == ["A", "B", "a"]
+    assert await store.merged_members("merged", after="a", limit=9) == ["a-b", "a:", "ab"]
+
+
+async def test_keys_that_are_read_together_are_of_one_instant(store):
+    async def write():
+        for number in range(30):
+            await commit(store, ("put", DOCUMENT, str(number), b""), ("add", INDEX, f"{number}"))
+
+    keys = {DOCUMENT: Shape.DOCUMENT, OTHER: Shape.DOCUMENT, INDEX: Shape.INDEX}
+    writing, members = asyncio.create_task(write()), []
+    while len(members) < 30:
+        fields, nothing, members = await store.read_together(keys)
+        assert (sorted(fields), nothing) == (members, {})
+    await writing
+
+
 async def test_fields_and_keys_can_be_removed(store):
     await commit(
         store, ("put", DOCUMENT, "a", b"1"), ("put", DOCUMENT, "b", b"2"), ("add", INDEX, "m")
@@ -125,6 +161,7 @@ async def test_a_shared_document_goes_with_its_last_user(store):
     assert await store.read(DOCUMENT, "a") == [None]
 
 
+@only_live_stores
 async def test_a_listener_hears_only_of_what_was_committed(store):
     notes = []
     store.listen(DOCUMENT, notes.append)

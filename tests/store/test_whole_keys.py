@@ -2,6 +2,8 @@
 
 import pytest
 
+from rulekeeper.server.settings import Settings
+from rulekeeper.server.stores import open_stores
 from rulekeeper.store.interface import SHARDS, Key, Shape, StoreUnavailableError, Transaction
 from rulekeeper.store.redis.store import RedisStore
 from rulekeeper.store.redis.url import RedisUrl
@@ -10,12 +12,9 @@ from rulekeeper.store.sqlite import SqliteStore
 
 @pytest.fixture
 async def store(store_settings):
-    if url := store_settings.get("redis_url"):
-        store = RedisStore(RedisUrl.parse(url))
-    else:
-        store = SqliteStore(store_settings["data_dir"])
-    yield store
-    await store.close()
+    stores = open_stores(Settings(**store_settings))
+    yield stores.lasting
+    await stores.close()
 
 
 async def test_a_whole_document_is_read_with_its_bytes_and_names_intact(store):
@@ -50,6 +49,15 @@ async def test_a_walk_yields_every_key_of_a_shape_once(store):
 
     assert await keys_of(store, Shape.DOCUMENT) == sorted(documents)
     assert await keys_of(store, Shape.INDEX) == indexes
+
+
+async def test_a_walk_can_keep_to_a_prefix(store):
+    transaction = Transaction(3)
+    for name in ("a", "a:", "a:名前", "a;", "b}:a:", "Ω"):
+        transaction.put(Key(3, name), "field", b"")
+    await store.commit(transaction)
+
+    assert sorted([key.name async for key in store.walk(Shape.DOCUMENT, "a:")]) == ["a:", "a:名前"]
 
 
 async def test_a_walk_passes_over_other_programs_keys(empty_redis):

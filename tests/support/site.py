@@ -7,6 +7,7 @@ import grpc
 import httpx
 
 from harness.programs import WAIT_TIMEOUT
+from rulekeeper.auth.player_tokens import GRANTS
 from rulekeeper.server.lifecycle import RunningServer, serving
 from rulekeeper.server.settings import Settings
 from rulekeeper.store.interface import SHARDS
@@ -40,6 +41,20 @@ class Site:
         return self.api.holding((await self.api.issue_player_token(player_id=player_id)).token)
 
     @property
+    def store(self):
+        """The live store, which with no database is the only one."""
+        return self.server.stores.live
+
+    @property
+    def lasting(self):
+        """The store that keeps what lasts, behind the server's check of its stores."""
+        return self.server.stores.lasting._store
+
+    @property
+    def stores(self):
+        return {self.store, self.lasting}
+
+    @property
     def repository(self):
         return self.server.tables._repository
 
@@ -67,7 +82,20 @@ class Site:
             await self.scheduler.beat(shard)
             await self.scheduler.mark_timeouts(shard)
             await self.scheduler.run_overdue(shard)
-            await self.server.player_tokens.delete_expired(shard)
+            await self.scheduler.prune_archive(shard)
+            await GRANTS.delete_expired(self.store, shard, self.clock())
+
+    async def archive(self):
+        """Copy every ended table to the archive, and leave its live copy."""
+        for shard in SHARDS:
+            await self.scheduler.archive(shard)
+
+    async def evict(self):
+        """Move every ended table all the way to the archive."""
+        await self.archive()
+        await self.archive()  # which sees the copies, and so starts their delay
+        self.clock.jump(Settings().archive_delay.total_seconds())
+        await self.archive()
 
 
 @asynccontextmanager

@@ -3,7 +3,7 @@
 from contextlib import asynccontextmanager, suppress
 
 from harness.programs import eventually
-from rulekeeper.store.interface import Key, StoreUnavailableError, Transaction
+from rulekeeper.store.interface import Key, Shape, StoreUnavailableError, Transaction
 from rulekeeper.store.redis.store import RedisStore
 from rulekeeper.store.redis.url import RedisUrl
 
@@ -25,6 +25,12 @@ async def commit(store, *steps, even_if_full=False):
     for verb, *arguments in steps:
         getattr(transaction, verb)(*arguments)
     return await store.commit(transaction)
+
+
+async def contents_of(store):
+    """Every key with its fields or members."""
+    documents = {key: await store.read_all(key) async for key in store.walk(Shape.DOCUMENT)}
+    return documents | {key: await store.all_members(key) async for key in store.walk(Shape.INDEX)}
 
 
 async def commit_when_able(store, *steps):

@@ -5,6 +5,7 @@ import json
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 
 from rulekeeper.tables.watch.watcher import UpdateSink
 from rulekeeper.v1.tables_pb2 import WatchTableRequest, WatchTableResponse
@@ -48,6 +49,17 @@ class OpenTable:
     async def play_any(self, seat=0, **fields):
         [move] = (await self.list_table_moves(seat=seat, page_size=1)).moves
         return await self.play(move.notation, seat=move.seat, **fields)
+
+    async def play_out(self):
+        """Play to the end, with a request id for each move, and return the requests and replies."""
+        random, table, played = Random(1), await self.now(), []
+        while not table.status.over:
+            seat = table.status.to_move[0]
+            move = {"seat": seat, "notation": random.choice(await self.legal(seat))}
+            request = {"move": move, "request_id": f"move {len(played)}"}
+            played.append((request, await self.play_move(**request)))
+            table = played[-1][1].table
+        return played
 
 
 async def open_table(api, **fields):

@@ -2,10 +2,10 @@
 
 import asyncio
 
-from rulekeeper.backup.entries import entries_in
 from rulekeeper.translation import keys
 from tests.reputation.faults import Stall
 from tests.support.client import refused
+from tests.support.stores import contents_of
 from tests.translation.workbench import (
     DAY,
     FRENCH,
@@ -42,8 +42,7 @@ async def test_the_name_leaves_the_store_and_the_work_stays(site):
 
     await api.erase_translator(translator_id=LEAVER)
 
-    async for entry in entries_in(site.server.store, tables=True):
-        assert "the leaver" not in repr(entry)
+    assert "the leaver" not in repr(await contents_of(site.lasting))
     assert await authors(api) == [["", "bob", ""], ["", "bob", ""]]
     assert (await served(api), await state(api)) == (FRENCH, "VALIDATED")
 
@@ -54,13 +53,15 @@ async def test_an_open_translation_is_validated_and_credits_nobody(site):
     site.clock.jump(30 * DAY)
 
     assert await state(site.api) == "VALIDATED"
-    assert not await site.server.store.read_all(keys.TRANSLATORS)
+    assert not await site.lasting.read_all(keys.TRANSLATORS)
 
 
 async def test_a_change_made_during_an_erasure_is_kept(site):
     await submit(site.api, by=LEAVER)
     contributions = keys.contributions(LEAVER)
-    stall = Stall(site.server.store, "commit", lambda commit: commit.writes[0].key == contributions)
+    stall = Stall(
+        site, "commit", lambda commit: contributions in (step.key for step in commit.writes)
+    )
     erasure = asyncio.ensure_future(site.api.erase_translator(translator_id=LEAVER))
     await stall.reached.wait()
     await submit(site.api, FRENCH + "!", by="bob")

@@ -82,7 +82,7 @@ async def test_racing_replicas_credit_once_and_publish_once(pair):
 
 
 async def test_a_change_made_during_a_publication_waits_for_the_next(site, monkeypatch):
-    store = site.server.store
+    store = site.lasting
     commit = store.commit
 
     async def overtaken(transaction):
@@ -100,7 +100,7 @@ async def test_a_change_made_during_a_publication_waits_for_the_next(site, monke
 
 @pytest.mark.parametrize("landed", [True, False])
 async def test_a_validation_whose_outcome_is_unknown_counts_once(site, monkeypatch, landed):
-    store = site.server.store
+    store = site.lasting
     commit = store.commit
 
     async def cut_off(transaction):

@@ -2,28 +2,19 @@
 
 import os
 import re
+from collections.abc import Mapping
 
 from rulekeeper.auth.callers import Player
 from rulekeeper.auth.reasons import TOKEN_EXPIRED
 from rulekeeper.auth.table_tokens import base32, hash_of
 from rulekeeper.storage.v1.tables_pb2 import PlayerGrant
-from rulekeeper.store.interface import (
-    Key,
-    Store,
-    Transaction,
-    WallClock,
-    dated,
-    shard_of,
-    sortable,
-    subject_of,
-)
-from rulekeeper.store.periodic import run_on_every_shard
+from rulekeeper.store.expiring import ExpiringDocuments
+from rulekeeper.store.interface import Key, Store, Transaction, WallClock
 
 PLAYER_TOKEN = re.compile(r"rkp_[a-z2-7]{32}")
+GRANTS = ExpiringDocuments("player-token")
 
 _GRANT = "grant"
-_DELETED_AT_ONCE = 256
-_EXPIRY_PERIOD_SECONDS = 2.0
 
 
 class PlayerTokens:
@@ -48,15 +39,15 @@ class PlayerTokens:
             may_translate=may_translate or may_translate_secrets,
             may_translate_secrets=may_translate_secrets,
         )
-        digest = hash_of(token).hex()
-        transaction = Transaction(shard_of(digest))
-        transaction.put(_key(digest), _GRANT, grant.SerializeToString())
-        transaction.add(_expiries(transaction.shard), dated(grant.expire_time, digest))
+        key = _key(token)
+        transaction = Transaction(key.shard)
+        transaction.put(key, _GRANT, grant.SerializeToString())
+        GRANTS.expire_at(transaction, key, grant.expire_time)
         await self._store.commit(transaction)
         return _holder(token, grant)
 
     async def holder_of(self, token: str) -> Player:
-        [stored] = await self._store.read(_key(hash_of(token).hex()), _GRANT)
+        [stored] = await self._store.read(_key(token), _GRANT)
         grant = PlayerGrant.FromString(stored or b"")
         # An expired token is soon deleted, so an unknown one has most likely expired.
         if grant.expire_time <= self._now():
@@ -65,17 +56,14 @@ class PlayerTokens:
 
     async def run(self) -> None:
         """Delete tokens as they expire, until cancelled."""
-        await run_on_every_shard(self.delete_expired, _EXPIRY_PERIOD_SECONDS)
+        await GRANTS.run_expiry(self._store, self._now)
 
-    async def delete_expired(self, shard: int) -> None:
-        index = _expiries(shard)
-        before = sortable(self._now())
-        while expired := await self._store.members(index, before=before, limit=_DELETED_AT_ONCE):
-            transaction = Transaction(shard)
-            for member in expired:
-                transaction.drop(_key(subject_of(member)))
-                transaction.remove(index, member)
-            await self._store.commit(transaction)
+
+def index_grant(key: Key, fields: Mapping[str, bytes]) -> Transaction:
+    """The index entries of a stored grant, for a restore."""
+    transaction = Transaction(key.shard)
+    GRANTS.expire_at(transaction, key, PlayerGrant.FromString(fields[_GRANT]).expire_time)
+    return transaction
 
 
 def _holder(token: str, grant: PlayerGrant) -> Player:
@@ -84,9 +72,5 @@ def _holder(token: str, grant: PlayerGrant) -> Player:
     )
 
 
-def _key(digest: str) -> Key:
-    return Key(shard_of(digest), f"player-token:{digest}")
-
-
-def _expiries(shard: int) -> Key:
-    return Key(shard, "due:player-tokens")
+def _key(token: str) -> Key:
+    return GRANTS.key(hash_of(token).hex())

@@ -1,1 +1,1 @@
-"""Copies a store to a file and back, key by key, knowing nothing of what the keys hold."""
+"""Copies a deployment's data to a file and back."""

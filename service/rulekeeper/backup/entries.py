@@ -1,23 +1,20 @@
-"""Reads a store as entries, each of which is a key with all that it holds."""
+"""The entries of a backup, each of which is a key with all that it holds."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Annotated, Self
+from itertools import islice
+from typing import Annotated, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from rulekeeper.store.interface import SHARDS, Key, Shape, Store
+from rulekeeper.store.interface import SHARDS, Content, Key, Store
 
-PERMANENT_PREFIXES = ("reputation:", "translation:")
-"""The prefixes of the keys that never expire. All others count as belonging to tables."""
+T = TypeVar("T")
+R = TypeVar("R")
 
-RESTORING = Key(0, "restoring")
-"""A marker that exists from a restore's first write to its last, and is no part of the data."""
-
-_KEYS_READ_AT_ONCE = 32
-_MEMBERS_READ_AT_ONCE = 10_000
+_READ_AT_ONCE = 32
 
 
 class BackupError(Exception):
@@ -39,6 +36,12 @@ class Entry(BaseModel):
         if bool(self.fields) == bool(self.members):
             raise ValueError("a key holds either fields or members")
         return self
+
+    @classmethod
+    def of(cls, key: Key, content: Content) -> Self:
+        if isinstance(content, Mapping):
+            return cls(shard=key.shard, name=key.name, fields=dict(content))
+        return cls(shard=key.shard, name=key.name, members=list(content))
 
     @property
     def key(self) -> Key:
@@ -65,50 +68,17 @@ class Digest:
         return f"{self.total:064x}"
 
 
-def is_wanted(key: Key, *, tables: bool) -> bool:
-    return key != RESTORING and (tables or key.name.startswith(PERMANENT_PREFIXES))
+async def read_document(store: Store, key: Key) -> Entry | None:
+    fields = await store.read_all(key)
+    return Entry.of(key, fields) if fields else None
 
 
-async def keys_in(store: Store, *, tables: bool) -> AsyncIterator[tuple[Key, Shape]]:
-    for shape in Shape:
-        async for key in store.walk(shape):
-            if is_wanted(key, tables=tables):
-                yield key, shape
-
-
-async def entries_in(store: Store, *, tables: bool) -> AsyncIterator[Entry]:
-    batch = []
-    async for key_and_shape in keys_in(store, tables=tables):
-        batch.append(key_and_shape)
-        if len(batch) == _KEYS_READ_AT_ONCE:
-            for entry in await _read_each(store, batch):
-                yield entry
-            batch.clear()
-    for entry in await _read_each(store, batch):
-        yield entry
-
-
-async def digest_of(store: Store, *, tables: bool) -> Digest:
-    digest = Digest()
-    async for entry in entries_in(store, tables=tables):
-        digest.add(entry)
-    return digest
-
-
-async def _read_each(store: Store, keys: list[tuple[Key, Shape]]) -> list[Entry]:
-    """Leaves out any key that has gone since it was listed."""
-    found = await asyncio.gather(*(_read(store, key, shape) for key, shape in keys))
-    return [entry for entry in found if entry]
-
-
-async def _read(store: Store, key: Key, shape: Shape) -> Entry | None:
-    if shape is Shape.DOCUMENT:
-        fields = dict(await store.read_all(key))
-        return Entry(shard=key.shard, name=key.name, fields=fields) if fields else None
-    members: list[str] = []
-    while True:
-        after = members[-1] if members else ""
-        page = await store.members(key, after=after, limit=_MEMBERS_READ_AT_ONCE)
-        members += page
-        if len(page) < _MEMBERS_READ_AT_ONCE:
-            return Entry(shard=key.shard, name=key.name, members=members) if members else None
+async def in_batches(
+    work: Callable[[T], Awaitable[R | None]], items: Iterable[T]
+) -> AsyncIterator[R]:
+    """Work on a few items at once, and yield the results that are not None, in order."""
+    remaining = iter(items)
+    while batch := list(islice(remaining, _READ_AT_ONCE)):
+        for result in await asyncio.gather(*map(work, batch)):
+            if result is not None:
+                yield result

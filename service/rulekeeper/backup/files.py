@@ -10,7 +10,8 @@ from pydantic import BaseModel, ValidationError
 
 from rulekeeper.backup.entries import BackupError, Digest, Entry
 
-VERSION = 1
+VERSION = 2
+"""Format 1 also held the indexes that a restore now rebuilds, and no archive."""
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _MAX_HEADER_LENGTH = 4096

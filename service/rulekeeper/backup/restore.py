@@ -1,29 +1,27 @@
-"""Puts a backup into a store.
+"""Puts a backup into the stores, and rebuilds their indexes.
 
 No transaction is large enough for that. So the whole file is checked before the first write,
-and a marker in the store keeps servers from starting until the last write has been read back.
+and a marker in each store keeps servers from starting until the last write has been read back.
 """
 
-from collections.abc import Iterable, Iterator
+import asyncio
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from rulekeeper.backup import entries
-from rulekeeper.backup.entries import RESTORING, BackupError, Entry
+from rulekeeper.backup import contents
+from rulekeeper.backup.entries import BackupError, Digest, Entry, in_batches, read_document
 from rulekeeper.backup.files import Reader
-from rulekeeper.store.interface import (
-    SHARDS,
-    Fault,
-    Step,
-    Store,
-    StoreConfigError,
-    Transaction,
-    Verb,
-)
+from rulekeeper.backup.writing import BatchWriter
+from rulekeeper.reputation.repository import ProfileRepository
+from rulekeeper.reputation.thumbs import Thumbs
+from rulekeeper.store import pairing
+from rulekeeper.store.interface import Fault, Key, Shape, Step, Store, Verb
+from rulekeeper.store.pairing import DATABASE, RESTORING
+from rulekeeper.store.roles import Stores
+from rulekeeper.tables.persistence.archive import Archive
 
 _DIGEST = "digest"
 _TABLES = "tables"
-_MAX_WRITES_AT_ONCE = 1000
-_MAX_BYTES_AT_ONCE = 1 << 20
 
 
 class Restored(NamedTuple):
@@ -33,69 +31,114 @@ class Restored(NamedTuple):
     """How many keys were deleted first."""
 
 
-async def require_no_unfinished_restore(store: Store) -> None:
-    if await store.read_all(RESTORING):
-        raise StoreConfigError(
-            f"a restore into {store.description} has not finished: run `rulekeeper restore` again"
-        )
-
-
 class Restore:
-    """Verifies a whole backup when it is made, and can then write it into a store."""
+    """Verifies a whole backup when it is made, and can then write it into stores of any kind."""
 
     def __init__(self, backup: Reader, *, tables: bool) -> None:
         self._backup = backup
         self._tables = tables and backup.header.tables
-        self._digest = entries.Digest()
+        self._digest = Digest()
         for entry in self._entries():
             self._digest.add(entry)
 
-    async def into(self, store: Store, *, replace: bool) -> Restored:
-        if (error := (await store.status()).error) and error.fault is not Fault.FULL:
-            raise error
-        unfinished = await store.read_all(RESTORING)
+    async def into(self, stores: Stores, *, replace: bool) -> Restored:
+        for store in stores.each:
+            if (error := (await store.status()).error) and error.fault is not Fault.FULL:
+                raise error
+        markers = [await store.read_all(RESTORING) for store in stores.each]
         signature = str(self._digest).encode()
         # Tables that an earlier attempt left half written must go, whatever this one brings.
-        clear_tables = self._tables or bool(unfinished.get(_TABLES))
-        old = [key async for key, _ in entries.keys_in(store, tables=clear_tables)]
-        if old and not replace and unfinished.get(_DIGEST) != signature:
+        clear_tables = self._tables or any(marker.get(_TABLES) for marker in markers)
+        if not clear_tables:
+            await pairing.require_tables_in_sight(stores)
+        old = {store: await _keys_in(store, tables=clear_tables) for store in stores.each}
+        is_rerun = any(marker.get(_DIGEST) == signature for marker in markers)
+        if not (replace or is_rerun):
+            _require_empty(old)
+
+        writers = {store: BatchWriter(store) for store in stores.each}
+        for writer in writers.values():
+            await writer.add(Step(Verb.PUT, RESTORING, _DIGEST, signature))
+            await writer.add(Step(Verb.PUT, RESTORING, _TABLES, b"1" if clear_tables else b""))
+            await writer.flush()
+        for store, writer in writers.items():
+            await _clear(writer, old[store])
+        if clear_tables:
+            await writers[stores.live].add(Step(Verb.DROP, DATABASE))
+        await self._write(stores, writers)
+        await self._verify(stores)
+        await self._index_thumbs(stores.lasting)
+        await pairing.pair(stores)
+        for writer in writers.values():
+            await writer.add(Step(Verb.DROP, RESTORING))
+            await writer.flush()
+        return Restored(self._digest.keys, self._tables, sum(map(len, old.values())))
+
+    def _entries(self) -> Iterator[Entry]:
+        for entry in self._backup.entries():
+            shape = Shape.DOCUMENT if entry.fields else Shape.INDEX
+            if contents.is_saved(entry.key, shape, tables=self._tables):
+                yield entry
+
+    async def _write(self, stores: Stores, writers: dict[Store, BatchWriter]) -> None:
+        for entry in self._entries():
+            key, writer = entry.key, writers[stores.holder_of(entry.key)]
+            for field, value in entry.fields.items():
+                await writer.add(Step(Verb.PUT, key, field, value))
+            for member in entry.members:
+                await writer.add(Step(Verb.ADD, key, member))
+            for transaction in contents.derived_from(entry):
+                await writer.add_all(transaction)
+        await asyncio.gather(*(writer.flush() for writer in writers.values()))
+
+    async def _verify(self, stores: Stores) -> None:
+        async def read(found: tuple[Key, Shape]) -> Entry | None:
+            key, shape = found
+            store = stores.holder_of(key)
+            if shape is Shape.DOCUMENT:
+                return await read_document(store, key)
+            return Entry.of(key, members) if (members := await store.all_members(key)) else None
+
+        digest = Digest()
+        for store in stores.each:
+            keys = (await _keys_in(store, tables=self._tables)).items()
+            saved = [each for each in keys if contents.is_saved(*each, tables=self._tables)]
+            async for entry in in_batches(read, saved):
+                digest.add(entry)
+        if digest != self._digest:
+            raise BackupError(
+                "the store changed during the restore: stop every replica, and run it again"
+            )
+
+    async def _index_thumbs(self, store: Store) -> None:
+        thumbs = Thumbs(ProfileRepository(store))
+        profiles = filter(None, map(contents.profile_in, self._entries()))
+        async for _ in in_batches(thumbs.index_received, profiles):
+            pass
+
+
+async def _keys_in(store: Store, *, tables: bool) -> dict[Key, Shape]:
+    return {
+        key: shape
+        for shape in Shape
+        for prefix in ([""] if tables else contents.NOT_TABLES)
+        async for key in store.walk(shape, prefix)
+        if key not in (RESTORING, DATABASE)
+    }
+
+
+def _require_empty(old: dict[Store, dict[Key, Shape]]) -> None:
+    for store, keys in old.items():
+        if keys:
             raise BackupError(
                 f"{store.description} already holds data, so nothing was restored:"
                 " back it up, and pass --replace to discard it"
             )
 
-        marker = {_DIGEST: signature, _TABLES: b"1" if clear_tables else b""}
-        await _write(store, (Step(Verb.PUT, RESTORING, *field) for field in marker.items()))
-        await _write(store, (Step(Verb.DROP, key) for key in old))
-        await _write(store, (step for entry in self._entries() for step in _steps(entry)))
-        if await entries.digest_of(store, tables=self._tables) != self._digest:
-            raise BackupError(
-                "the store changed during the restore: stop every replica, and run it again"
-            )
-        await _write(store, [Step(Verb.DROP, RESTORING)])
-        return Restored(self._digest.keys, self._tables, len(old))
 
-    def _entries(self) -> Iterator[Entry]:
-        return (e for e in self._backup.entries() if entries.is_wanted(e.key, tables=self._tables))
-
-
-def _steps(entry: Entry) -> Iterator[Step]:
-    key = entry.key
-    yield from (Step(Verb.PUT, key, field, value) for field, value in entry.fields.items())
-    yield from (Step(Verb.ADD, key, member) for member in entry.members)
-
-
-async def _write(store: Store, steps: Iterable[Step]) -> None:
-    """Commit in batches, which are large enough to be quick and too small to stall Redis."""
-    batches = [Transaction(shard) for shard in SHARDS]
-    sizes = [0] * len(SHARDS)
-    for step in steps:
-        shard = step.key.shard
-        batches[shard].writes.append(step)
-        sizes[shard] += len(step.value)
-        if len(batches[shard].writes) >= _MAX_WRITES_AT_ONCE or sizes[shard] > _MAX_BYTES_AT_ONCE:
-            await store.commit(batches[shard])
-            batches[shard], sizes[shard] = Transaction(shard), 0
-    for batch in batches:
-        if batch.writes:
-            await store.commit(batch)
+async def _clear(writer: BatchWriter, keys: dict[Key, Shape]) -> None:
+    for key in keys:
+        is_archived = key.name.startswith(Archive.prefix)
+        rows = {key.name.removeprefix(Archive.prefix): None} if is_archived else {}
+        await writer.add(Step(Verb.DROP, key), rows)
+    await writer.flush()

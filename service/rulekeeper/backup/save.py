@@ -1,50 +1,37 @@
-"""Takes a backup, and finds out whether it shows the store at one instant.
-
-Redis has no snapshot to read from, so the store is read twice. If both readings agree,
-nothing changed in between. Tables are worth keeping only then: one copied apart from its
-indexes or its players' profiles could lose its clock, or count twice.
-"""
+"""Writes a backup, so that the file is either whole or not there."""
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import aclosing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import IO, NamedTuple
+from typing import IO
 
 from rulekeeper.backup import files
-from rulekeeper.backup.entries import BackupError, digest_of, entries_in
-from rulekeeper.backup.restore import require_no_unfinished_restore
-from rulekeeper.store.interface import Store
+from rulekeeper.backup.entries import BackupError
+from rulekeeper.backup.reading import MovedOnError, entries_in
+from rulekeeper.store.pairing import require_whole
+from rulekeeper.store.roles import Stores
+
+_ATTEMPTS = 3
 
 
-class Saved(NamedTuple):
-    keys: int
-    tables: bool
-    consistent: bool
-    """Whether the store was unchanged while it was read."""
-
-
-async def save(store: Store, path: Path, *, tables: bool | None, overwrite: bool) -> Saved:
-    """With `tables` as None, they are included if the store does not change meanwhile."""
-    await require_no_unfinished_restore(store)
+async def save(stores: Stores, path: Path, *, tables: bool, overwrite: bool) -> int:
+    """Return the number of keys saved."""
     with _atomic_file(path, overwrite) as file:
-        saved = await _copy(store, file, tables=tables is not False)
-        if saved.consistent or not saved.tables:
-            return saved
-        if tables:
-            raise BackupError(
-                "the store changed while it was read, so its tables cannot be copied:"
-                " stop every replica first, or pass --no-tables"
-            )
-        return await _copy(store, file, tables=False)
-
-
-async def _copy(store: Store, file: IO[bytes], *, tables: bool) -> Saved:
-    now = datetime.now(UTC).replace(microsecond=0)
-    written = await files.write(file, entries_in(store, tables=tables), now, tables=tables)
-    return Saved(written.keys, tables, written == await digest_of(store, tables=tables))
+        for _ in range(_ATTEMPTS):
+            await require_whole(stores)
+            now = datetime.now(UTC).replace(microsecond=0)
+            try:
+                async with aclosing(entries_in(stores, tables=tables)) as entries:
+                    written = await files.write(file, entries, now, tables=tables)
+            except MovedOnError as error:
+                cause = error
+            else:
+                await require_whole(stores, search=False)  # a restore may have begun meanwhile
+                return written.keys
+        raise BackupError(f"no whole backup could be taken in {_ATTEMPTS} attempts: {cause}")
 
 
 @contextmanager

@@ -12,34 +12,24 @@ from rulekeeper.cli import store_access
 def backup(
     file: store_access.File,
     redis_url: store_access.RedisUrl = None,
+    database_url: store_access.DatabaseUrl = None,
     data_dir: store_access.DataDir = None,
     tables: Annotated[
-        bool | None,
-        typer.Option(
-            help="Insist on live tables, or leave them out. With neither, they are left out"
-            " only if Redis changes while it is read.",
-            show_default=False,
-        ),
-    ] = None,
+        bool, typer.Option(help="Take everything, or only reputation and translations.")
+    ] = True,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace an earlier backup.")
     ] = False,
 ) -> None:
-    """Copy reputation, translations and live tables to a file. The service may keep running."""
+    """Copy tables, reputation and translations to a file. The service may keep running."""
 
     async def run() -> None:
-        async with store_access.opened_store(redis_url, data_dir, snapshot=True) as store:
-            saved = await save(store, file, tables=tables, overwrite=overwrite)
-        contents = store_access.contents_in_words(saved.keys, saved.tables)
-        typer.echo(f"Saved {contents} from {store.description} to {file}.")
-        if tables is None and not saved.tables:
-            typer.echo(
-                "Tables were left out, because the store changed while it was read."
-                " To take them too, stop every replica first.",
-                err=True,
-            )
-        if not saved.consistent:
-            typer.echo("Changes made during the backup may be missing, or in it in part.", err=True)
+        async with store_access.opened_stores(
+            redis_url, database_url, data_dir, for_backup=True
+        ) as stores:
+            keys = await save(stores, file, tables=tables, overwrite=overwrite)
+        contents = store_access.contents_in_words(keys, tables)
+        typer.echo(f"Saved {contents} from {stores.description} to {file}.")
 
     with store_access.failures_reported(f"cannot write {file}", "No backup was written."):
         asyncio.run(run())

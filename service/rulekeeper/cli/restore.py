@@ -14,6 +14,7 @@ from rulekeeper.cli.failure import fail
 def restore(
     file: store_access.File,
     redis_url: store_access.RedisUrl = None,
+    database_url: store_access.DatabaseUrl = None,
     data_dir: store_access.DataDir = None,
     tables: Annotated[
         bool, typer.Option(help="Restore the backup's tables too, or leave the store's alone.")
@@ -22,13 +23,15 @@ def restore(
         bool, typer.Option("--replace", help="Discard the data that is in the way.")
     ] = False,
 ) -> None:
-    """Fill a store of either kind from a backup. Stop the service first."""
+    """Fill stores of any kind from a backup. Stop the service first."""
 
     async def run(checked: Restore, taken: str) -> None:
-        async with store_access.opened_store(redis_url, data_dir, snapshot=False) as store:
-            restored = await checked.into(store, replace=replace)
+        async with store_access.opened_stores(
+            redis_url, database_url, data_dir, for_backup=False
+        ) as stores:
+            restored = await checked.into(stores, replace=replace)
         contents = store_access.contents_in_words(restored.keys, restored.tables)
-        typer.echo(f"Restored {contents}, as of {taken}, into {store.description}.")
+        typer.echo(f"Restored {contents}, as of {taken}, into {stores.description}.")
         if restored.replaced:
             typer.echo(f"Keys discarded to make way: {restored.replaced:,}.")
 

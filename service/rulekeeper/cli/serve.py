@@ -71,7 +71,7 @@ def _announce(server: RunningServer, settings: Settings, registry: Registry, as_
         "grpc": str(server.grpc),
         "http": f"{scheme}://{server.http}",
         "metrics": f"{metrics_scheme}://{server.metrics}/metrics",
-        "store": server.store.description,
+        "store": server.stores.description,
         "games": ", ".join(game.id for game in registry.games),
         "access": "API keys" if settings.api_keys else "no API keys, so every caller is trusted",
         "try": f"grpcurl {plaintext}{credential}{server.grpc.reachable}"

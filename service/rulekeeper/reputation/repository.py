@@ -18,6 +18,9 @@ from rulekeeper.storage.v1.reputation_pb2 import Tally, Tie
 from rulekeeper.store.interface import Key, Store, Transaction, shard_of
 from rulekeeper.v1.reputation_pb2 import THUMB_DOWN, THUMB_UP
 
+PROFILES = "reputation:player:"
+"""What comes before a player's id in the name of their document."""
+
 _TALLY = "tally"
 _REVISION = "revision"
 _TIE = "tie:"
@@ -63,6 +66,15 @@ class Profile:
             transaction.put(key, _REVISION, os.urandom(8))
         else:
             transaction.drop(key)
+        return transaction
+
+    def index_transaction(self) -> Transaction:
+        """The transaction that rebuilds the index of a whole profile, for a restore."""
+        index = _rated(self.player_id)
+        transaction = Transaction(index.shard)
+        for other, tie in self.ties.items():
+            if tie.rated:
+                transaction.add(index, _member(other))
         return transaction
 
     def if_unchanged(self) -> Transaction:
@@ -149,7 +161,7 @@ def _digest(player_id: str) -> str:
 
 
 def _document(player_id: str) -> Key:
-    return Key(shard_of(player_id), f"reputation:player:{player_id}")
+    return Key(shard_of(player_id), PROFILES + player_id)
 
 
 def _rated(player_id: str) -> Key:

@@ -52,6 +52,14 @@ class Thumbs:
         if await self.get(giver, target) != pb.THUMB_NONE:
             await self._index(giver, target, rated=True)
 
+    async def index_received(self, target: Profile) -> None:
+        """List each of a whole profile's thumbs under its giver, whom a backup read separately."""
+        for giver, tie in target.ties.items():
+            if tie.thumb:
+                own = await self._profiles.read(giver, [target.player_id])
+                if not own.ties[target.player_id].rated:
+                    await self._index(giver, target.player_id, rated=True)
+
     async def _require_under_limit(self, giver: str, target: str) -> None:
         profile = await self._profiles.read(giver, [target])
         if profile.tally.rated >= MAX_THUMBS and not profile.ties[target].rated:

@@ -1,16 +1,18 @@
-"""Answers health checks and probes, and checks the store for them."""
+"""Answers health checks and probes, and checks the stores for them."""
 
 import asyncio
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any, Literal
 
 import grpc
 from grpc_health.v1 import health, health_pb2
 
 from rulekeeper.api.observability import metrics
 from rulekeeper.api.rest.app import Page
-from rulekeeper.server.store_log import ALLOW_DATA_LOSS, FAULT_SUMMARIES, NO_NOTIFICATIONS, StoreLog
+from rulekeeper.server.store_log import ALLOW_DATA_LOSS, StoreLog
 from rulekeeper.store.interface import Fault, Store, StoreConfigError, StoreStatus
+from rulekeeper.store.roles import Stores
 
 SERVICE = health_pb2.DESCRIPTOR.services_by_name["Health"]
 
@@ -51,34 +53,62 @@ class _Servicer(health.aio.HealthServicer):  # type: ignore[misc]
             lifetime.reschedule(asyncio.get_running_loop().time() + _FLUSH_SECONDS)
 
 
+@dataclass
+class _Watched:
+    """A store, and where its status is shown."""
+
+    store: Store
+    noun: Literal["store", "database"]
+    services: Collection[str]
+    show_in_metrics: Callable[[StoreStatus], None]
+
+    def __post_init__(self) -> None:
+        self.log = StoreLog(self.store.description, self.noun)
+
+
 class Health:
     """Liveness, readiness and gRPC health.
 
-    The replica as a whole stays ready while its store is down, as RulesService still works.
-    Only the services that need the store say that they are not serving.
+    The replica as a whole stays ready while a store is down, as RulesService still works.
+    Only the services that need that store say that they are not serving.
     """
 
-    def __init__(self, store: Store, stateless: Collection[str], stored: Collection[str]) -> None:
+    def __init__(
+        self,
+        stores: Stores,
+        stateless: Collection[str],
+        live: Collection[str],
+        lasting: Collection[str],
+    ) -> None:
+        """The collections name the services that need no store, and those that need each one."""
         self.servicer = _Servicer()
-        self._store = store
         self._stateless = stateless
-        self._stored = stored
-        self._status = StoreStatus()
-        self._log = StoreLog(store.description)
         self._ready = True
+        if stores.database:
+            self._watched = [
+                _Watched(stores.live, "store", live, metrics.show_store_status),
+                _Watched(stores.database, "database", lasting, metrics.show_database_status),
+            ]
+        else:
+            services = [*live, *lasting]
+            self._watched = [_Watched(stores.lasting, "store", services, metrics.show_store_status)]
 
     async def start(self) -> None:
-        """Raise StoreConfigError if the store is set up to lose games."""
-        if (error := (await self._store.status()).error) and error.fault is Fault.UNSAFE:
-            raise StoreConfigError(f"{self._store.description}: {error}. {ALLOW_DATA_LOSS}")
+        """Raise StoreConfigError if a store is set up to lose games, or would hide some."""
+        for watched in self._watched:
+            error = (await watched.store.status()).error
+            if error and error.fault is Fault.UNSAFE:
+                raise StoreConfigError(f"{watched.store.description}: {error}. {ALLOW_DATA_LOSS}")
+            if error and error.fault is Fault.UNUSABLE:
+                raise StoreConfigError(str(error))
         for service in self._stateless:
             await self.servicer.set(service, _SERVING)
-        await self._check_store()
+        await self._check_stores()
 
     async def run(self) -> None:
         while True:
             await asyncio.sleep(_CHECK_SECONDS)
-            await self._check_store()
+            await self._check_stores()
 
     async def go_unready(self) -> None:
         self._ready = False
@@ -90,17 +120,14 @@ class Health:
     def readiness(self) -> Page:
         if not self._ready:
             return Page(503, _TEXT, b"shutting down\n")
-        if error := self._status.error:
-            is_down = error.fault is Fault.UNREACHABLE
-            trouble = "the store is down" if is_down else FAULT_SUMMARIES[error.fault]
-        else:
-            trouble = self._status.notification_error and NO_NOTIFICATIONS
+        trouble = " and ".join(filter(None, (watched.log.trouble for watched in self._watched)))
         return Page(200, _TEXT, f"ok, but {trouble}\n".encode() if trouble else b"ok\n")
 
-    async def _check_store(self) -> None:
-        self._status = await self._store.status()
-        self._log.note(self._status)
-        metrics.show_store_status(self._status)
-        serving = _NOT_SERVING if self._status.error else _SERVING
-        for service in self._stored:
-            await self.servicer.set_if_changed(service, serving)
+    async def _check_stores(self) -> None:
+        for watched in self._watched:
+            status = await watched.store.status()
+            watched.log.note(status)
+            watched.show_in_metrics(status)
+            serving = _NOT_SERVING if status.error else _SERVING
+            for service in watched.services:
+                await self.servicer.set_if_changed(service, serving)

@@ -15,7 +15,7 @@ from rulekeeper.api.dispatcher import Dispatcher
 from rulekeeper.api.grpc_transport import grpc_server
 from rulekeeper.api.methods import Method, Servicer, methods_of
 from rulekeeper.api.observability import metrics
-from rulekeeper.api.observability.metered_store import MeteredStore
+from rulekeeper.api.observability.metered_store import metered
 from rulekeeper.api.rate_limits import RateLimit, RateLimiter
 from rulekeeper.api.rest.app import Page, RestApp
 from rulekeeper.api.rest.cors import CorsPolicy
@@ -30,7 +30,6 @@ from rulekeeper.api.servicers.tables import TableServicer
 from rulekeeper.api.servicers.translation import TranslationServicer
 from rulekeeper.api.web.pages import web_pages
 from rulekeeper.auth.player_tokens import PlayerTokens
-from rulekeeper.backup.restore import require_no_unfinished_restore
 from rulekeeper.bots.pool import BotPool
 from rulekeeper.engine.registry import Registry
 from rulekeeper.reputation.service import Reputations
@@ -38,11 +37,12 @@ from rulekeeper.server import health
 from rulekeeper.server.http_server import HttpServer
 from rulekeeper.server.settings import Settings
 from rulekeeper.server.sockets import Address, StartupError, listen_on
+from rulekeeper.server.stores import open_stores
 from rulekeeper.server.tls import Certificate
-from rulekeeper.store.interface import Store, StoreUnavailableError, WallClock
-from rulekeeper.store.redis.store import RedisStore
-from rulekeeper.store.redis.url import RedisUrl
-from rulekeeper.store.sqlite import SqliteStore
+from rulekeeper.store.interface import StoreUnavailableError, WallClock
+from rulekeeper.store.pairing import PairedStore
+from rulekeeper.store.roles import Stores
+from rulekeeper.tables.limits import Retention
 from rulekeeper.tables.service import Tables
 from rulekeeper.translation.service import Translations
 
@@ -57,19 +57,10 @@ class RunningServer(NamedTuple):
     grpc: Address
     http: Address
     metrics: Address
-    store: Store
+    stores: Stores
     tables: Tables
     player_tokens: PlayerTokens
     translations: Translations
-
-
-def open_store(settings: Settings, *, snapshot: bool = False) -> Store:
-    """Only the embedded store can give a snapshot. Redis is opened as usual."""
-    if settings.redis_url is None:
-        return SqliteStore(settings.data_dir, snapshot=snapshot)
-    password = settings.redis_password.get_secret_value() if settings.redis_password else None
-    url = RedisUrl.parse(settings.redis_url.get_secret_value(), password)
-    return RedisStore(url, allow_data_loss=settings.allow_data_loss)
 
 
 @asynccontextmanager
@@ -100,24 +91,28 @@ async def serving(
         if settings.tls_cert_file and settings.tls_key_file:
             certificate = Certificate(settings.tls_cert_file, settings.tls_key_file)
 
-        unmetered_store = open_store(settings)
-        stack.push_async_callback(unmetered_store.close)
-        store = MeteredStore(unmetered_store)
-        now = now or unmetered_store.now
-        with suppress(StoreUnavailableError):
-            await require_no_unfinished_restore(store)
-        reputations = Reputations(store, registry.catalogue)
-        ttl_ms = settings.table_ttl // timedelta(milliseconds=1)
+        stores = metered(open_stores(settings))
+        stack.push_async_callback(stores.close)
+        lasting = PairedStore(stores)
+        stores = stores._replace(lasting=lasting)
+        now = now or stores.live.now
+        with suppress(StoreUnavailableError):  # `Health.start` refuses what cannot pass
+            await lasting.check()
+        reputations = Reputations(lasting, registry.catalogue)
+        kept = (settings.table_ttl, settings.keep_ended, settings.archive_delay)
+        retention = Retention(*(duration // timedelta(milliseconds=1) for duration in kept))
         bots = BotPool(settings.bot_workers, settings.bot_effort)
         stack.push_async_callback(bots.close)
-        tables = Tables(store, registry, reputations, bots, ttl_ms, now, metrics.count_table_move)
-        player_tokens = PlayerTokens(store, now)
+        tables = Tables(
+            stores, registry, reputations, bots, retention, now, metrics.count_table_move
+        )
+        player_tokens = PlayerTokens(stores.live, now)
         registry.catalogue.add_package("rulekeeper.api", "api")
         registry.catalogue.add_package("rulekeeper.auth", "table")
         registry.catalogue.add_package("rulekeeper.validation", "table")
         registry.catalogue.add_package("rulekeeper.api.web", "web")
         translations = Translations(
-            store, registry, now, settings.publish_hour, settings.language_threshold
+            lasting, registry, now, settings.publish_hour, settings.language_threshold
         )
         metrics.start(game.id for game in registry.games)
         rate_limiter = RateLimiter(
@@ -130,13 +125,13 @@ async def serving(
         dispatcher = Dispatcher(authenticator, rate_limiter, translations.cache.catalogue, now, age)
 
         stateless: list[Servicer] = [RulesServicer(registry, bots)]
-        stored: list[Servicer] = [
-            TableServicer(tables, player_tokens, bots, rate_limiter),
+        live: list[Servicer] = [TableServicer(tables, player_tokens, bots, rate_limiter)]
+        others: list[Servicer] = [
             ReputationServicer(reputations, tables),
             TranslationServicer(translations),
         ]
-        methods = _with_reflection([*stateless, *stored])
-        health_checks = health.Health(store, _names(stateless), _names(stored))
+        methods = _with_reflection([*stateless, *live, *others])
+        health_checks = health.Health(stores, _names(stateless), _names(live), _names(others))
         await health_checks.start()
         await translations.start()
 
@@ -156,6 +151,8 @@ async def serving(
                 tasks.create_task(player_tokens.run()),
                 tasks.create_task(translations.run_jobs()),
                 tasks.create_task(health_checks.run()),
+                tasks.create_task(lasting.run_checks()),
+                tasks.create_task(metrics.count_tables(tables.census)),
                 tasks.create_task(metrics.sample_event_loop_lag()),
             ]
             if certificate:
@@ -170,7 +167,7 @@ async def serving(
                     Address(host, grpc_port),
                     http_address,
                     metrics_address,
-                    store,
+                    stores,
                     tables,
                     player_tokens,
                     translations,

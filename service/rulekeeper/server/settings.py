@@ -61,10 +61,13 @@ class Settings(BaseSettings):
     )
 
     redis_url: SecretStr | None = Field(
-        None, description="Keep tables in Redis, not in the embedded store."
+        None, description="Keep data in Redis, not in the embedded store."
     )
     redis_password: SecretStr | None = Field(
         None, description="For a Redis URL that has none.", json_schema_extra=ENVIRONMENT_ONLY
+    )
+    database_url: SecretStr | None = Field(
+        None, description="With Redis: keep ended tables, players and translations in PostgreSQL."
     )
     allow_data_loss: bool = Field(
         False, description="For throwaway use: accept a Redis that would lose or evict games."
@@ -73,7 +76,15 @@ class Settings(BaseSettings):
         Path("rulekeeper-data"), description="The embedded store's folder. Unused with Redis."
     )
     pack_dir: Path | None = Field(None, description="A folder of packs, besides the bundled ones.")
-    table_ttl: Duration = Field("30d", description="How long an idle table is kept.")  # type: ignore[assignment]
+    table_ttl: Duration = Field(  # type: ignore[assignment]
+        "30d", description="How long an idle or cancelled table is kept."
+    )
+    keep_ended: Duration = Field(  # type: ignore[assignment]
+        "0", description="How long a finished game is kept. 0 is for ever."
+    )
+    archive_delay: Duration = Field(  # type: ignore[assignment]
+        "30s", description="How long an ended table stays live too, once it has been archived."
+    )
 
     publish_hour: int = Field(
         3, ge=0, le=23, description="The hour, in UTC, at which translations go live each night."
@@ -135,6 +146,13 @@ class Settings(BaseSettings):
             raise ValueError("must be from 1s to 3650d")
         return ttl
 
+    @field_validator("keep_ended")
+    @classmethod
+    def _at_least_a_second_if_set(cls, kept: timedelta) -> timedelta:
+        if kept and not timedelta(seconds=1) <= kept <= timedelta(days=3650):
+            raise ValueError("must be from 1s to 3650d, or 0 for ever")
+        return kept
+
     @field_validator("max_connection_age")
     @classmethod
     def _long_enough_to_use(cls, age: timedelta) -> timedelta:
@@ -146,6 +164,12 @@ class Settings(BaseSettings):
     @classmethod
     def _as_browsers_send_them(cls, origins: list[str]) -> list[str]:
         return [origin if origin == "*" else canonical_origin(origin) for origin in origins]
+
+    @model_validator(mode="after")
+    def _check_stores(self) -> Self:
+        if self.database_url and not self.redis_url:
+            raise ValueError("--database-url needs --redis-url too, for the games in progress")
+        return self
 
     @model_validator(mode="after")
     def _check_tls(self) -> Self:

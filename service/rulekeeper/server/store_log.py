@@ -1,16 +1,20 @@
-"""Logs what goes wrong with the store, and when it is put right."""
+"""Logs what goes wrong with a store, and when it is put right."""
+
+from typing import Literal
 
 import structlog
 
 from rulekeeper.store.interface import Fault, StoreStatus
 
-FAULT_SUMMARIES = {
-    Fault.UNREACHABLE: "cannot reach the store",
-    Fault.UNREPLICATED: "the store cannot replicate changes",
-    Fault.READ_ONLY: "the store refuses changes",
-    Fault.FULL: "the store is full",
-    Fault.UNSAFE: "the store could lose games",
+_FAULT_SUMMARIES = {
+    Fault.UNREACHABLE: "cannot reach the {}",
+    Fault.UNREPLICATED: "the {} cannot replicate changes",
+    Fault.READ_ONLY: "the {} refuses changes",
+    Fault.FULL: "the {} is full",
+    Fault.UNSAFE: "the {} could lose games",
+    Fault.UNUSABLE: "the {} cannot be used",
 }
+_UNAVAILABLE = {"store": "tables", "database": "old games, profiles and translations"}
 NO_NOTIFICATIONS = "the store refuses notifications"
 ALLOW_DATA_LOSS = "For throwaway use, pass --allow-data-loss"
 
@@ -18,10 +22,21 @@ ALLOW_DATA_LOSS = "For throwaway use, pass --allow-data-loss"
 class StoreLog:
     """Logs each cause once in an outage, however many checks and calls meet it."""
 
-    def __init__(self, description: str) -> None:
+    def __init__(self, description: str, noun: Literal["store", "database"]) -> None:
+        self._noun = noun
         self._log = structlog.get_logger().bind(store=description)
         self._last = StoreStatus()
         self._causes: set[str] = set()
+
+    @property
+    def trouble(self) -> str:
+        """What was wrong at the last check, in a few words."""
+        error = self._last.error
+        if error and error.fault is Fault.UNREACHABLE:
+            return f"the {self._noun} is down"
+        if error:
+            return _FAULT_SUMMARIES[error.fault].format(self._noun)
+        return self._last.notification_error and NO_NOTIFICATIONS
 
     def note(self, status: StoreStatus) -> None:
         last, self._last = self._last, status
@@ -43,9 +58,11 @@ class StoreLog:
             cause = f"{error}. {ALLOW_DATA_LOSS}" if error.fault is Fault.UNSAFE else str(error)
             if cause not in self._causes:
                 self._causes.add(cause)
-                summary = FAULT_SUMMARIES[error.fault]
-                message = f"{summary}; tables are unavailable while we keep trying"
+                summary = _FAULT_SUMMARIES[error.fault].format(self._noun)
+                message = (
+                    f"{summary}; {_UNAVAILABLE[self._noun]} are unavailable while we keep trying"
+                )
                 self._log.warning(message, cause=cause)
         elif self._causes:
             self._causes.clear()
-            self._log.info("the store takes changes again")
+            self._log.info(f"the {self._noun} takes changes again")

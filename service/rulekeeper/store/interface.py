@@ -1,4 +1,4 @@
-"""What the service needs from a store, which is all that Redis and SQLite have to provide.
+"""What the service needs from a store, which Redis, SQLite and PostgreSQL each provide.
 
 A key holds either a *document*, which maps field names to bytes, or an *index*, which is
 a sorted set of ASCII strings. An empty one does not exist. Every key belongs to one of a
@@ -6,9 +6,13 @@ fixed number of shards, and a transaction stays within one, so that it is atomic
 Cluster too.
 """
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from datetime import datetime
 from enum import Enum, IntEnum, StrEnum, auto
+from heapq import merge
+from itertools import islice
 from typing import NamedTuple
 from zlib import crc32
 
@@ -17,6 +21,8 @@ SHARDS = range(16)
 
 MAX_FULLNESS = 0.8
 """The share of a store beyond which it has no room for new tables."""
+
+_MEMBERS_READ_AT_ONCE = 5000
 
 
 class Fault(StrEnum):
@@ -29,6 +35,8 @@ class Fault(StrEnum):
     FULL = auto()
     UNSAFE = auto()
     """It would take them, but its settings would let it lose them."""
+    UNUSABLE = auto()
+    """It is the wrong store for this server, which only its operator can put right."""
 
 
 class StoreUnavailableError(Exception):
@@ -76,8 +84,17 @@ class Shape(Enum):
     INDEX = auto()
 
 
+Content = Mapping[str, bytes] | Sequence[str]
+"""A document's fields, or an index's members."""
+
+
 def shard_of(identifier: str) -> int:
     return crc32(identifier.encode()) % len(SHARDS)
+
+
+def after_all_with(prefix: str) -> str:
+    """A text that sorts after every name that starts with a prefix."""
+    return prefix[:-1] + chr(ord(prefix[-1]) + 1)
 
 
 def sortable(milliseconds: int) -> str:
@@ -115,6 +132,22 @@ class Step(NamedTuple):
     other: Key | None = None
 
 
+class GameRow(NamedTuple):
+    """An ended table, as a row of the SQL table `games`. docs/postgresql.md has the columns."""
+
+    id: str
+    game: str
+    create_time: datetime
+    end_time: datetime
+    end_reason: str
+    moves: int
+    player_ids: list[str | None]
+    bots: list[str | None]
+    winning_seats: list[int]
+    winner_ids: list[str]
+    labels: dict[str, str]
+
+
 class Transaction:
     """A compare-and-swap: if every expectation holds, all the writes happen, and else none."""
 
@@ -124,6 +157,8 @@ class Transaction:
         """Set on the small writes that have to come before a deletion."""
         self.expectations: list[Step] = []
         self.writes: list[Step] = []
+        self.game_rows: dict[str, GameRow | None] = {}
+        """Rows to write, or with None to delete, by id. Only PostgreSQL keeps them."""
 
     def expect(self, document: Key, field: str, value: bytes | None) -> None:
         """Require a field to hold a value or, with None, to be absent."""
@@ -166,7 +201,7 @@ WallClock = Callable[[], int]
 
 
 class Store(ABC):
-    """The storage port, with an adapter for Redis and one for SQLite.
+    """The storage port: what is needed of the store that keeps what lasts.
 
     Each coroutine may raise StoreUnavailableError, and is safe to cancel.
     """
@@ -188,9 +223,36 @@ class Store(ABC):
     ) -> Sequence[str]:
         """Read an index in order, strictly between the bounds that are given."""
 
+    async def merged_members(self, name: str, *, after: str, limit: int) -> Sequence[str]:
+        """Read every shard's index of one name, in order, as if they were one."""
+        by_shard = await asyncio.gather(
+            *(self.members(Key(shard, name), after=after, limit=limit) for shard in SHARDS)
+        )
+        return list(islice(merge(*by_shard), limit))
+
+    async def all_members(self, index: Key) -> list[str]:
+        """Read a whole index, a page at a time."""
+        members: list[str] = []
+        while True:
+            after = members[-1] if members else ""
+            page = await self.members(index, after=after, limit=_MEMBERS_READ_AT_ONCE)
+            members += page
+            if len(page) < _MEMBERS_READ_AT_ONCE:
+                return members
+
     @abstractmethod
-    def walk(self, shape: Shape) -> AsyncIterator[Key]:
-        """Yield each key of a shape once, in no set order. One that comes or goes may be missed."""
+    async def count(self, index: Key) -> int: ...
+
+    @abstractmethod
+    async def read_together(self, keys: Mapping[Key, Shape]) -> Sequence[Content]:
+        """Read the whole of several keys of one shard, all at the same instant."""
+
+    @abstractmethod
+    def walk(self, shape: Shape, prefix: str = "") -> AsyncIterator[Key]:
+        """Yield each key of a shape whose name has a prefix, once and in no set order.
+
+        A key that comes or goes meanwhile may be missed. The prefix must hold no wildcard.
+        """
 
     @abstractmethod
     async def commit(self, transaction: Transaction) -> bool:
@@ -210,6 +272,17 @@ class Store(ABC):
         return await self.commit(transaction)
 
     @abstractmethod
+    async def status(self) -> StoreStatus:
+        """Report on the store as it was within the last second or so. This does not raise."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+
+class LiveStore(Store):
+    """What is needed of the store that keeps live tables. Redis and SQLite can be one."""
+
+    @abstractmethod
     def listen(self, key: Key, listener: Listener) -> None:
         """Set a key's one listener. It gets an empty note when others may have been missed."""
 
@@ -226,10 +299,3 @@ class Store(ABC):
     @abstractmethod
     async def has_room(self, shard: int) -> bool:
         """Whether a shard can take a new table and still let those in progress finish."""
-
-    @abstractmethod
-    async def status(self) -> StoreStatus:
-        """Report on the store as it was within the last second or so. This does not raise."""
-
-    @abstractmethod
-    async def close(self) -> None: ...

@@ -1,49 +1,38 @@
 """The embedded store: one SQLite file, which one process writes."""
 
 import asyncio
-import fcntl
 import shutil
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from rulekeeper.store import sqlite_file
 from rulekeeper.store.interface import (
     MAX_FULLNESS,
+    SHARDS,
+    Content,
     Fault,
     Key,
     Listener,
+    LiveStore,
     Shape,
     Step,
-    Store,
-    StoreConfigError,
     StoreStatus,
     StoreUnavailableError,
     Transaction,
     Verb,
+    after_all_with,
 )
 
 T = TypeVar("T")
 
 FILE_NAME = "rulekeeper.sqlite3"
 
-_SCHEMA_VERSION = 1
-_SCHEMA = f"""
-    PRAGMA journal_mode = WAL;
-    PRAGMA synchronous = FULL;
-    BEGIN EXCLUSIVE;
-    CREATE TABLE IF NOT EXISTS documents (
-        key TEXT NOT NULL, field TEXT NOT NULL, value BLOB NOT NULL, PRIMARY KEY (key, field)
-    );
-    CREATE TABLE IF NOT EXISTS indexes (
-        key TEXT NOT NULL, member TEXT NOT NULL, PRIMARY KEY (key, member)
-    ) WITHOUT ROWID;
-    PRAGMA user_version = {_SCHEMA_VERSION};
-    COMMIT;
-"""
 _STATEMENTS = {
     Verb.PUT: ["INSERT OR REPLACE INTO documents VALUES (:key, :name, :value)"],
     Verb.UNSET: ["DELETE FROM documents WHERE key = :key AND field = :name"],
@@ -59,7 +48,6 @@ _STATEMENTS = {
 _AFTER_ALL_ASCII = "\x80"
 _TABLES = {Shape.DOCUMENT: "documents", Shape.INDEX: "indexes"}
 _KEYS_READ_AT_ONCE = 1000
-_LOCK_TIMEOUT_MS = 500
 _AMPLE_ROOM_BYTES = 256 << 20
 """With this much free there is room, however much of a large disk other programs have taken."""
 _WRITE_TEST = """
@@ -68,7 +56,7 @@ _WRITE_TEST = """
 """
 
 
-class SqliteStore(Store):
+class SqliteStore(LiveStore):
     """All work runs on one thread, in order, so that waiting for the disk blocks no call."""
 
     def __init__(self, directory: Path, *, snapshot: bool = False) -> None:
@@ -76,7 +64,7 @@ class SqliteStore(Store):
         path = directory.absolute() / FILE_NAME
         self.description = f"SQLite at {path}"
         with ExitStack() as resources:
-            self._database = _connect(path, resources, snapshot)
+            self._database, self._require_unchanged = sqlite_file.connect(path, resources, snapshot)
             self._resources = resources.pop_all()
         self._folder = path.parent
         self._write_has_failed = False
@@ -87,8 +75,7 @@ class SqliteStore(Store):
         return await self._run(lambda: [self._field(document, field) for field in fields])
 
     async def read_all(self, document: Key) -> Mapping[str, bytes]:
-        query = "SELECT field, value FROM documents WHERE key = ?"
-        return await self._run(lambda: dict(self._database.execute(query, (str(document),))))
+        return await self._run(lambda: self._fields(document))
 
     async def members(
         self, index: Key, *, after: str = "", before: str = "", limit: int
@@ -100,17 +87,36 @@ class SqliteStore(Store):
         values = (str(index), after, before or _AFTER_ALL_ASCII, limit)
         return await self._run(lambda: [row[0] for row in self._database.execute(query, values)])
 
-    async def walk(self, shape: Shape) -> AsyncIterator[Key]:
-        query = f"SELECT DISTINCT key FROM {_TABLES[shape]} WHERE key > ? ORDER BY key LIMIT ?"
-        after = ""
+    async def count(self, index: Key) -> int:
+        query = "SELECT count(*) FROM indexes WHERE key = ?"
+        [count] = await self._run(lambda: self._database.execute(query, (str(index),)).fetchone())
+        return int(count)
 
-        def next_page() -> list[str]:
-            return [row[0] for row in self._database.execute(query, (after, _KEYS_READ_AT_ONCE))]
+    async def read_together(self, keys: Mapping[Key, Shape]) -> Sequence[Content]:
+        def read(key: Key) -> Content:
+            if keys[key] is Shape.DOCUMENT:
+                return self._fields(key)
+            query = "SELECT member FROM indexes WHERE key = ? ORDER BY member"
+            return [row[0] for row in self._database.execute(query, (str(key),))]
 
-        while page := await self._run(next_page):
-            after = page[-1]
-            for key in page:
-                yield Key.parse(key)
+        return await self._run(lambda: list(map(read, keys)))
+
+    async def walk(self, shape: Shape, prefix: str = "") -> AsyncIterator[Key]:
+        query = (
+            f"SELECT DISTINCT key FROM {_TABLES[shape]} WHERE key >= ? AND key < ?"
+            f" ORDER BY key LIMIT {_KEYS_READ_AT_ONCE}"
+        )
+
+        def page_between(start: str, end: str) -> list[str]:
+            return [row[0] for row in self._database.execute(query, (start, end))]
+
+        for shard in SHARDS:
+            start = str(Key(shard, prefix))
+            end = after_all_with(start)
+            while page := await self._run(partial(page_between, start, end)):
+                start = page[-1] + "\x01"
+                for key in page:
+                    yield Key.parse(key)
 
     async def commit(self, transaction: Transaction) -> bool:
         if not await self._run(lambda: self._commit(transaction)):
@@ -143,14 +149,16 @@ class SqliteStore(Store):
         return StoreStatus(None, fullness)
 
     async def close(self) -> None:
-        await self._run(self._resources.close)
+        await asyncio.get_running_loop().run_in_executor(self._thread, self._resources.close)
         self._thread.shutdown()
 
     async def _run(self, work: Callable[[], T]) -> T:
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+            result = await asyncio.get_running_loop().run_in_executor(self._thread, work)
+            self._require_unchanged()
         except (sqlite3.OperationalError, OSError) as error:
             raise StoreUnavailableError(str(error)) from error
+        return result
 
     def _space(self) -> tuple[int, float]:
         """The free bytes, pages that the file can reuse included, and the share that is in use."""
@@ -166,7 +174,7 @@ class SqliteStore(Store):
             self._database.executescript(_WRITE_TEST if in_doubt else "BEGIN IMMEDIATE; ROLLBACK")
         if self._write_has_failed:
             self._write_has_failed = False
-            self._database.execute(f"PRAGMA busy_timeout = {_LOCK_TIMEOUT_MS}")
+            self._database.execute(f"PRAGMA busy_timeout = {sqlite_file.LOCK_TIMEOUT_MS}")
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -186,6 +194,10 @@ class SqliteStore(Store):
         row = self._database.execute(query, (str(document), field)).fetchone()
         return row[0] if row else None
 
+    def _fields(self, document: Key) -> dict[str, bytes]:
+        query = "SELECT field, value FROM documents WHERE key = ?"
+        return dict(self._database.execute(query, (str(document),)))
+
     def _holds(self, expectation: Step) -> bool:
         expected = expectation.value if expectation.verb is Verb.EXPECT else None
         return self._field(expectation.key, expectation.name) == expected
@@ -199,33 +211,3 @@ class SqliteStore(Store):
                 for statement in _STATEMENTS[verb]:
                     self._database.execute(statement, values)
         return True
-
-
-def _connect(path: Path, resources: ExitStack, snapshot: bool) -> sqlite3.Connection:
-    try:
-        if not snapshot:
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # SQLite's own exclusive lock would keep a backup out as well as a second server.
-            lock = resources.enter_context(path.with_suffix(".lock").open("a"))
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        elif not path.exists():
-            raise StoreConfigError(f"there is no store at {path}: give --data-dir or --redis-url")
-        database = sqlite3.connect(path, timeout=_LOCK_TIMEOUT_MS / 1000, check_same_thread=False)
-        resources.callback(database.close)
-        if snapshot:
-            database.executescript(
-                "PRAGMA query_only = ON; BEGIN; SELECT count(*) FROM sqlite_master"
-            )
-        if database.execute("PRAGMA user_version").fetchone()[0] > _SCHEMA_VERSION:
-            raise StoreConfigError(f"{path} was written by a newer Rulekeeper")
-        if not snapshot:
-            database.executescript(_SCHEMA)
-    except BlockingIOError:
-        raise StoreConfigError(
-            f"another server is using {path}: stop it, give each its own --data-dir, or use Redis"
-        ) from None
-    except OSError as error:
-        raise StoreConfigError(f"cannot use the folder {path.parent}: {error.strerror}") from None
-    except sqlite3.Error as error:
-        raise StoreConfigError(f"cannot open {path}: {error}") from None
-    return database

@@ -1,6 +1,7 @@
-"""The limits on what a caller may put into a table. docs/api.md lists them."""
+"""The limits on what a table may hold, and on how long it is kept. docs/api.md lists them."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from rulekeeper.validation.fields import check_id
 from rulekeeper.validation.reasons import TOO_MANY
@@ -11,6 +12,17 @@ MAX_BOTS_PER_PLAYER_TABLE = 7
 MAX_DEPARTURES = 10
 MAX_NON_MOVE_VERSIONS = 2000
 """Players could otherwise join, leave or ask for an undo without end."""
+
+
+class Retention(NamedTuple):
+    """How long tables are kept, as the operator has set it."""
+
+    idle_ms: int
+    """For a table that has gone idle or was cancelled."""
+    finished_ms: int
+    """For a finished game. 0 is for ever."""
+    live_copy_ms: int
+    """For the live copy of a table that has been archived."""
 
 
 def check_labels(labels: Mapping[str, str]) -> None:

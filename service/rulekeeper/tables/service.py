@@ -8,26 +8,36 @@ from rulekeeper.auth.reasons import BAD_CREDENTIAL
 from rulekeeper.bots.pool import BotPool
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.registry import Registry
-from rulekeeper.store.interface import Store, WallClock
+from rulekeeper.store.interface import WallClock
+from rulekeeper.store.roles import Stores
+from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.base import Command
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.commands.executor import CommandExecutor, Outcome
+from rulekeeper.tables.jobs.archiver import Archiver
 from rulekeeper.tables.jobs.bot_turns import BotTurns
+from rulekeeper.tables.jobs.deletion import Deleter
 from rulekeeper.tables.jobs.expiry import Expiry
 from rulekeeper.tables.jobs.report_results import ResultReporter
 from rulekeeper.tables.jobs.scheduler import Scheduler
+from rulekeeper.tables.limits import Retention
 from rulekeeper.tables.model import permissions
 from rulekeeper.tables.model.reputation_port import ReputationPort
-from rulekeeper.tables.model.table import Table
+from rulekeeper.tables.model.table import Table, Version
+from rulekeeper.tables.persistence import indexes
+from rulekeeper.tables.persistence.backup_hold import BackupHold
+from rulekeeper.tables.persistence.census import Census
 from rulekeeper.tables.persistence.queries import Filter, list_tables
-from rulekeeper.tables.persistence.repository import Change, TableRepository
+from rulekeeper.tables.persistence.repository import TableRepository
 from rulekeeper.tables.persistence.service_clock import ServiceClock
+from rulekeeper.tables.persistence.table_store import Change
 from rulekeeper.tables.views.export import History, history_of
 from rulekeeper.tables.views.presenter import Presenter
 from rulekeeper.tables.views.seat_view import VersionViews
 from rulekeeper.tables.watch.subscriptions import Subscriptions
 from rulekeeper.tables.watch.watcher import UpdateSink, Watcher
 from rulekeeper.v1 import tables_pb2 as pb
+from rulekeeper.validation.reasons import BAD_VALUE
 
 _TABLES_READ_AT_ONCE = 100
 
@@ -37,25 +47,34 @@ class Tables:
 
     def __init__(
         self,
-        store: Store,
+        stores: Stores,
         registry: Registry,
         reputation: ReputationPort,
         bots: BotPool,
-        ttl_ms: int,
+        retention: Retention,
         now: WallClock,
         on_commit: Callable[[Change], None],
     ) -> None:
         registry.catalogue.add_package("rulekeeper.tables", "table")
-        clock = ServiceClock(store, now)
-        self._store = store
-        self._repository = repository = TableRepository(store, registry)
+        live, clock = stores.live, ServiceClock(stores.live, now)
+        self._repository = repository = TableRepository(stores, registry)
         self._executor = executor = CommandExecutor(repository, registry, now, clock, reputation)
         self._presenter = Presenter(clock, now)
-        self._subscriptions = Subscriptions(repository, store, executor)
-        self._reporter = reporter = ResultReporter(repository, executor, reputation)
-        expiry = Expiry(store, repository, executor, reporter, now, ttl_ms)
-        bot_turns = BotTurns(executor, bots, now)
-        self._scheduler = Scheduler(store, executor, reporter, bot_turns, expiry, clock, now)
+        self._subscriptions = Subscriptions(repository, live, executor)
+        self._reporter = ResultReporter(repository, executor, reputation, BackupHold(live))
+        self._deleter = Deleter(live, repository, executor, self._reporter, now)
+        self._scheduler = Scheduler(
+            stores,
+            executor,
+            self._reporter,
+            BotTurns(executor, bots, now),
+            Expiry(live, repository, executor, self._deleter, now, retention.idle_ms),
+            Archiver(stores, repository, self._reporter, now, retention.live_copy_ms),
+            retention,
+            clock,
+            now,
+        )
+        self.census = Census(stores)
         executor.observers += [self._scheduler.on_commit, on_commit]
 
     async def run(self) -> None:
@@ -63,6 +82,7 @@ class Tables:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._subscriptions.run_polling())
             tasks.create_task(self._scheduler.run())
+            tasks.create_task(self._deleter.run_expiry())
 
     async def execute(
         self, table_id: str, command: Command, caller: Caller, request_id: str = ""
@@ -72,6 +92,9 @@ class Tables:
         if outcome.table.data.report:
             await self._scheduler.wait_for_report(table_id)
         return outcome
+
+    async def delete(self, table_id: str, caller: Caller, request_id: str = "") -> None:
+        await self._deleter.delete_on_request(table_id, caller, request_id)
 
     async def dry_run(self, table_id: str, command: Command, caller: Caller) -> Draft:
         """Raise whatever `execute` would, and change nothing."""
@@ -88,12 +111,25 @@ class Tables:
         permissions.check_table_id(table_id, caller)
         return await self._repository.load(table_id)
 
-    async def show(self, table: Table, seat: int, voice: Voice) -> pb.Table:
+    async def version(self, table: Table, number: int) -> Version:
+        """One version from a table's log. 0 means the latest."""
+        if number < 0:
+            raise BAD_VALUE(field="version", value=number)
+        if number > table.moment.version:
+            raise reasons.UNKNOWN_VERSION(version=number, latest=table.moment.version)
+        if number in (0, table.moment.version):
+            return table.latest_version()
+        return await self._repository.version(table, number)
+
+    async def show(self, table: Table, seat: int, voice: Voice, version: int = 0) -> pb.Table:
+        """The table as it was at a version, or with 0 as it is now."""
+        if version:
+            return self._presenter.past(table, await self.version(table, version), seat, voice)
         return await self._presenter.current(table, seat, voice)
 
     async def search(self, wanted: Filter, after: str, size: int) -> tuple[list[pb.Table], str]:
         """Return a page of summaries, and the position to go on from, which is empty at the end."""
-        page, last = await list_tables(self._store, self._repository, wanted, after, size)
+        page, last = await list_tables(self._repository, wanted, after, size)
         return [await self._presenter.current_summary(table) for table in page], last
 
     async def export(self, table: Table, caller: Caller) -> History:
@@ -116,13 +152,8 @@ class Tables:
 
     async def report_games_of(self, player_id: str) -> None:
         """Put a player's ended games into the profiles now, without waiting for the scheduler."""
-        ended = Filter("", pb.PHASE_ENDED, {}, player_id, to_move=False)
-        after = ""
-        while True:
-            page, after = await list_tables(
-                self._store, self._repository, ended, after, _TABLES_READ_AT_ONCE
-            )
-            for table in page:
-                await self._reporter.report(table)
-            if not after:
-                return
+        after, index = "", indexes.by_player(player_id)
+        while page := await self._repository.listed(index, None, after, _TABLES_READ_AT_ONCE):
+            for table in filter(None, page.values()):
+                await self._reporter.report(table, even_in_a_backup=True)
+            after = max(page)

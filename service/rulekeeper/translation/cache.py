@@ -94,7 +94,7 @@ class TranslationCache:
             else:
                 [content] = await self._store.read(keys.PUBLISHED, field)
                 contents[field] = content or b""
-        # A backup taken during a publication can hold digests that match nothing.
+        # A backup that 0.1.0 took during a publication can hold digests that match nothing.
         if contents == self._contents:
             return
         self._contents = contents

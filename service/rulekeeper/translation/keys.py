@@ -7,6 +7,7 @@ are one transaction on Redis Cluster too. People type slowly, and no move reads 
 from rulekeeper.store.interface import Key
 
 SHARD = 0
+PREFIX = "translation:"
 
 TRANSLATORS = Key(SHARD, "translation:translators")
 """A TranslatorRecord by player id."""

@@ -17,8 +17,6 @@ from rulekeeper.translation.translator_credits import DAY_MS
 
 log = structlog.get_logger()
 
-_READ_AT_ONCE = 5000
-
 
 def queue_for_publication(
     transaction: Transaction, language: str, key: str, revision: RevisionRecord
@@ -62,7 +60,7 @@ class Publisher:
             if unless_since is not None and latest.publish_time >= unless_since:
                 return None
             # A change that comes after this list is read stays queued, so none is lost.
-            changes = await self._unpublished()
+            changes = await self.store.all_members(keys.UNPUBLISHED)
             if not changes:
                 if await self.store.confirm(keys.PUBLICATION, keys.LATEST, stored):
                     return None
@@ -80,14 +78,6 @@ class Publisher:
             if await self.store.commit(transaction):
                 log.info("translations published", number=publication.number, changes=len(changes))
                 return publication
-
-    async def _unpublished(self) -> list[str]:
-        changes: list[str] = []
-        after = ""
-        while page := await self.store.members(keys.UNPUBLISHED, after=after, limit=_READ_AT_ONCE):
-            changes += page
-            after = page[-1]
-        return changes
 
     async def _texts_of(self, language: str) -> PublishedLanguage:
         published = PublishedLanguage()

@@ -8,7 +8,7 @@ from harness.programs import eventually
 from rulekeeper.reputation.service import Reputations
 from rulekeeper.tables.jobs.report_results import ResultReporter
 from tests.reputation.faults import Stall, dying_after, writes_to
-from tests.reputation.games import DAY, profile, record, resigned, seated, stored_fields
+from tests.reputation.games import profile, record, resigned, seated, stored_fields
 from tests.support.client import refused
 from tests.support.playing import installed
 from tests.support.replicas import Replica
@@ -21,13 +21,15 @@ COMMITS_TO_REPORT = 6
 
 
 def other_replicas_reporter(site):
-    reputations = Reputations(site.server.store, installed().catalogue)
-    return ResultReporter(site.repository, site.scheduler.executor, reputations)
+    reputations = Reputations(site.lasting, installed().catalogue)
+    return ResultReporter(
+        site.repository, site.scheduler.executor, reputations, site.scheduler.reporter.backup_hold
+    )
 
 
 async def ended_but_unreported(site):
     table_id = await seated(site.api, "ann", "bob")
-    with dying_after(site.server.store, 1):
+    with dying_after(site, 1):
         await site.api.resign(table_id=table_id, seat=1)
     assert (await profile(site.api, "ann")).games == 0
     return await site.repository.load(table_id)
@@ -42,7 +44,7 @@ async def assert_counted_once_with_no_mark_left(site, games=1):
 @pytest.mark.parametrize("commits", range(COMMITS_TO_REPORT))
 async def test_a_game_counts_once_wherever_its_report_is_cut_off(site, commits):
     table_id = await seated(site.api, "ann", "bob")
-    with dying_after(site.server.store, 1 + commits) as lost:
+    with dying_after(site, 1 + commits) as lost:
         await site.api.resign(table_id=table_id, seat=1)
     assert lost
 
@@ -66,7 +68,7 @@ async def test_a_game_counts_once_when_several_replicas_report_it_together(site)
 )
 async def test_a_replica_that_wakes_after_the_marks_are_cleared_counts_nothing(site, method, test):
     table = await ended_but_unreported(site)
-    stall = Stall(site.server.store, method, test)
+    stall = Stall(site, method, test)
     slow = asyncio.create_task(other_replicas_reporter(site).report(table))
     await stall.reached.wait()
 
@@ -78,15 +80,16 @@ async def test_a_replica_that_wakes_after_the_marks_are_cleared_counts_nothing(s
     await assert_counted_once_with_no_mark_left(site)
 
 
-async def test_a_table_is_kept_until_it_has_been_reported(site):
+async def test_a_table_is_neither_archived_nor_deleted_until_it_has_been_reported(site):
     table = await ended_but_unreported(site)
-    with dying_after(site.server.store, 0):
-        await site.pass_time(31 * DAY)
-    await site.pass_time(2)
+    with dying_after(site, 0):
+        await site.evict()
+        with refused("UNAVAILABLE"):
+            await site.api.delete_table(table_id=table.id)
+    assert not await site.repository.archive.revision(table.id)
 
+    await site.api.delete_table(table_id=table.id)
     await assert_counted_once_with_no_mark_left(site)
-    with refused("NOT_FOUND"):
-        await site.api.get_table(table_id=table.id)
 
 
 async def test_a_retried_last_call_counts_nothing_and_a_reused_table_id_counts_again(site):
@@ -95,7 +98,7 @@ async def test_a_retried_last_call_counts_nothing_and_a_reused_table_id_counts_a
         table_ids.add(table_id := await seated(site.api, "ann", "bob", request_id="daily"))
         for _ in range(2):
             await site.api.resign(table_id=table_id, seat=1, request_id="once")
-        await site.pass_time(31 * DAY)
+        await site.api.delete_table(table_id=table_id)
 
     assert len(table_ids) == 1
     await assert_counted_once_with_no_mark_left(site, games=2)

@@ -6,6 +6,7 @@ from rulekeeper.v1 import tables_pb2 as pb
 from tests.support.client import refused
 from tests.support.site import Clock, open_site
 from tests.support.tables import MOVES, keys_of, open_table, seated
+from tests.tables.stored import table_keys
 
 CLOCK = {"bank": {"seconds": 10}, "increment": {"seconds": 2}}
 DAY = 24 * 3600
@@ -195,7 +196,8 @@ async def test_expired_tables_and_tokens_leave_no_key_behind(empty_redis, game):
         await site.player("ann")
         await open_table(site.api, game=game, seats=seated("ann", ""), labels={"room": "7"})
         await (await open_table(site.api, game=game, request_id="r")).play_any(1, request_id="m")
-        await (await open_table(site.api, game=game)).resign(seat=1)
+        await (await open_table(site.api, game=game)).cancel_table()
+        await site.evict()
         await site.pass_time(30 * DAY)
         await site.pass_time(3)
-        assert [key for key in empty_redis.client.scan_iter() if b":translation:" not in key] == []
+        assert await table_keys(site) == set()

@@ -18,8 +18,8 @@ CLOCK = {"bank": {"seconds": 600}}
 
 async def make_full(site, redis):
     redis.client.config_set("maxmemory", 1)
-    await status_when(site.server.store, lambda status: status.error)
-    assert (await site.server.store.status()).error.fault is Fault.FULL
+    await status_when(site.store, lambda status: status.error)
+    assert (await site.store.status()).error.fault is Fault.FULL
 
 
 async def test_new_tables_are_refused_while_those_in_progress_can_still_finish(own_redis):
@@ -34,7 +34,7 @@ async def test_new_tables_are_refused_while_those_in_progress_can_still_finish(o
         with pytest.raises(Refused) as caught:
             await fill()
         assert (caught.value.code, caught.value.reason) == ("RESOURCE_EXHAUSTED", "STORE_FULL")
-        status = await status_when(site.server.store, lambda status: status.fullness > 0.75)
+        status = await status_when(site.store, lambda status: status.fullness > 0.75)
         assert status.error is None
 
         again = await open_table(site.api, request_id="first", seats=seated("ann", "bob"))
@@ -50,7 +50,7 @@ async def test_the_embedded_store_keeps_room_on_its_disk(
 ):
     usage = SimpleNamespace(used=used << 20, free=free << 20)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
-    store = embedded_site.server.store
+    store = embedded_site.store
     assert await store.has_room(0) is has_room
     assert (await store.status()).fullness == pytest.approx(used / (used + free), abs=0.001)
 
@@ -79,7 +79,7 @@ async def test_a_full_redis_loses_its_idle_tables_and_counts_their_games(own_red
         for fields in ({}, {"game": "tenpenny"}, {"clock": CLOCK}, {"seats": seated("ann")}):
             await open_table(site.api, **fields)
         await open_table(site.api, seats=seated("ann", "bob"), clock=CLOCK)
-        await (await open_table(site.api)).resign(seat=1)
+        await (await open_table(site.api)).cancel_table()
         slow = await open_table(site.api, clock={"bank": {"seconds": 10 * DAY}})
         await make_full(site, own_redis)
 

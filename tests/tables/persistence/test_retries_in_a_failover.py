@@ -23,7 +23,7 @@ CHANGES = {
 async def test_no_change_is_acknowledged_again_while_a_replica_is_silent(tmp_path):
     with ReplicatedRedis(tmp_path) as redis:
         async with open_site(redis_url=redis.url) as site:
-            await status_when(site.server.store, lambda status: not status.error)
+            await status_when(site.store, lambda status: not status.error)
             table = await open_table(site.api)
             for change in CHANGES.values():
                 await change(site.api, table)
@@ -34,7 +34,7 @@ async def test_no_change_is_acknowledged_again_while_a_replica_is_silent(tmp_pat
 
             with redis.replica.frozen():
                 await asyncio.gather(*map(retry, CHANGES.values()))
-            await status_when(site.server.store, lambda status: not status.error)
+            await status_when(site.store, lambda status: not status.error)
             for change in CHANGES.values():
                 await change(site.api, table)
             assert (await table.now()).version == 2

@@ -922,9 +922,14 @@ export interface GetTableRequest {
   tableId: string;
   /** Whose view to return. 0 means the credential's seat, or else a spectator's. */
   seat: number;
+  /**
+   * The version to show, counted from 1. 0 means the table as it is now. A version that
+   * the table has not reached is NOT_FOUND.
+   */
+  version: number;
 }
 
-/** A table as it is now. */
+/** A table at the version that was asked for. */
 export interface GetTableResponse {
   /** The table. */
   table: Table;
@@ -938,9 +943,14 @@ export interface RenderTableRequest {
   seat: number;
   /** How to draw it. The default is SVG. */
   format: PictureFormat;
+  /**
+   * The version to draw, counted from 1. 0 means the table as it is now. A version that
+   * the table has not reached is NOT_FOUND.
+   */
+  version: number;
 }
 
-/** A picture of a table as it is now. */
+/** A picture of a table. */
 export interface RenderTableResponse {
   /** The SVG document, or the lines of text. */
   content: string;
@@ -1061,6 +1071,21 @@ export interface CancelTableResponse {
   table: Table;
   /** What happened, as far as the caller may see. */
   events: Event[];
+}
+
+/** Asks to delete a table. */
+export interface DeleteTableRequest {
+  /** The table's id. */
+  tableId: string;
+  /**
+   * An idempotency key. For an hour, a retry with it succeeds although the table has
+   * gone. Without it, a table that has gone is NOT_FOUND.
+   */
+  requestId: string;
+}
+
+/** The table has been deleted. */
+export interface DeleteTableResponse {
 }
 
 /** Asks what a seat may do. */

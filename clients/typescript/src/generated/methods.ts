@@ -30,6 +30,7 @@ const routes = {
   leaveTable: { verb: "POST", path: "/v1/tables/{tableId}:leave", kind: "identified" },
   removePlayer: { verb: "POST", path: "/v1/tables/{tableId}:removePlayer", kind: "identified" },
   cancelTable: { verb: "POST", path: "/v1/tables/{tableId}:cancel", kind: "identified" },
+  deleteTable: { verb: "DELETE", path: "/v1/tables/{tableId}", kind: "identified" },
   listTableMoves: { verb: "GET", path: "/v1/tables/{tableId}/legalMoves", kind: "read" },
   suggestTableMove: { verb: "POST", path: "/v1/tables/{tableId}:suggestMove", kind: "read" },
   playMove: { verb: "POST", path: "/v1/tables/{tableId}:playMove", kind: "identified" },
@@ -239,7 +240,10 @@ export class Methods extends Calls {
     return this.call(routes.createTable, request, options);
   }
 
-  /** Returns a table as it is now, with the caller's view of the game. */
+  /**
+   * Returns a table as it is now, or as it was at a version, with the caller's view of
+   * the game.
+   */
   getTable(
     request: Input<m.GetTableRequest> & Pick<m.GetTableRequest, "tableId">,
     options?: CallOptions,
@@ -323,6 +327,17 @@ export class Methods extends Calls {
     options?: CallOptions,
   ): Promise<m.CancelTableResponse> {
     return this.call(routes.cancelTable, request, options);
+  }
+
+  /**
+   * Deletes a table for good, with its log, tokens and request ids. One that has not
+   * ended is cancelled first. Its players' profiles keep the game. Requires an API key.
+   */
+  deleteTable(
+    request: Input<m.DeleteTableRequest> & Pick<m.DeleteTableRequest, "tableId">,
+    options?: CallOptions,
+  ): Promise<m.DeleteTableResponse> {
+    return this.call(routes.deleteTable, request, options);
   }
 
   /** Lists a seat's legal moves, a page at a time or word by word. */

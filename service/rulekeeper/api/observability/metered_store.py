@@ -1,51 +1,53 @@
 """Measures a store's reads and writes."""
 
 import time
-from collections.abc import AsyncIterator, Awaitable, Mapping, Sequence
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from rulekeeper.api.observability.metrics import STORE_ERRORS, STORE_SECONDS
-from rulekeeper.store.interface import (
-    Key,
-    Listener,
-    Shape,
-    Store,
-    StoreStatus,
-    StoreUnavailableError,
-    Transaction,
-)
+from prometheus_client import Counter, Histogram
+
+from rulekeeper.api.observability import metrics
+from rulekeeper.store.decorator import StoreDecorator
+from rulekeeper.store.interface import Key, Listener, LiveStore, Store, StoreUnavailableError
+from rulekeeper.store.roles import Stores
 
 T = TypeVar("T")
 
-_OPERATIONS = ("read", "read_all", "members", "commit")
+_OPERATIONS = ("read", "read_all", "members", "count", "commit")
 
 
-class MeteredStore(Store):
-    """A decorator that times each operation of another store, and counts its failures."""
+def metered(stores: Stores) -> Stores:
+    live = MeteredLiveStore(stores.live)
+    if not stores.database:
+        return Stores(live, live)
+    database = MeteredStore(stores.database, metrics.DATABASE_SECONDS, metrics.DATABASE_ERRORS)
+    return Stores(live, database, has_database=True)
 
-    def __init__(self, store: Store) -> None:
-        self.description = store.description
-        self._store = store
-        self._seconds = {name: STORE_SECONDS.labels(name) for name in _OPERATIONS}
-        self._errors = {name: STORE_ERRORS.labels(name) for name in _OPERATIONS}
 
-    async def read(self, document: Key, *fields: str) -> Sequence[bytes | None]:
-        return await self._measure("read", self._store.read(document, *fields))
+class MeteredStore(StoreDecorator):
+    """Times each operation of another store, and counts its failures."""
 
-    async def read_all(self, document: Key) -> Mapping[str, bytes]:
-        return await self._measure("read_all", self._store.read_all(document))
+    def __init__(self, store: Store, seconds: Histogram, errors: Counter) -> None:
+        super().__init__(store)
+        self._seconds = {name: seconds.labels(name) for name in _OPERATIONS}
+        self._errors = {name: errors.labels(name) for name in _OPERATIONS}
 
-    async def members(
-        self, index: Key, *, after: str = "", before: str = "", limit: int
-    ) -> Sequence[str]:
-        reading = self._store.members(index, after=after, before=before, limit=limit)
-        return await self._measure("members", reading)
+    async def _around(self, name: str, operation: Callable[[], Awaitable[T]]) -> T:
+        started = time.perf_counter()
+        try:
+            return await operation()
+        except StoreUnavailableError:
+            self._errors[name].inc()
+            raise
+        finally:
+            self._seconds[name].observe(time.perf_counter() - started)
 
-    async def commit(self, transaction: Transaction) -> bool:
-        return await self._measure("commit", self._store.commit(transaction))
 
-    def walk(self, shape: Shape) -> AsyncIterator[Key]:
-        return self._store.walk(shape)
+class MeteredLiveStore(MeteredStore, LiveStore):
+    _store: LiveStore
+
+    def __init__(self, store: LiveStore) -> None:
+        super().__init__(store, metrics.STORE_SECONDS, metrics.STORE_ERRORS)
 
     def listen(self, key: Key, listener: Listener) -> None:
         self._store.listen(key, listener)
@@ -58,19 +60,3 @@ class MeteredStore(Store):
 
     async def has_room(self, shard: int) -> bool:
         return await self._store.has_room(shard)
-
-    async def status(self) -> StoreStatus:
-        return await self._store.status()
-
-    async def close(self) -> None:
-        await self._store.close()
-
-    async def _measure(self, name: str, operation: Awaitable[T]) -> T:
-        started = time.perf_counter()
-        try:
-            return await operation
-        except StoreUnavailableError:
-            self._errors[name].inc()
-            raise
-        finally:
-            self._seconds[name].observe(time.perf_counter() - started)

@@ -7,6 +7,7 @@ reasons and games that are installed.
 import asyncio
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache, partial
 from importlib.metadata import version
 
@@ -22,12 +23,16 @@ from prometheus_client import (
 
 from rulekeeper.api import reasons
 from rulekeeper.engine.refusals import Reason
-from rulekeeper.store.interface import Fault, StoreStatus
-from rulekeeper.tables.persistence.repository import Change
+from rulekeeper.store.interface import Fault, StoreStatus, StoreUnavailableError
+from rulekeeper.tables.persistence.census import Census
+from rulekeeper.tables.persistence.table_store import Change
 
 CONTENT_TYPE = CONTENT_TYPE_PLAIN_0_0_4.encode()
 
 _LAG_SAMPLE_SECONDS = 0.25
+_CENSUS_SECONDS = 2.0
+_MAX_COUNTING_SHARE = 0.01
+"""A large archive is counted less often, so that counting takes at most this share of the time."""
 _Seconds = partial(
     Histogram, buckets=(0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 )
@@ -56,6 +61,16 @@ _STORE_LEFT_OUT = Gauge(
 )
 _STORE_NOTIFIES = Gauge(
     "rulekeeper_store_notifications_up", "0 if the store refuses notifications."
+)
+DATABASE_SECONDS = _Seconds(
+    "rulekeeper_database_duration_seconds", "Time in database operations.", ["operation"]
+)
+DATABASE_ERRORS = Counter(
+    "rulekeeper_database_errors", "Database operations that failed.", ["operation"]
+)
+_TABLES = Gauge("rulekeeper_tables", "Tables in the whole deployment.", ["phase"])
+_AWAITING_ARCHIVE = Gauge(
+    "rulekeeper_tables_awaiting_archive", "Ended tables that the archive does not have yet."
 )
 
 # `labels` costs more than counting does, and every call needs these.
@@ -99,6 +114,37 @@ def show_store_status(status: StoreStatus) -> None:
     _STORE_FULLNESS.set(status.fullness)
     _STORE_LEFT_OUT.set(status.replicas_left_out)
     _STORE_NOTIFIES.set(not status.notification_error)
+
+
+def show_database_status(status: StoreStatus) -> None:
+    up, risks = _database_gauges()
+    up.set(status.error is None)
+    risks.set(len(status.risks))
+
+
+@cache
+def _database_gauges() -> tuple[Gauge, Gauge]:
+    """Made on first use, so that a server with no database does not report one as down."""
+    return (
+        Gauge("rulekeeper_database_up", "1 if the database took a write at its last check."),
+        Gauge("rulekeeper_database_risks", "Ways in which the database could lose data."),
+    )
+
+
+async def count_tables(census: Census) -> None:
+    """Run until cancelled. While a store is down, its last counts stand."""
+    next_archive_count = 0.0
+    while True:
+        with suppress(StoreUnavailableError):
+            live = await census.live()
+            _TABLES.labels("lobby").set(live.lobby)
+            _TABLES.labels("playing").set(live.playing)
+            _AWAITING_ARCHIVE.set(live.awaiting_archive)
+            if (started := time.monotonic()) >= next_archive_count:
+                archived = await census.archived()
+                _TABLES.labels("ended").set(archived + live.awaiting_archive)
+                next_archive_count = started + (time.monotonic() - started) / _MAX_COUNTING_SHARE
+        await asyncio.sleep(_CENSUS_SECONDS)
 
 
 async def sample_event_loop_lag() -> None:

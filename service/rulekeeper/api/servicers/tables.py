@@ -1,4 +1,4 @@
-"""TableService: live games."""
+"""TableService: games that the service keeps."""
 
 from collections.abc import AsyncIterator
 from typing import Protocol, TypeVar
@@ -98,7 +98,9 @@ class TableServicer(Servicer):
     async def get_table(self, request: pb.GetTableRequest, call: Call) -> pb.GetTableResponse:
         table = await self._read(request.table_id, call)
         seat = permissions.viewing_seat(table, call.caller, request.seat)
-        return pb.GetTableResponse(table=await self._tables.show(table, seat, call.voice))
+        return pb.GetTableResponse(
+            table=await self._tables.show(table, seat, call.voice, request.version)
+        )
 
     @allow(Access.TABLE)
     async def render_table(
@@ -106,7 +108,8 @@ class TableServicer(Servicer):
     ) -> pb.RenderTableResponse:
         table = await self._read(request.table_id, call)
         seat = permissions.viewing_seat(table, call.caller, request.seat)
-        return picture_of(table, seat, request.format, call.voice)
+        version = await self._tables.version(table, request.version)
+        return picture_of(table, version, seat, request.format, call.voice)
 
     @allow(Access.PLAYER)
     async def list_tables(self, request: pb.ListTablesRequest, call: Call) -> pb.ListTablesResponse:
@@ -146,6 +149,12 @@ class TableServicer(Servicer):
     ) -> pb.CancelTableResponse:
         outcome = await self._execute(request, lobby.Cancel(), call)
         return self._reply(pb.CancelTableResponse(), outcome, call)
+
+    async def delete_table(
+        self, request: pb.DeleteTableRequest, call: Call
+    ) -> pb.DeleteTableResponse:
+        await self._tables.delete(request.table_id, call.caller, request.request_id)
+        return pb.DeleteTableResponse()
 
     @allow(Access.TABLE)
     async def list_table_moves(

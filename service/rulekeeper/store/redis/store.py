@@ -7,10 +7,11 @@ from typing import Any
 
 from rulekeeper.store.interface import (
     SHARDS,
+    Content,
     Key,
     Listener,
+    LiveStore,
     Shape,
-    Store,
     StoreStatus,
     StoreUnavailableError,
     Transaction,
@@ -27,12 +28,20 @@ from rulekeeper.store.redis.url import Mode, RedisUrl
 
 # SCAN names no key. As a script that declares one, it fails on a node that has lost the shard.
 _SCAN = "return redis.call('SCAN', ARGV[1], 'MATCH', ARGV[2], 'TYPE', ARGV[3], 'COUNT', 1000)"
+_READ_TOGETHER = """
+local contents = {}
+for place, key in ipairs(KEYS) do
+  contents[place] = ARGV[place] == 'hash' and redis.call('HGETALL', key)
+    or redis.call('ZRANGEBYLEX', key, '-', '+')
+end
+return contents
+"""
 _TYPES = {Shape.DOCUMENT: "hash", Shape.INDEX: "zset"}
 _AMPLE_ROOM_BYTES = 64 << 20
 """More than new tables can fill between two of the monitor's checks."""
 
 
-class RedisStore(Store):
+class RedisStore(LiveStore):
     """A commit returns only when every in-sync replica has it. docs/redis.md has the rules."""
 
     def __init__(self, url: RedisUrl, *, allow_data_loss: bool = False) -> None:
@@ -49,8 +58,7 @@ class RedisStore(Store):
         return values
 
     async def read_all(self, document: Key) -> Mapping[str, bytes]:
-        words = await self._send(document.shard, ("HGETALL", name_of(document)))
-        return dict(zip(map(bytes.decode, words[::2]), words[1::2], strict=True))
+        return _fields(await self._send(document.shard, ("HGETALL", name_of(document))))
 
     async def members(
         self, index: Key, *, after: str = "", before: str = "", limit: int
@@ -59,16 +67,29 @@ class RedisStore(Store):
         command = ("ZRANGEBYLEX", name_of(index), *bounds, "LIMIT", 0, limit)
         return [member.decode() for member in await self._send(index.shard, command)]
 
-    async def walk(self, shape: Shape) -> AsyncIterator[Key]:
+    async def count(self, index: Key) -> int:
+        return int(await self._send(index.shard, ("ZCARD", name_of(index))))
+
+    async def read_together(self, keys: Mapping[Key, Shape]) -> Sequence[Content]:
+        [shard], types = {key.shard for key in keys}, [_TYPES[shape] for shape in keys.values()]
+        command: Command = ("EVAL", _READ_TOGETHER, len(keys), *map(name_of, keys), *types)
+        return [
+            _fields(words) if shape is Shape.DOCUMENT else [word.decode() for word in words]
+            for shape, words in zip(keys.values(), await self._send(shard, command), strict=True)
+        ]
+
+    async def walk(self, shape: Shape, prefix: str = "") -> AsyncIterator[Key]:
         for shard in SHARDS if self._clustered else SHARDS[:1]:
-            pattern = f"{PREFIX}{{{shard if self._clustered else '[0-9]*'}}}:*"
+            pattern = f"{PREFIX}{{{shard if self._clustered else '[0-9]*'}}}:{prefix}*"
             script = ("EVAL", _SCAN, 1, name_of(scratch_key(shard)))
             seen: set[bytes] = set()
             cursor = b"0"
             while True:
                 cursor, names = await self._send(shard, (*script, cursor, pattern, _TYPES[shape]))
                 for name in set(names) - seen:
-                    yield Key.parse(name.decode().removeprefix(PREFIX))
+                    key = Key.parse(name.decode().removeprefix(PREFIX))
+                    if key.name.startswith(prefix):  # the pattern's first * can match too much
+                        yield key
                 seen.update(names)
                 if cursor == b"0":
                     break
@@ -132,3 +153,7 @@ class RedisStore(Store):
         if not primary.has_answered and (error := primary.status.error):
             raise unavailable(error)
         return primary
+
+
+def _fields(words: list[bytes]) -> dict[str, bytes]:
+    return dict(zip(map(bytes.decode, words[::2]), words[1::2], strict=True))

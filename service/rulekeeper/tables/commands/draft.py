@@ -53,6 +53,7 @@ class Draft:
         self.moment = self.data.moment
         self.entry = stored.LogEntry()
         self.salt = b""
+        self.is_dry_run = False
         self._match: Match | None = None
         self._read_version = read_version
 
@@ -149,4 +150,5 @@ class Draft:
             version = Version(self.entry, open_state, self._match)
         else:
             self.moment.CopyFrom(self.before.moment)
-        return Table(self.data, random.randbytes(8), open_state, self._match), version
+        revision, is_archived = random.randbytes(8), self.before.is_archived
+        return Table(self.data, revision, open_state, self._match, is_archived=is_archived), version

@@ -20,8 +20,9 @@ from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.model import permissions
 from rulekeeper.tables.model.reputation_port import ReputationPort
 from rulekeeper.tables.model.table import Table, Version
-from rulekeeper.tables.persistence.repository import Change, TableRepository
+from rulekeeper.tables.persistence.repository import TableRepository
 from rulekeeper.tables.persistence.service_clock import ServiceClock
+from rulekeeper.tables.persistence.table_store import Change
 from rulekeeper.v1.tables_pb2 import PHASE_ENDED
 from rulekeeper.validation.fields import check_length
 
@@ -95,7 +96,9 @@ class CommandExecutor:
     async def dry_run(self, table_id: str, command: Command, caller: Caller) -> Draft:
         """Raise whatever executing the command would, and change nothing."""
         permissions.check_table_id(table_id, caller)
-        return await self._apply(await self._repository.load(table_id), command, caller, beat=False)
+        return await self._apply(
+            await self._repository.load(table_id), command, caller, dry_run=True
+        )
 
     async def _lock(self, table_id: str) -> asyncio.Lock:
         """Take this replica's lock on a table. Correctness does not depend on it.
@@ -143,7 +146,7 @@ class CommandExecutor:
             return await self._first_outcome(table, command, caller, receipt)
         if isinstance(command, Create):
             table = command.blank_table(self._registry, table_id, caller)
-            await self._repository.require_room(table_id)
+            await self._repository.live.require_room(table_id)
         elif table is None:
             raise reasons.UNKNOWN_TABLE(table=table_id)
         return await self._try(table, command, caller, key)
@@ -152,7 +155,7 @@ class CommandExecutor:
         self, table: Table, command: Command, caller: Caller, key: str
     ) -> Outcome | None:
         """Apply a command and commit the result. Return None if another commit came first."""
-        draft = await self._apply(table, command, caller, beat=not command.even_if_full)
+        draft = await self._apply(table, command, caller)
         after, version = draft.finish()
         if version is None and after.data == table.data:
             if not isinstance(command, SystemCommand) and not await self._repository.confirm(table):
@@ -181,10 +184,14 @@ class CommandExecutor:
             observer(change)
         return Outcome(after, version or after.latest_version(), draft.seat, caller, draft.salt)
 
-    async def _apply(self, table: Table, command: Command, caller: Caller, *, beat: bool) -> Draft:
+    async def _apply(
+        self, table: Table, command: Command, caller: Caller, *, dry_run: bool = False
+    ) -> Draft:
         seat = command.authorize(table, caller)
         draft = Draft(table, caller, seat, self._now(), self._repository.version, self._reputation)
+        draft.is_dry_run = dry_run
         if table.data.bank_ms and table.moment.phase != PHASE_ENDED:
+            beat = not (dry_run or command.even_if_full)
             draft.charge_clocks(await self._service_clock.now(shard_of(table.id), beat=beat))
         await command.apply(draft)
         return draft

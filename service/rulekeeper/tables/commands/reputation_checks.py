@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.turn import make_event
+from rulekeeper.store.interface import StoreUnavailableError
 from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.v1.game_pb2 import Event
@@ -26,7 +27,8 @@ async def check_reputations(draft: Draft, newcomers: Collection[str], host_id: s
     """Refuse a newcomer who is below the table's minimum, and warn of any thumb down.
 
     A warning is part of the version that seats the player, so that not even a gap in the
-    version numbers tells the others of it.
+    version numbers tells the others of it. It is only advice, so while profiles cannot be read,
+    a table without a minimum does without it.
     """
     if draft.data.HasField("minimum_reputation"):
         for player_id in newcomers:
@@ -36,12 +38,17 @@ async def check_reputations(draft: Draft, newcomers: Collection[str], host_id: s
     seats = {name: seat for seat, name in enumerate(draft.moment.roster.player_ids, 1) if name}
     if len(seats) < 2:
         return
-    dislikers = await asyncio.gather(
-        *(
-            draft.reputation.thumbs_down_from(name, seats if name in newcomers else newcomers)
-            for name in seats
+    try:
+        dislikers = await asyncio.gather(
+            *(
+                draft.reputation.thumbs_down_from(name, seats if name in newcomers else newcomers)
+                for name in seats
+            )
         )
-    )
+    except StoreUnavailableError:
+        if draft.is_dry_run:  # its caller is asking for the warnings
+            raise
+        return
     for (name, seat), givers in zip(seats.items(), dislikers, strict=True):
         for giver in givers:
             draft.add_event(make_event(_WARNING, seat=seat, visible_to=[seats[giver]], player=name))

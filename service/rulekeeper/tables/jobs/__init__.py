@@ -1,1 +1,1 @@
-"""Background work: timeouts, bots' turns, results and expiry."""
+"""Background work: timeouts, bots' turns, results, archiving and deletion."""

@@ -1,15 +1,15 @@
-"""Ends the tables that have gone idle, and then deletes them."""
+"""Ends the tables that have gone idle, and deletes those that have been kept for long enough."""
 
 from dataclasses import dataclass
 
 from rulekeeper.auth.callers import SYSTEM
-from rulekeeper.store.interface import Store, WallClock, shard_of
+from rulekeeper.store.interface import LiveStore, WallClock, shard_of
 from rulekeeper.tables.commands.base import SystemCommand
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.commands.executor import CommandExecutor
-from rulekeeper.tables.jobs.report_results import ResultReporter
+from rulekeeper.tables.jobs.deletion import Deleter
 from rulekeeper.tables.model import clocks
-from rulekeeper.tables.model.state import needs_work
+from rulekeeper.tables.model.state import is_finished, needs_work
 from rulekeeper.tables.model.table import Table
 from rulekeeper.tables.persistence.repository import TableRepository
 from rulekeeper.v1.tables_pb2 import END_REASON_EXPIRED, PHASE_ENDED
@@ -39,30 +39,34 @@ class _Expire(SystemCommand):
 
 @dataclass
 class Expiry:
-    store: Store
+    store: LiveStore
     repository: TableRepository
     executor: CommandExecutor
-    reporter: ResultReporter
+    deleter: Deleter
     now: WallClock
     ttl_ms: int
 
     async def expire(self, table_id: str, overdue_before: int | None = None) -> None:
         """A running clock keeps its table, unless it runs out by the service time that is given."""
         idle_before = self.now() - self.ttl_ms
-        table = await self.repository.load(table_id)
-        if table.moment.phase == PHASE_ENDED:
-            if _is_idle(table, idle_before) and not needs_work(table.data):
-                await self.repository.delete(table)
+        table, _ = await self.repository.live.find(table_id)
+        if table is None or is_finished(table.moment):
             return
-        command = _Expire(idle_before, overdue_before)
-        table = (await self.executor.execute(table_id, command, SYSTEM)).table
-        # Ending a table makes it larger, so a store that is short of room deletes it at once.
-        has_expired = table.moment.end_reason == END_REASON_EXPIRED
-        if has_expired and not await self.store.has_room(shard_of(table_id)):
-            await self.reporter.report(table)
-            table = await self.repository.load(table_id)
-            if not needs_work(table.data):
-                await self.repository.delete(table)
+        if table.moment.phase == PHASE_ENDED:
+            is_due = _is_idle(table, idle_before) and not needs_work(table.data)
+        else:
+            command = _Expire(idle_before, overdue_before)
+            table = (await self.executor.execute(table_id, command, SYSTEM)).table
+            # Ending a table makes it larger, so a store that is short of room deletes it at once.
+            has_expired = table.moment.end_reason == END_REASON_EXPIRED
+            is_due = has_expired and not await self.store.has_room(shard_of(table_id))
+        if is_due:
+            await self.deleter.delete(table)
+
+    async def delete_archived(self, table_id: str) -> None:
+        table, _ = await self.repository.archive.find(table_id)
+        if table:
+            await self.deleter.delete(table)
 
 
 def _is_idle(table: Table, idle_before: int, overdue_before: int | None = None) -> bool:

@@ -3,18 +3,20 @@
 No transaction covers a table and a profile, so the report has two stages, and the table stores
 which one it is at. In REPORT_DUE, each profile counts the game and keeps a mark, which makes
 counting idempotent. In REPORT_COUNTED, the marks are cleared. Any replica can take over at any
-point.
+point. While a backup is reading, a report stops short of REPORT_COUNTED: see `backup_hold`.
 """
 
 from dataclasses import dataclass
 
 from rulekeeper.auth.callers import SYSTEM
 from rulekeeper.storage.v1 import tables_pb2 as stored
+from rulekeeper.store.interface import shard_of
 from rulekeeper.tables.commands.base import SystemCommand
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.commands.executor import CommandExecutor
 from rulekeeper.tables.model.reputation_port import ReputationPort
 from rulekeeper.tables.model.table import Table
+from rulekeeper.tables.persistence.backup_hold import BackupHold
 from rulekeeper.tables.persistence.repository import TableRepository
 
 
@@ -38,14 +40,17 @@ class ResultReporter:
     repository: TableRepository
     executor: CommandExecutor
     reputation: ReputationPort
+    backup_hold: BackupHold
 
-    async def report(self, table: Table) -> None:
-        """Do whatever is left of a table's report."""
+    async def report(self, table: Table, *, even_in_a_backup: bool = False) -> None:
+        """Do whatever is left of a table's report. Afterwards every profile has the game."""
         game_id = _game_id(table)
         seats = {name: seat for seat, name in enumerate(table.moment.roster.player_ids, 1) if name}
         if _is_at(table, game_id, stored.REPORT_DUE):
             for player_id in seats:
                 await self._count(table, player_id, seats)
+            if not even_in_a_backup and await self.backup_hold.is_on(shard_of(table.id)):
+                return
             table = await self._advance(table, stored.REPORT_DUE, stored.REPORT_COUNTED)
         if _is_at(table, game_id, stored.REPORT_COUNTED) and await self._is_durably_at(
             table, stored.REPORT_COUNTED
@@ -68,7 +73,7 @@ class ResultReporter:
     async def _is_durably_at(self, table: Table, stage: stored.Report) -> bool:
         """A profile can fail over apart from its table, so act only on what cannot be lost."""
         while True:
-            present, _ = await self.repository.find(table.id)
+            present, _ = await self.repository.live.find(table.id)
             if present is None or await self.repository.confirm(present):
                 return present is not None and _is_at(present, _game_id(table), stage)
 

@@ -1,4 +1,4 @@
-"""Runs the background jobs as they fall due: timeouts, bots' moves, results and expiry."""
+"""Runs the background jobs as they fall due: timeouts, bots' moves, results, archiving, expiry."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -6,42 +6,47 @@ from dataclasses import dataclass
 from functools import partial
 
 import structlog
+from cachetools import TTLCache
 
 from rulekeeper.auth.callers import SYSTEM
 from rulekeeper.engine.refusals import Kind, Refusal
 from rulekeeper.store.interface import (
     Fault,
     Key,
-    Store,
     StoreUnavailableError,
     WallClock,
     sortable,
     subject_of,
 )
 from rulekeeper.store.periodic import run_on_every_shard
+from rulekeeper.store.roles import Stores
 from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.base import SystemCommand
 from rulekeeper.tables.commands.bot_moves import QuickMove, bot_to_search
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.commands.executor import CommandExecutor
+from rulekeeper.tables.jobs.archiver import Archiver
 from rulekeeper.tables.jobs.bot_turns import BotTurns
 from rulekeeper.tables.jobs.expiry import Expiry
 from rulekeeper.tables.jobs.report_results import ResultReporter
+from rulekeeper.tables.limits import Retention
 from rulekeeper.tables.model.state import needs_work
 from rulekeeper.tables.persistence import indexes
-from rulekeeper.tables.persistence.repository import Change
 from rulekeeper.tables.persistence.service_clock import ServiceClock
+from rulekeeper.tables.persistence.table_store import Change
 
 log = structlog.get_logger()
 
 REPORT_TIMEOUT = 1.0
 
 _CLOCK_PERIOD_SECONDS = 0.5
+_ARCHIVE_PERIOD_SECONDS = 1.0
 _OVERDUE_PERIOD_SECONDS = 2.0
 _HEAD_START_MS = 1000
 """How long other replicas leave a job to the replica whose commit caused it."""
 _TABLES_AT_ONCE = 32
 _PAUSE_AFTER_FAILURE_MS = 60_000
+_MAX_POSTPONED_REPORTS = 100_000
 
 Job = Callable[[str], Awaitable[None]]
 """Takes a table's id."""
@@ -63,11 +68,13 @@ class Scheduler:
     every job commits by compare-and-swap, so a job takes effect once even if a replica dies.
     """
 
-    store: Store
+    stores: Stores
     executor: CommandExecutor
     reporter: ResultReporter
     bot_turns: BotTurns
     expiry: Expiry
+    archiver: Archiver
+    retention: Retention
     service_clock: ServiceClock
     now: WallClock
 
@@ -77,6 +84,8 @@ class Scheduler:
         self._started: dict[asyncio.Task[None], str] = {}
         self._searches: set[asyncio.Task[None]] = set()
         self._paused_until: dict[str, int] = {}
+        self._postponed_reports: TTLCache[str, bool] = TTLCache(_MAX_POSTPONED_REPORTS, 600)
+        """These are not read again and again while the database is down."""
 
     def on_commit(self, change: Change) -> None:
         """Start at once on a job that one of this replica's commits has caused."""
@@ -97,13 +106,15 @@ class Scheduler:
                 tasks.create_task(run_on_every_shard(self.beat, _CLOCK_PERIOD_SECONDS))
                 tasks.create_task(run_on_every_shard(self.mark_timeouts, _CLOCK_PERIOD_SECONDS))
                 tasks.create_task(run_on_every_shard(self.run_overdue, _OVERDUE_PERIOD_SECONDS))
+                tasks.create_task(run_on_every_shard(self.archive, _ARCHIVE_PERIOD_SECONDS))
+                tasks.create_task(run_on_every_shard(self.prune_archive, _OVERDUE_PERIOD_SECONDS))
         finally:
             for task in (*self._started, *self._searches):
                 task.cancel()
 
     async def beat(self, shard: int) -> None:
         """Write the service clock's heartbeat while any clock runs. No job may delay this."""
-        if await self.store.members(Key(shard, indexes.DEADLINES), limit=1):
+        if await self._has_deadlines(shard):
             await self.service_clock.beat(shard)
             self.timed_shards.add(shard)
         else:
@@ -119,7 +130,29 @@ class Scheduler:
         expiry = self.expiry
         await self._run_due(Key(shard, indexes.WORK), self.now() - _HEAD_START_MS, self._take_over)
         await self._run_due(Key(shard, indexes.IDLE), self.now() - expiry.ttl_ms, expiry.expire)
-        if (error := (await self.store.status()).error) and error.fault is Fault.FULL:
+        if await self._has_deadlines(shard):
+            await self._expire_timed_tables_if_full(shard)
+
+    async def archive(self, shard: int) -> None:
+        """Move ended tables out of the live store. One at a time, since moves come first."""
+        for table_id, step in await self.archiver.due(shard):
+            await self._run_job(step, table_id)
+
+    async def prune_archive(self, shard: int) -> None:
+        for index, kept_ms in (
+            (indexes.CANCELLED, self.retention.idle_ms),
+            (indexes.FINISHED, self.retention.finished_ms),
+        ):
+            if kept_ms:
+                until = self.now() - kept_ms
+                await self._run_due(Key(shard, index), until, self.expiry.delete_archived)
+
+    async def _has_deadlines(self, shard: int) -> bool:
+        return bool(await self.stores.live.members(Key(shard, indexes.DEADLINES), limit=1))
+
+    async def _expire_timed_tables_if_full(self, shard: int) -> None:
+        expiry = self.expiry
+        if (error := (await self.stores.live.status()).error) and error.fault is Fault.FULL:
             # Clocks stand still now, so timed tables that were abandoned would never go idle.
             overdue_before = await self.service_clock.if_never_paused(shard) - expiry.ttl_ms
             expire = partial(expiry.expire, overdue_before=overdue_before)
@@ -127,7 +160,7 @@ class Scheduler:
 
     async def _run_due(self, index: Key, until: int, job: Job) -> None:
         after, before = "", sortable(until + 1)
-        while due := await self.store.members(
+        while due := await self.stores.holder_of(index).members(
             index, after=after, before=before, limit=_TABLES_AT_ONCE
         ):
             await asyncio.gather(*(self._run_job(job, subject_of(member)) for member in due))
@@ -149,13 +182,17 @@ class Scheduler:
         await self.executor.execute(table_id, _CheckClocks(), SYSTEM)
 
     async def _take_over(self, table_id: str) -> None:
+        if table_id in self._postponed_reports and await self.archiver.is_database_down():
+            return
         if table_id not in self.bot_turns.table_ids:
             await self._move_or_report(table_id)
 
     async def _move_or_report(self, table_id: str) -> None:
         table = (await self.executor.execute(table_id, QuickMove(), SYSTEM)).table
         if table.data.report:
+            self._postponed_reports[table_id] = True
             await self.reporter.report(table)
+            self._postponed_reports.pop(table_id, None)
         elif bot_to_search(table):
             task = asyncio.create_task(
                 self._run_job(lambda _: self.bot_turns.play(table), table_id)

@@ -8,7 +8,13 @@ import re
 from rulekeeper.engine.reasons import GAME_OVER, NO_SUCH_SEAT
 from rulekeeper.storage.v1.tables_pb2 import Moment, TableRecord
 from rulekeeper.tables import reasons
-from rulekeeper.v1.tables_pb2 import END_REASON_CANCELLED, PHASE_ENDED, PHASE_LOBBY, PHASE_PLAYING
+from rulekeeper.v1.tables_pb2 import (
+    END_REASON_CANCELLED,
+    END_REASON_EXPIRED,
+    PHASE_ENDED,
+    PHASE_LOBBY,
+    PHASE_PLAYING,
+)
 
 _ETAG = re.compile(r"([1-9][0-9]{0,8})-([0-9a-f]{16})")
 
@@ -25,6 +31,19 @@ def read_etag(etag: str) -> tuple[int, int]:
 
 def has_started(moment: Moment) -> bool:
     return moment.decision_version > 0
+
+
+def is_finished(moment: Moment) -> bool:
+    """Whether a table has ended with a result, and so was neither cancelled nor left to expire."""
+    return moment.phase == PHASE_ENDED and moment.end_reason not in (
+        END_REASON_CANCELLED,
+        END_REASON_EXPIRED,
+    )
+
+
+def belongs_in_archive(moment: Moment) -> bool:
+    """A table that has expired is deleted within seconds, so it is never archived."""
+    return moment.phase == PHASE_ENDED and moment.end_reason != END_REASON_EXPIRED
 
 
 def seats_of(moment: Moment) -> range:

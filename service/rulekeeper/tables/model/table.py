@@ -20,6 +20,8 @@ class Table:
         revision: bytes | None,
         open_state: StateOpener,
         match: Match | None = None,
+        *,
+        is_archived: bool = False,
     ) -> None:
         self.data = data
         self.id = data.id
@@ -27,6 +29,8 @@ class Table:
         """The part of `data` that differs from version to version."""
         self.revision = revision
         """The compare-and-swap token, which every commit replaces. None before the first."""
+        self.is_archived = is_archived
+        """Whether it was read from the archive, and not from the live store."""
         self.open_state = open_state
         if match:
             self.match = match

@@ -1,21 +1,17 @@
 """Finds tables by game, phase, label and player."""
 
-import asyncio
 from collections.abc import Mapping
-from dataclasses import dataclass
-from heapq import merge
-from itertools import islice
+from dataclasses import dataclass, replace
 
 from rulekeeper.auth.callers import Backend, Caller
 from rulekeeper.auth.permissions import acting_player
-from rulekeeper.store.interface import SHARDS, Key, Store, subject_of
 from rulekeeper.tables import limits, reasons
 from rulekeeper.tables.model import permissions
 from rulekeeper.tables.model.state import people_to_move
 from rulekeeper.tables.model.table import Table
 from rulekeeper.tables.persistence import indexes
 from rulekeeper.tables.persistence.repository import TableRepository
-from rulekeeper.v1.tables_pb2 import PHASE_LOBBY, ListTablesRequest, Phase
+from rulekeeper.v1.tables_pb2 import PHASE_ENDED, PHASE_LOBBY, ListTablesRequest, Phase
 from rulekeeper.validation.fields import check_length
 from rulekeeper.validation.reasons import BAD_VALUE
 
@@ -39,6 +35,13 @@ class Filter:
         if self.labels:
             return indexes.by_label(*min(self.labels.items()))
         return indexes.by_game_and_phase(self.game, self.phase)
+
+    @property
+    def archive_index(self) -> str | None:
+        """None if no ended table can match."""
+        if self.to_move or self.phase not in (0, PHASE_ENDED):
+            return None
+        return indexes.archived(replace(self, phase=0).narrowest_index)
 
     def matches(self, table: Table) -> bool:
         moment = table.moment
@@ -71,27 +74,22 @@ def filter_for(request: ListTablesRequest, caller: Caller) -> Filter:
 
 
 async def list_tables(
-    store: Store, repository: TableRepository, wanted: Filter, after: str, page_size: int
+    repository: TableRepository, wanted: Filter, after: str, page_size: int
 ) -> tuple[list[Table], str]:
     """Return a page, newest first, and the position to go on from, which is empty at the end.
 
     The work is bounded, so a filter that few tables pass may give a short page.
     """
-    index = wanted.narrowest_index
     batch = max(page_size + 1, _MIN_READ_AT_ONCE)
     page: list[Table] = []
     for _ in range(_MAX_TABLES_READ // batch):
-        by_shard = await asyncio.gather(
-            *(store.members(Key(shard, index), after=after, limit=batch) for shard in SHARDS)
-        )
-        members = list(islice(merge(*by_shard), batch))
-        found = await asyncio.gather(*(repository.find(subject_of(member)) for member in members))
-        for member, (table, _) in zip(members, found, strict=True):
+        listed = await repository.listed(wanted.narrowest_index, wanted.archive_index, after, batch)
+        for position, table in listed.items():
             if table and wanted.matches(table):
                 if len(page) == page_size:
                     return page, after
                 page.append(table)
-            after = member
-        if len(members) < batch:
+            after = position
+        if len(listed) < batch:
             return page, ""
     return page, after

@@ -1,51 +1,32 @@
-"""Reads and writes tables in the store.
+"""Reads and writes tables, wherever they are."""
 
-A table is one document. Its fields are `record`, `revision`, a log entry under each version's
-number, and a receipt under `r` plus each idempotency key.
-"""
-
-import os
-import re
+import asyncio
 from collections.abc import Sequence
-from functools import partial
-from typing import NamedTuple
 
-from rulekeeper.engine.load_state import open_state
 from rulekeeper.engine.registry import Registry
-from rulekeeper.storage.v1.tables_pb2 import LogEntry, Receipt, TableRecord
-from rulekeeper.store.interface import Key, Store, Transaction, shard_of
+from rulekeeper.storage.v1.tables_pb2 import Receipt
+from rulekeeper.store.interface import subject_of
+from rulekeeper.store.roles import Stores
 from rulekeeper.tables import reasons
+from rulekeeper.tables.model.state import belongs_in_archive
 from rulekeeper.tables.model.table import Table, Version
-from rulekeeper.tables.persistence import indexes
-from rulekeeper.tables.persistence.pack_store import PackStore
-
-_DATA = "record"
-_REVISION = "revision"
-_RECEIPT_FIELD = re.compile(r"r[0-9a-f]{24}")
-
-
-class Change(NamedTuple):
-    """One commit to one table."""
-
-    before: Table
-    after: Table
-    version: Version | None
-    """None for a change that players cannot see, such as a new token."""
-
-
-def key_of(table_id: str) -> Key:
-    return Key(shard_of(table_id), f"table:{table_id}")
+from rulekeeper.tables.persistence.archive import Archive
+from rulekeeper.tables.persistence.indexes import position_of
+from rulekeeper.tables.persistence.live_tables import LiveTables
+from rulekeeper.tables.persistence.table_store import Change, TableStore
+from rulekeeper.v1.tables_pb2 import PHASE_ENDED
 
 
 class TableRepository:
-    """The repository of tables: the only code that knows how one is laid out in the store."""
+    """The repository of tables, which hides whether one is live or archived.
 
-    def __init__(self, store: Store, registry: Registry) -> None:
-        self.replica_id = os.urandom(8)
-        """Sent with each notification, so that a replica can ignore its own."""
-        self._store = store
-        self._registry = registry
-        self._packs = PackStore(store, registry)
+    While a table is in both places, the live copy is the one that counts. Tables move only from
+    the live store to the archive, so looking in that order never misses one.
+    """
+
+    def __init__(self, stores: Stores, registry: Registry) -> None:
+        self.live = LiveTables(stores.live, registry)
+        self.archive = Archive(stores.lasting, registry)
 
     async def load(self, table_id: str) -> Table:
         table, _ = await self.find(table_id)
@@ -57,24 +38,40 @@ class TableRepository:
         self, table_id: str, idempotency_key: str = ""
     ) -> tuple[Table | None, Receipt | None]:
         """Read a table, and in the same instant the receipt of an earlier request."""
-        key = key_of(table_id)
-        stored, revision, receipt = await self._store.read(
-            key, _DATA, _REVISION, f"r{idempotency_key}"
-        )
-        if stored is None:
-            return None, None
-        data = TableRecord.FromString(stored)
-        pack = await self._packs.find(key.shard, data.moment.state)
-        table = Table(data, revision, partial(open_state, self._registry, pack=pack, stored=True))
-        return table, Receipt.FromString(receipt) if receipt else None
+        found = await self.live.find(table_id, idempotency_key)
+        return found if found[0] else await self.archive.find(table_id, idempotency_key)
+
+    async def listed(
+        self, live_index: str, archive_index: str | None, after: str, limit: int
+    ) -> dict[str, Table | None]:
+        """The next tables in a listing, in order, by position. None is one that has just gone."""
+        live = set(await self.live.store.merged_members(live_index, after=after, limit=limit))
+        archived: Sequence[str] = []
+        if archive_index:
+            archived = await self.archive.store.merged_members(
+                archive_index, after=after, limit=limit
+            )
+
+        async def table_at(position: str) -> Table | None:
+            table = None
+            if position in live:
+                table, _ = await self.live.find(subject_of(position))
+            if table is None and archive_index:
+                table, _ = await self.archive.find(subject_of(position))
+            return table if table and position_of(table.data) == position else None
+
+        positions = sorted(live.union(archived))[:limit]
+        return dict(zip(positions, await asyncio.gather(*map(table_at, positions)), strict=True))
 
     async def revision(self, table_id: str) -> bytes | None:
-        return (await self._store.read(key_of(table_id), _REVISION))[0]
+        return await self.live.revision(table_id) or await self.archive.revision(table_id)
 
     async def versions(self, table: Table, numbers: range) -> Sequence[Version]:
         """Read part of the log. Versions that a failover has since taken back are left out."""
-        stored = await self._store.read(key_of(table.id), *map(str, numbers))
-        return [Version(LogEntry.FromString(entry), table.open_state) for entry in stored if entry]
+        versions = await self._home_of(table).versions(table, numbers)
+        if not versions and (moved := await self._if_moved(table)):
+            return await self.archive.versions(moved, numbers)
+        return versions
 
     async def version(self, table: Table, number: int) -> Version:
         for version in await self.versions(table, range(number, number + 1)):
@@ -82,20 +79,17 @@ class TableRepository:
         raise reasons.TABLE_BUSY()
 
     async def receipts(self, table: Table) -> list[Receipt]:
-        fields = await self._store.read_all(key_of(table.id))
-        return [Receipt.FromString(fields[name]) for name in filter(_RECEIPT_FIELD.match, fields)]
+        receipts = await self._home_of(table).receipts(table)
+        if not receipts and (moved := await self._if_moved(table)):
+            receipts = await self.archive.receipts(moved)
+        return list(receipts.values())
 
     async def confirm(self, table: Table) -> bool:
         """Return True once no failover can lose the table as read, or False if it has changed."""
-        return await self._store.confirm(key_of(table.id), _REVISION, table.revision)
+        return await self._home_of(table).confirm(table)
 
     async def confirm_receipt(self, table: Table, idempotency_key: str, receipt: Receipt) -> bool:
-        stored = receipt.SerializeToString()
-        return await self._store.confirm(key_of(table.id), f"r{idempotency_key}", stored)
-
-    async def require_room(self, table_id: str) -> None:
-        if not await self._store.has_room(shard_of(table_id)):
-            raise reasons.STORE_FULL()
+        return await self._home_of(table).confirm_receipt(table, idempotency_key, receipt)
 
     async def commit(
         self,
@@ -106,31 +100,37 @@ class TableRepository:
         even_if_full: bool = False,
     ) -> bool:
         """Store a change atomically, or return False if another commit came first."""
-        before, after, version = change
-        key = key_of(after.id)
-        transaction = Transaction(key.shard, even_if_full=even_if_full)
-        transaction.expect(key, _REVISION, before.revision)
-        transaction.put(key, _REVISION, after.revision or b"")
-        transaction.put(key, _DATA, after.data.SerializeToString())
-        if version:
-            transaction.put(key, str(version.moment.version), version.entry.SerializeToString())
-        if receipt:
-            transaction.expect(key, f"r{idempotency_key}", None)
-            transaction.put(key, f"r{idempotency_key}", receipt.SerializeToString())
-        indexes.update(transaction, before if before.revision else None, after)
-        if not before.revision and (pack := before.match.setup.pack):
-            await self._packs.retain(transaction, pack, after.id)
-        transaction.notify(key, self.replica_id)
-        return await self._store.commit(transaction)
+        home = self._home_of(change.before)
+        transaction = await home.prepare(change, idempotency_key, receipt)
+        transaction.even_if_full = even_if_full
+        return await home.store.commit(transaction)
 
     async def delete(self, table: Table) -> None:
-        """Remove a table and its index entries, unless it has changed since it was read."""
-        key = key_of(table.id)
-        transaction = Transaction(key.shard)
-        transaction.expect(key, _REVISION, table.revision)
-        transaction.drop(key)
-        indexes.update(transaction, table, None)
-        if digest := table.moment.state.pack.digest:
-            self._packs.release(transaction, digest, table.id)
-        transaction.notify(key, b"")
-        await self._store.commit(transaction)
+        """Delete both copies of an ended table.
+
+        The archived copy goes first, so that a kill cannot leave an out-of-date one in charge. It
+        is removed again at the end, in case the archiver has made another meanwhile.
+        """
+        create_time, may_be_archived = table.data.create_time, belongs_in_archive(table.moment)
+        if may_be_archived:
+            await self.archive.remove(table.id, create_time)
+        while (live := (await self.live.find(table.id))[0]) and (
+            live.data.create_time == create_time
+        ):
+            if live.moment.phase != PHASE_ENDED:
+                raise reasons.TABLE_BUSY()  # a failover has taken its end back
+            await self.live.remove(live)
+        if may_be_archived:
+            await self.archive.remove(table.id, create_time)
+            if digest := table.moment.state.pack.digest:
+                await self.archive.release_pack(table.id, digest)
+
+    def _home_of(self, table: Table) -> TableStore:
+        return self.archive if table.is_archived else self.live
+
+    async def _if_moved(self, table: Table) -> Table | None:
+        """The archived copy of a table that has left the live store since it was read."""
+        if table.is_archived or await self.live.revision(table.id):
+            return None
+        moved, _ = await self.archive.find(table.id)
+        return moved if moved and moved.data.create_time == table.data.create_time else None

@@ -9,6 +9,10 @@ MIN_OUTAGE_MS = 2000
 _PULSE = "pulse"
 
 
+def heartbeat_key(shard: int) -> Key:
+    return Key(shard, _PULSE)
+
+
 class ServiceClock:
     """Measures outages as gaps in a heartbeat that the replicas write between them.
 
@@ -40,7 +44,7 @@ class ServiceClock:
         return self._now() - pulse.outage_ms
 
     async def beat(self, shard: int) -> Pulse:
-        key = Key(shard, _PULSE)
+        key = heartbeat_key(shard)
         while True:
             pulse, stored = await self._read(shard)
             now = self._now()
@@ -55,7 +59,7 @@ class ServiceClock:
                 return pulse
 
     async def _read(self, shard: int) -> tuple[Pulse, bytes | None]:
-        [stored] = await self._store.read(Key(shard, _PULSE), _PULSE)
+        [stored] = await self._store.read(heartbeat_key(shard), _PULSE)
         pulse = self._pulses[shard] = Pulse.FromString(stored or b"")
         return pulse, stored
 

@@ -10,14 +10,12 @@ from rulekeeper.records.record import Forfeit, Record, Step, WrittenMove
 from rulekeeper.storage.v1.tables_pb2 import LogEntry
 from rulekeeper.tables import reasons
 from rulekeeper.tables.model import permissions
-from rulekeeper.tables.model.state import forfeited
+from rulekeeper.tables.model.state import forfeited, is_finished
 from rulekeeper.tables.model.table import Table
 from rulekeeper.tables.persistence.repository import TableRepository
 from rulekeeper.tables.views.deals import was_dealt_at_random
 from rulekeeper.v1.game_pb2 import GameState, Move
-from rulekeeper.v1.tables_pb2 import END_REASON_COMPLETED, END_REASON_EXPELLED, END_REASON_RESIGNED
 
-_RESULTS = (END_REASON_COMPLETED, END_REASON_RESIGNED, END_REASON_EXPELLED)
 _VERSIONS_READ_AT_ONCE = 128
 
 
@@ -34,7 +32,7 @@ async def history_of(repository: TableRepository, table: Table, caller: Caller) 
     """A game with no result could be resumed from its state, so only a backend may export it."""
     permissions.callers_seat(table, caller)
     moment = table.moment
-    if moment.end_reason not in _RESULTS:
+    if not is_finished(moment):
         require_backend(caller)
 
     log = range(1, moment.version + 1)
@@ -54,7 +52,7 @@ async def history_of(repository: TableRepository, table: Table, caller: Caller) 
         bots=dict(sorted(moment.bots.items())),
         steps=standing.steps(),
     )
-    if moment.end_reason in _RESULTS:
+    if is_finished(moment):
         scores = [table.match.total(seat) for seat in table.match.seats]
         record = replace(record, winners=list(moment.winners), scores=scores)
     if isinstance(caller, Backend) or await was_dealt_at_random(repository, table, first.moment):

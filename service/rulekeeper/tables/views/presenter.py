@@ -40,8 +40,14 @@ class Presenter:
         VersionViews(table, version, voice, clock_time).write_table(out, seat)
         return out
 
+    def past(self, table: Table, version: Version, seat: int, voice: Voice) -> pb.Table:
+        """A version as its watchers saw it, with its clocks as they stood then."""
+        out = pb.Table()
+        VersionViews(table, version, voice).write_table(out, seat)
+        return out
+
     async def current_summary(self, table: Table) -> pb.Table:
-        """The same without the view and the scores, and so without parsing the game."""
+        """The latest version without the view and the scores, and so without parsing the game."""
         version, clock_time = await self._with_current_clocks(table)
         return summary_of(table, version.moment, clock_time)
 

@@ -3,9 +3,10 @@
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.drawing.scene import short_name
 from rulekeeper.engine.pictures import PictureContext, draw
+from rulekeeper.storage.v1.tables_pb2 import Moment
 from rulekeeper.tables import reasons
 from rulekeeper.tables.model.state import has_started
-from rulekeeper.tables.model.table import Table
+from rulekeeper.tables.model.table import Table, Version
 from rulekeeper.tables.views.summary import summary_of
 from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.v1.game_pb2 import PictureFormat
@@ -23,20 +24,20 @@ _ENDINGS = {
 
 
 def picture_of(
-    table: Table, seat: int, kind: PictureFormat, voice: Voice
+    table: Table, version: Version, seat: int, kind: PictureFormat, voice: Voice
 ) -> pb.RenderTableResponse:
-    if not has_started(table.moment):
+    if not has_started(version.moment):
         raise reasons.NOT_STARTED()
-    shown = summary_of(table, table.moment)
-    table.match.write_scores(shown.status, voice)
+    shown = summary_of(table, version.moment)
+    version.match.write_scores(shown.status, voice)
     names = {each.seat: name for each in shown.seats if (name := _name_of(each, voice))}
     context = PictureContext(
         names,
         shown.status,
-        _ending(table, names, voice),
+        _ending(version.moment, names, voice),
         {each.seat: voice.say(key) for each in shown.seats if (key := _ABSENCES.get(each.state))},
     )
-    content, content_type = draw(kind, table.match, seat, voice, context)
+    content, content_type = draw(kind, version.match, seat, voice, context)
     return pb.RenderTableResponse(
         content=content, content_type=content_type, version=shown.version, etag=shown.etag
     )
@@ -46,9 +47,8 @@ def _name_of(seat: pb.Seat, voice: Voice) -> str:
     return voice.say("table.picture.bot", {"bot": seat.bot}) if seat.bot else seat.player_id
 
 
-def _ending(table: Table, names: dict[int, str], voice: Voice) -> str:
+def _ending(moment: Moment, names: dict[int, str], voice: Voice) -> str:
     """Why a table ended, unless its game was simply played out."""
-    moment = table.moment
     if not (key := _ENDINGS.get(moment.end_reason)):
         return ""
     leavers = moment.resigned if moment.end_reason == pb.END_REASON_RESIGNED else moment.expelled

@@ -4,11 +4,13 @@ import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from rulekeeper.store.interface import Store, StoreUnavailableError
+from rulekeeper.store.interface import LiveStore, StoreUnavailableError
 from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.executor import CommandExecutor
 from rulekeeper.tables.model.table import Table, Version
-from rulekeeper.tables.persistence.repository import Change, TableRepository, key_of
+from rulekeeper.tables.persistence.live_tables import LiveTables
+from rulekeeper.tables.persistence.repository import TableRepository
+from rulekeeper.tables.persistence.table_store import Change
 
 POLL_SECONDS = 2.0
 
@@ -94,7 +96,7 @@ class Subscription:
         self._publish(change.after, change.version)
 
     def on_notification(self, sender: bytes) -> None:
-        if sender != self._repository.replica_id:
+        if sender != self._repository.live.replica_id:
             self._refresh()
 
     async def poll(self) -> None:
@@ -139,7 +141,7 @@ class Subscriptions:
     """
 
     def __init__(
-        self, repository: TableRepository, store: Store, executor: CommandExecutor
+        self, repository: TableRepository, store: LiveStore, executor: CommandExecutor
     ) -> None:
         self._repository = repository
         self._executor = executor
@@ -151,7 +153,7 @@ class Subscriptions:
         subscription = self._by_table.get(table_id)
         if subscription is None:
             subscription = self._by_table[table_id] = Subscription(self._repository, table_id)
-            self._store.listen(key_of(table_id), subscription.on_notification)
+            self._store.listen(LiveTables.key_of(table_id), subscription.on_notification)
             self._executor.watched[table_id] = subscription.on_commit
         subscription.watchers += 1
         try:
@@ -160,7 +162,7 @@ class Subscriptions:
             subscription.watchers -= 1
             if not subscription.watchers:
                 del self._by_table[table_id], self._executor.watched[table_id]
-                self._store.stop_listening(key_of(table_id))
+                self._store.stop_listening(LiveTables.key_of(table_id))
                 subscription.close()
 
     async def run_polling(self) -> None:

@@ -1,0 +1,1 @@
+"""The store for what lasts, on PostgreSQL."""
