@@ -13,7 +13,7 @@ PIG_STUBS := examples/pig/src/pig/v1/pig_pb2.pyi
 export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
 .PHONY: help run image test test-integration lint format soak fuzz \
-	bench bench-tables bench-replication bench-scale bench-sizing bench-pictures balance \
+	bench bench-tables bench-replication bench-scale bench-sizing bench-archive bench-pictures balance \
 	typescript samples freeze lock setup tools linters clean
 
 help: ## List the targets.
@@ -77,6 +77,9 @@ bench-scale: setup tools ## Measure how cost and memory grow with tables and wat
 
 bench-sizing: setup tools ## Measure what live tables cost a replica and its Redis.
 	$(BIN)/python -m benchmarks.sizing
+
+bench-archive: setup tools ## Measure finished games' sizes, and calls among many of them.
+	$(BIN)/python -m benchmarks.archive $(ARGS)
 
 bench-pictures: setup ## Measure the time and size of each game's pictures.
 	$(BIN)/python -m benchmarks.pictures

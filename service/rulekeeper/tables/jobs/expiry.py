@@ -64,8 +64,7 @@ class Expiry:
             await self.deleter.delete(table)
 
     async def delete_archived(self, table_id: str) -> None:
-        table, _ = await self.repository.archive.find(table_id)
-        if table:
+        if table := await self.repository.archive.find_summary(table_id):
             await self.deleter.delete(table)
 
 

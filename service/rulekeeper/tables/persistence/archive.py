@@ -3,7 +3,7 @@
 import asyncio
 import os
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from functools import partial
 
@@ -49,7 +49,10 @@ class Archive(TableStore):
 
     @staticmethod
     def encode(data: TableRecord) -> bytes:
-        return zlib.compress(data.SerializeToString())
+        """The last position is left out, since the log has it."""
+        summary = deepcopy(data)
+        summary.moment.state.ClearField("data")
+        return zlib.compress(summary.SerializeToString())
 
     @staticmethod
     def decode(stored: bytes) -> TableRecord:
@@ -69,18 +72,19 @@ class Archive(TableStore):
         self, table_id: str, idempotency_key: str = ""
     ) -> tuple[Table | None, Receipt | None]:
         table, receipt = await super().find(table_id, idempotency_key)
-        if table and idempotency_key and not receipt and (log := await self._log(table)):
-            receipt = log.receipt(idempotency_key)
-        return table, receipt
+        if not (table and (log := await self._log(table))):
+            return None, None
+        table.moment.state.CopyFrom(log.entry(len(log)).moment.state)
+        return table, receipt or (log.receipt(idempotency_key) if idempotency_key else None)
 
     async def versions(self, table: Table, numbers: range) -> Sequence[Version]:
         if not (log := await self._log(table)):
             return []
         return [Version(log.entry(n), table.open_state) for n in numbers if n <= len(log)]
 
-    async def receipts(self, table: Table) -> Mapping[str, Receipt]:
+    async def receipts(self, table: Table) -> list[Receipt]:
         log, fields = await self._log(table), await self.store.read_all(self.key_of(table.id))
-        return (log.receipts() if log else {}) | receipts_in(fields)
+        return [*(log.receipts if log else []), *receipts_in(fields).values()]
 
     async def confirm_receipt(self, table: Table, idempotency_key: str, receipt: Receipt) -> bool:
         return await self.confirm(table)
@@ -121,7 +125,7 @@ class Archive(TableStore):
     async def remove(self, table_id: str, create_time: int) -> None:
         """Remove a table if it is here, and stop any copy of it that is on its way."""
         while True:
-            kept, _ = await self.find(table_id)
+            kept = await self.find_summary(table_id)
             transaction = Transaction(shard_of(table_id))
             if kept is None:
                 transaction.expect(self.key_of(table_id), REVISION, None)
@@ -148,7 +152,7 @@ class Archive(TableStore):
         data = deepcopy(table.data)
         data.ClearField("report")
         while True:
-            kept, _ = await self.find(data.id)
+            kept = await self.find_summary(data.id)
             if kept is None or kept.data.create_time == data.create_time:
                 return data, kept
             data.id = base32(hash_of(data.id, str(data.create_time)))[: len(table.id)]

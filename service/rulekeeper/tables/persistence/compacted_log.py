@@ -6,21 +6,22 @@ Successive states differ little, so they compress to a few dozen bytes each.
 
 import lzma
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from itertools import accumulate
 
 from rulekeeper.storage.v1.tables_pb2 import LogColumns, LogEntry, Moment, Receipt
 
-_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 6, "pb": 0, "dict_size": 1 << 18}]
-"""Protobuf's bytes have no alignment, and a small dictionary keeps the encoder's memory small."""
+_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 6, "lc": 1, "pb": 0, "dict_size": 1 << 18}]
+"""A raw stream has no header, so these are part of the stored format."""
 _COUNTERS = ("update_time", "service_ms", "move_count")
 """The fields of a Moment that are stored as differences."""
-_KEY_BYTES = 12
 
 
 def compact(entries: Iterable[bytes], receipts: Mapping[str, Receipt]) -> bytes:
     """`entries` are the encoded versions, from the first. `receipts` are by idempotency key."""
     columns, previous = LogColumns(), Moment()
     for entry in map(LogEntry.FromString, entries):
+        _count_back(entry)
         moment = entry.moment
         columns.states.append(moment.state)
         news = columns.news.add(events=entry.events)
@@ -40,26 +41,25 @@ def compact(entries: Iterable[bytes], receipts: Mapping[str, Receipt]) -> bytes:
         for name in ("version", "state", "nonce", *_COUNTERS):
             rest.moment.ClearField(name)
 
+    version_before = 0
     for key, receipt in sorted(receipts.items(), key=lambda item: item[1].version):
-        columns.receipt_hashes.append(bytes.fromhex(key) + receipt.fingerprint)
-        columns.receipts.append(receipt)
-        columns.receipts[-1].ClearField("fingerprint")
+        columns.receipt_keys.append(_shortened(key))
+        columns.receipt_fingerprints.append(int.from_bytes(receipt.fingerprint))
+        step, version_before = receipt.version - version_before, receipt.version
+        columns.receipts.add(version=step, seat=receipt.seat, salt=receipt.salt)
     encoded = columns.SerializeToString(deterministic=True)
-    return lzma.compress(encoded, check=lzma.CHECK_CRC32, filters=_FILTERS)
+    return lzma.compress(encoded, lzma.FORMAT_RAW, filters=_FILTERS)
 
 
 class CompactedLog:
     """Reads what `compact` wrote. An entry is put together only when it is asked for."""
 
     def __init__(self, stored: bytes) -> None:
-        encoded = lzma.decompress(stored)
+        encoded = lzma.decompress(stored, lzma.FORMAT_RAW, filters=_FILTERS)
         self.size = len(encoded)
         self._columns = columns = LogColumns.FromString(encoded)
         self._counters = {
             name: list(accumulate(getattr(columns, f"{name}_steps"))) for name in _COUNTERS
-        }
-        self._receipt_places = {
-            hashes[:_KEY_BYTES].hex(): place for place, hashes in enumerate(columns.receipt_hashes)
         }
 
     def __len__(self) -> int:
@@ -76,15 +76,32 @@ class CompactedLog:
         entry.moment.state.CopyFrom(columns.states[place])
         for name, values in self._counters.items():
             setattr(entry.moment, name, values[place])
+        _count_back(entry)
         return entry
 
     def receipt(self, idempotency_key: str) -> Receipt | None:
-        place = self._receipt_places.get(idempotency_key)
-        if place is None:
-            return None
-        receipt = Receipt(fingerprint=self._columns.receipt_hashes[place][_KEY_BYTES:])
-        receipt.MergeFrom(self._columns.receipts[place])
-        return receipt
+        keys, wanted = self._columns.receipt_keys[:], _shortened(idempotency_key)
+        return self.receipts[keys.index(wanted)] if wanted in keys else None
 
-    def receipts(self) -> dict[str, Receipt]:
-        return {key: receipt for key in self._receipt_places if (receipt := self.receipt(key))}
+    @cached_property
+    def receipts(self) -> list[Receipt]:
+        rest, fingerprints = self._columns.receipts, self._columns.receipt_fingerprints
+        versions = accumulate(each.version for each in rest)
+        return [
+            Receipt(fingerprint=hashed.to_bytes(8), version=version, seat=each.seat, salt=each.salt)
+            for each, hashed, version in zip(rest, fingerprints, versions, strict=True)
+        ]
+
+
+def _count_back(entry: LogEntry) -> None:
+    """Turn numbers that keep growing into ones that repeat. Doing it again turns them back."""
+    moment = entry.moment
+    moment.decision_version = moment.version - moment.decision_version
+    for seat, version in list(moment.undo_versions.items()):
+        moment.undo_versions[seat] = moment.version - version
+    for event in entry.events:
+        event.move_index = moment.move_count - event.move_index
+
+
+def _shortened(idempotency_key: str) -> int:
+    return int(idempotency_key[:16], 16)

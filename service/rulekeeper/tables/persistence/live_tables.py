@@ -1,7 +1,7 @@
 """Tables in the live store, where each log entry is a field under its version's number."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from rulekeeper.engine.registry import Registry
 from rulekeeper.storage.v1.tables_pb2 import LogEntry, Receipt, TableRecord
@@ -46,8 +46,8 @@ class LiveTables(TableStore):
         stored = await self.store.read(self.key_of(table.id), *map(str, numbers))
         return [Version(LogEntry.FromString(entry), table.open_state) for entry in stored if entry]
 
-    async def receipts(self, table: Table) -> Mapping[str, Receipt]:
-        return receipts_in(await self.store.read_all(self.key_of(table.id)))
+    async def receipts(self, table: Table) -> list[Receipt]:
+        return list(receipts_in(await self.store.read_all(self.key_of(table.id))).values())
 
     async def history(self, table: Table) -> tuple[list[bytes], dict[str, Receipt]] | None:
         """A table's encoded log entries and its receipts, or None if it has changed."""

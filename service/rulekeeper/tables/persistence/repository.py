@@ -44,7 +44,7 @@ class TableRepository:
     async def listed(
         self, live_index: str, archive_index: str | None, after: str, limit: int
     ) -> dict[str, Table | None]:
-        """The next tables in a listing, in order, by position. None is one that has just gone."""
+        """Summaries of a listing's next tables, by position. None is one that has just gone."""
         live = set(await self.live.store.merged_members(live_index, after=after, limit=limit))
         archived: Sequence[str] = []
         if archive_index:
@@ -55,9 +55,9 @@ class TableRepository:
         async def table_at(position: str) -> Table | None:
             table = None
             if position in live:
-                table, _ = await self.live.find(subject_of(position))
+                table = await self.live.find_summary(subject_of(position))
             if table is None and archive_index:
-                table, _ = await self.archive.find(subject_of(position))
+                table = await self.archive.find_summary(subject_of(position))
             return table if table and position_of(table.data) == position else None
 
         positions = sorted(live.union(archived))[:limit]
@@ -82,7 +82,7 @@ class TableRepository:
         receipts = await self._home_of(table).receipts(table)
         if not receipts and (moved := await self._if_moved(table)):
             receipts = await self.archive.receipts(moved)
-        return list(receipts.values())
+        return receipts
 
     async def confirm(self, table: Table) -> bool:
         """Return True once no failover can lose the table as read, or False if it has changed."""
@@ -132,5 +132,5 @@ class TableRepository:
         """The archived copy of a table that has left the live store since it was read."""
         if table.is_archived or await self.live.revision(table.id):
             return None
-        moved, _ = await self.archive.find(table.id)
+        moved = await self.archive.find_summary(table.id)
         return moved if moved and moved.data.create_time == table.data.create_time else None

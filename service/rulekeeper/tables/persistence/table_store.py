@@ -78,7 +78,7 @@ class TableStore(ABC):
         """Read part of the log, leaving out any version that is no longer here."""
 
     @abstractmethod
-    async def receipts(self, table: Table) -> Mapping[str, Receipt]: ...
+    async def receipts(self, table: Table) -> list[Receipt]: ...
 
     @abstractmethod
     async def confirm_receipt(self, table: Table, idempotency_key: str, receipt: Receipt) -> bool:
@@ -98,6 +98,10 @@ class TableStore(ABC):
         opener = partial(open_state, self._registry, pack=pack, stored=True)
         table = Table(data, revision, opener, is_archived=self._is_archive)
         return table, Receipt.FromString(receipt) if receipt else None
+
+    async def find_summary(self, table_id: str) -> Table | None:
+        """Read enough of a table to list or delete it. Its game's position may be missing."""
+        return (await TableStore.find(self, table_id))[0]
 
     async def revision(self, table_id: str) -> bytes | None:
         return (await self.store.read(self.key_of(table_id), REVISION))[0]
