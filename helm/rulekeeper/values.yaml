@@ -27,8 +27,13 @@ server:
   host: 0.0.0.0
   # debug, info (a line for each call), warning or error.
   logLevel: info
-  # How long an idle table is kept.
+  # How long a table that went idle or was cancelled is kept.
   tableTtl: 30d
+  # How long a finished game is kept, such as 365d. 0 is for ever.
+  keepEnded: 0
+  # How long an ended table's live copy stays after it has been archived. Use 1h while replicas of
+  # 0.1.0 are running, since they can read only that copy.
+  archiveDelay: 30s
   # The web origins that may call from a browser, such as https://games.example.
   corsOrigins: []
   # Clients reconnect this often, which is how a new pod gets its share of them.
@@ -79,7 +84,8 @@ redis:
   # the last second or two if the node dies.
   appendfsync: always
   # New tables are refused from 80% of this. Keep it to half the memory limit, because Redis forks
-  # to rewrite its append-only file.
+  # to rewrite its append-only file. With no database, finished games stay here for
+  # server.keepEnded. Each takes at most 4 KB (LITS), 8 KB (Injawara) or 16 KB (Tenpenny Parks).
   maxmemory: 512mb
   # Kubernetes does not let an upgrade change these. To grow the volume, edit its claim.
   persistence:
@@ -116,12 +122,52 @@ externalRedis:
   # ?ssl_ca_certs=/etc/rulekeeper/redis-tls/ca.crt
   tlsSecret: ""
 
-# With no Redis at all, one replica keeps its tables in the embedded store, on this volume.
+# A PostgreSQL database of your own, for finished games, players and translations. It works only
+# beside Redis. If Redis already holds any of those, move them as docs/operations.md describes.
+externalDatabase:
+  # A Secret of your own, and its entry that holds the whole URL:
+  # postgresql://user:password@host/database
+  existingSecret: ""
+  urlKey: url
+  # A Secret, and its entry that holds the certificate of the database's authority. It is mounted
+  # as /etc/rulekeeper/database-tls/ca.crt, and makes sslmode=verify-full the URL's default.
+  caSecret: ""
+  caKey: ca.crt
+
+# With no Redis at all, one replica keeps everything in the embedded store, on this volume.
 # `helm uninstall` keeps the volume's claim.
 persistence:
   enabled: true
   size: 1Gi
   storageClass: ""
+
+# A CronJob that backs everything up to a volume while play goes on. Its pods have the server's
+# image, security contexts, nodeSelector, tolerations and node affinity. With the embedded store
+# they run on the server's node.
+backup:
+  enabled: false
+  schedule: "0 4 * * *"
+  timeZone: Etc/UTC
+  # How many files to keep. Older ones are deleted only after a new backup has succeeded, so the
+  # volume needs room for one more.
+  keep: 7
+  # A backup that takes longer, with its two retries, is stopped and fails.
+  deadlineSeconds: 3600
+  # The chart makes a claim of this size and class, which `helm uninstall` keeps.
+  size: 8Gi
+  storageClass: ""
+  # Or a claim of your own.
+  existingClaim: ""
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    limits: {memory: 1Gi}
+  # The server's values of these names do not apply to a backup. Repeat here what it needs to reach
+  # the store, such as PGPASSWORD or a client certificate.
+  extraEnv: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  podAnnotations: {}
+  podLabels: {}
 
 service:
   type: ClusterIP
@@ -171,14 +217,16 @@ podDisruptionBudget:
   enabled: true
   maxUnavailable: 1
 
-# Lets only the server reach the chart's Redis, and the server reach only Redis and DNS.
+# Lets only the server and its backups reach the chart's Redis, and lets them reach only Redis and
+# DNS.
 networkPolicy:
   enabled: false
   # The peers that may call, your ingress controller among them. If empty, everyone may.
   from: []
   # The peers that may read the metrics. If empty, everyone may.
   metricsFrom: []
-  # More egress rules. An external Redis needs one.
+  # More egress rules, for the server and its backups. An external Redis and a database each need
+  # one.
   egress: []
 
 # There is no CPU limit, since throttling would stall every call on the pod's one event loop.
@@ -186,7 +234,7 @@ resources:
   requests: {cpu: 500m, memory: 384Mi}
   limits: {memory: 1Gi}
 
-# None of the probes depends on Redis.
+# None of the probes depends on Redis or the database.
 startupProbe: {periodSeconds: 2, timeoutSeconds: 2, failureThreshold: 60}
 livenessProbe: {periodSeconds: 10, timeoutSeconds: 5, failureThreshold: 6}
 readinessProbe: {periodSeconds: 5, timeoutSeconds: 3, failureThreshold: 3}

@@ -5,6 +5,8 @@ auth: {existingSecret: mine, existingSecretKey: keys}
 server:
   logLevel: debug
   tableTtl: 7d
+  keepEnded: 365d
+  archiveDelay: 1h
   corsOrigins: [https://games.example, https://beta.games.example]
   maxConnectionAge: 10m
   drainDelaySeconds: 1
@@ -23,6 +25,21 @@ redis:
   podAnnotations: {example.com/backup: daily}
   nodeSelector: {example.com/disk: fast}
   tolerations: [{key: example.com/storage, operator: Exists}]
+externalDatabase: {existingSecret: database, urlKey: uri, caSecret: database-ca, caKey: root.pem}
+backup:
+  enabled: true
+  schedule: 30 2 * * 1-5
+  timeZone: Asia/Tokyo
+  keep: 2
+  deadlineSeconds: 600
+  size: 20Gi
+  storageClass: cold
+  resources: {limits: {cpu: 1}}
+  extraEnv: [{name: PGAPPNAME, value: backup}]
+  extraVolumes: [{name: spare, emptyDir: {}}]
+  extraVolumeMounts: [{name: spare, mountPath: /spare}]
+  podAnnotations: {example.com/sidecar: "false"}
+  podLabels: {team: storage}
 service:
   type: LoadBalancer
   annotations: {example.com/internal: "true"}

@@ -25,7 +25,7 @@ def helm(*arguments, values=None, kubeconfig=os.devnull, check=True):
     return done
 
 
-def render(values=None, release="rulekeeper"):
+def render(values=None, release="rulekeeper", chart=CHART):
     """The chart's objects, by kind and name."""
-    documents = yaml.safe_load_all(helm("template", release, CHART, values=values).stdout)
+    documents = yaml.safe_load_all(helm("template", release, chart, values=values).stdout)
     return {f"{each['kind']}/{each['metadata']['name']}": each for each in documents if each}

@@ -42,6 +42,14 @@ class Namespace:
     def helm(self, *arguments, **options):
         return helm("-n", self.name, *arguments, kubeconfig=self.cluster.kubeconfig, **options)
 
+    def kubectl(self, *arguments, **options):
+        cache = self.cluster.kubeconfig.with_name("cache")
+        command = [program("kubectl"), "-n", self.name, f"--cache-dir={cache}", *arguments]
+        environment = self.cluster.environment
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, **options)
+        assert (done.returncode, done.stderr) == (0, "")
+        return done.stdout
+
     def get(self, what, group=None, **query):
         path = f"/apis/{group}/namespaces/{self.name}" if group else self.path
         return self.cluster.http.get(f"{path}/{what}", params=query).raise_for_status().json()
@@ -56,6 +64,12 @@ class Namespace:
 
     def pod(self, component):
         return wait_for(lambda: self.pods(component), f"a {component} pod to be admitted")[0]
+
+    def pod_of_job(self, name):
+        def pods():
+            return self.get("pods", labelSelector=f"job-name={name}")["items"]
+
+        return wait_for(pods, f"the pod of {name} to be admitted")[0]
 
     def report_phase(self, pod, phase):
         self.cluster.http.patch(
@@ -142,7 +156,7 @@ def control_plane(folder):
                 f"--kubeconfig={kubeconfig}",
                 "--secure-port=0",
                 "--leader-elect=false",
-                "--controllers=deployment,replicaset,statefulset,serviceaccount",
+                "--controllers=deployment,replicaset,statefulset,job,serviceaccount",
             )
         )
         yield Cluster(kubeconfig, http)

@@ -2,13 +2,14 @@
 
 A pod gets its own command, arguments, variables and volumes, a user id that is not root, and a
 read-only root. This machine's programs take the place of its image. Pods share one private
-network, in which every Service's name leads to loopback.
+network, in which every Service's name leads to loopback. A claim is a folder that its pods share.
 """
 
 import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 from base64 import b64decode
@@ -19,8 +20,23 @@ import psutil
 import pytest
 
 from harness.programs import ROOT, program, wait_for
+from harness.relay import Relay
 
 _FROM_THE_MACHINE = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives")
+_SEND_A_LISTENER = """
+import socket, sys
+listener = socket.create_server(("127.0.0.1", int(sys.argv[1])))
+socket.send_fds(socket.socket(fileno=0), [b"."], [listener.fileno()])
+"""
+
+
+class _Bridge(Relay):
+    """A relay whose listener is on another network."""
+
+    def __init__(self, listener, target):
+        super().__init__(target)
+        self._listener.close()
+        self._listener = listener
 
 
 class Node(ExitStack):
@@ -46,6 +62,20 @@ class Node(ExitStack):
     def fetch(self, url, *flags):
         return self.run(program("curl"), "-sk", "--noproxy", "*", "--fail", *flags, url)
 
+    def forward(self, port):
+        """Let the pods reach one loopback port of this machine, under the same number."""
+        ours, theirs = socket.socketpair()
+        with ours, theirs:
+            self.run(sys.executable, "-c", _SEND_A_LISTENER, str(port), stdin=theirs, check=True)
+            _, (listener,), _, _ = socket.recv_fds(ours, 1, 1)
+        self.enter_context(_Bridge(socket.socket(fileno=listener), f"127.0.0.1:{port}"))
+
+    def claim(self, name):
+        self.namespace.get(f"persistentvolumeclaims/{name}")
+        folder = self.folder / "claims" / name
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
+
     def start(self, spec):
         pod = Pod(self, spec)
         self.callback(pod.kill)
@@ -61,7 +91,7 @@ class Pod:
         assert self._container["securityContext"]["readOnlyRootFilesystem"]
         self._folder = node.folder / pod["metadata"]["uid"]
         self._folder.mkdir(exist_ok=True)
-        self.variables = dict(filter(None, map(self._variable, self._container["env"])))
+        self.variables = dict(filter(None, map(self._variable, self._container.get("env", []))))
         self._sandbox = self._build_sandbox()
 
         entry_point = json.loads(
@@ -149,8 +179,12 @@ class Pod:
 
     def _fill(self, volume):
         """Lay a volume out as a kubelet does, with each file behind two links."""
+        if source := volume.get("persistentVolumeClaim"):
+            return self._node.claim(source["claimName"])
         folder = self._folder / volume["name"]
-        folder.mkdir(exist_ok=True)
+        if folder.exists():
+            return folder
+        folder.mkdir()
         files = {}
         if source := volume.get("configMap"):
             files = self._node.namespace.get(f"configmaps/{source['name']}")["data"]

@@ -60,6 +60,35 @@ groups:
         annotations:
           summary: One store operation in a hundred takes more than 250 ms.
 
+      - alert: RulekeeperDatabaseDown
+        expr: min by (namespace, job) (rulekeeper_database_up{job="rulekeeper"}) == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: A replica cannot use the database, which has finished games, players and translations. Games in progress go on.
+
+      - alert: RulekeeperDatabaseUnsafe
+        expr: max by (namespace, job) (rulekeeper_database_risks{job="rulekeeper"}) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: PostgreSQL is set up so that it can lose data. The server's log says how.
+
+      # A busy server always has a few tables waiting, and a long queue that shrinks needs no help.
+      # So this looks for a queue that never gets shorter, or a long one that grows.
+      - alert: RulekeeperArchiveStalled
+        expr: |
+          max by (namespace, job) (
+            (rulekeeper_tables_awaiting_archive{job="rulekeeper"} > 0
+              and resets(rulekeeper_tables_awaiting_archive{job="rulekeeper"}[5m]) == 0)
+            or
+            (rulekeeper_tables_awaiting_archive{job="rulekeeper"} > 100
+              and deriv(rulekeeper_tables_awaiting_archive{job="rulekeeper"}[5m]) > 0))
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Ended tables are not reaching the archive, or not fast enough, so they stay in the live store.
+
       - alert: RulekeeperInternalErrors
         expr: |
           sum by (namespace, job) (

@@ -21,7 +21,18 @@ true
 {{/* Refuses values that the schema allows but that cannot work together. */}}
 {{- define "rulekeeper.validate" -}}
 {{- $store := include "rulekeeper.store" . -}}
+{{- $database := include "rulekeeper.database" . | fromYaml -}}
+{{- $backup := include "rulekeeper.backup" . | fromYaml -}}
 {{- with .Values -}}
+{{- if and $database.existingSecret (eq $store "embedded") -}}
+{{- fail "A database works only beside Redis, which keeps the games in progress: set redis.enabled=true or externalRedis.url, or else unset externalDatabase.existingSecret." -}}
+{{- end -}}
+{{- if and $database.caSecret (not $database.existingSecret) -}}
+{{- fail "externalDatabase has a certificate but no URL: set externalDatabase.existingSecret." -}}
+{{- end -}}
+{{- if and $backup.enabled (eq $store "embedded") (not .persistence.enabled) -}}
+{{- fail "A backup can read the embedded store only from its volume: set persistence.enabled=true." -}}
+{{- end -}}
 {{- if and (eq $store "embedded") (or .autoscaling.enabled (gt (int .replicaCount) 1)) -}}
 {{- fail "Several replicas need Redis to share their tables: set redis.enabled=true or externalRedis.url, or else replicaCount=1 with no autoscaling." -}}
 {{- end -}}
@@ -47,11 +58,14 @@ true
   "SHUTDOWN_GRACE" "server.shutdownGraceSeconds"
   "REDIS_URL" "externalRedis.url or externalRedis.existingSecretUrlKey"
   "REDIS_PASSWORD" "redis.existingSecret or externalRedis.existingSecret"
+  "DATABASE_URL" "externalDatabase.existingSecret"
 -}}
-{{- range $variable := .extraEnv -}}
+{{- range $list, $variables := dict "extraEnv" .extraEnv "backup.extraEnv" $backup.extraEnv -}}
+{{- range $variable := $variables -}}
 {{- range $setting, $owner := $owners -}}
 {{- if eq $variable.name (print "RULEKEEPER_" $setting) -}}
-{{- fail (printf "extraEnv cannot set %s: use %s." $variable.name $owner) -}}
+{{- fail (printf "%s cannot set %s: use %s." $list $variable.name $owner) -}}
+{{- end -}}
 {{- end -}}
 {{- end -}}
 {{- end -}}
@@ -81,6 +95,9 @@ true
 {{- end -}}
 {{- if and .networkPolicy.enabled (eq $store "external") (not .networkPolicy.egress) -}}
 {{- fail "The network policy would cut the server off from the external Redis: add a rule to networkPolicy.egress." -}}
+{{- end -}}
+{{- if and .networkPolicy.enabled $database.existingSecret (not .networkPolicy.egress) -}}
+{{- fail "The network policy would cut the server off from the database: add a rule to networkPolicy.egress." -}}
 {{- end -}}
 {{- end -}}
 {{- end -}}

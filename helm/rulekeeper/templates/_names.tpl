@@ -45,3 +45,12 @@ labels:
 {{- define "rulekeeper.tlsServerName" -}}
 {{- .Values.tls.serverName | default (printf "%s.%s.svc" (include "rulekeeper.fullname" .) .Release.Namespace) -}}
 {{- end -}}
+
+{{/* Kubernetes allows a CronJob's name 52 characters. */}}
+{{- define "rulekeeper.backupCronJob" -}}
+{{- print (include "rulekeeper.fullname" .) "-backup" | trunc 52 -}}
+{{- end -}}
+
+{{- define "rulekeeper.backupClaim" -}}
+{{- (include "rulekeeper.backup" . | fromYaml).existingClaim | default (print (include "rulekeeper.fullname" .) "-backups") -}}
+{{- end -}}

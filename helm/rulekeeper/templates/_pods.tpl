@@ -33,7 +33,7 @@ valueFrom:
     key: {{ empty $values.existingSecret | ternary (last .) $values.existingSecretKey | quote }}
 {{- end -}}
 
-{{/* A volume claim's spec. Takes a `persistence` value. */}}
+{{/* A volume claim's spec. Takes a map with `size` and `storageClass`. */}}
 {{- define "rulekeeper.claim" -}}
 accessModes: [ReadWriteOnce]
 {{- with .storageClass }}
@@ -42,4 +42,28 @@ storageClassName: {{ quote . }}
 resources:
   requests:
     storage: {{ .size | quote }}
+{{- end -}}
+
+{{/* The labels and annotations of a pod that mounts the backup volume. Takes (list $ component). */}}
+{{- define "rulekeeper.backupPodMetadata" -}}
+{{- $backup := include "rulekeeper.backup" (first .) | fromYaml -}}
+labels:
+  {{- merge (include "rulekeeper.labels" . | fromYaml) ($backup.podLabels | default dict) | toYaml | nindent 2 }}
+{{- with $backup.podAnnotations }}
+annotations:
+  {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end -}}
+
+{{/* How to run and place such a pod: on the nodes that a server may use, without its rules about other pods. */}}
+{{- define "rulekeeper.backupPod" -}}
+{{- $affinity := pick (.Values.affinity | default dict) "nodeAffinity" -}}
+{{- /* The embedded store's volume is ReadWriteOnce, so only the node of a running server can mount it. */ -}}
+{{- if and (eq (include "rulekeeper.store" .) "embedded") (gt (int .Values.replicaCount) 0) -}}
+{{- $server := dict "matchLabels" (include "rulekeeper.selector" (list . "server") | fromYaml) -}}
+{{- $sameNode := dict "labelSelector" $server "topologyKey" "kubernetes.io/hostname" -}}
+{{- $_ := set $affinity "podAffinity" (dict "requiredDuringSchedulingIgnoredDuringExecution" (list $sameNode)) -}}
+{{- end -}}
+{{ include "rulekeeper.pod" (list . (set (omit .Values "affinity") "affinity" $affinity)) }}
+restartPolicy: Never
 {{- end -}}

@@ -58,6 +58,11 @@ spec:
               "DRAIN_DELAY" (printf "%ds" (int $server.drainDelaySeconds))
               "SHUTDOWN_GRACE" (printf "%ds" (int $server.shutdownGraceSeconds))
             }}
+            {{- range $setting, $key := dict "KEEP_ENDED" "keepEnded" "ARCHIVE_DELAY" "archiveDelay" }}
+            {{- if hasKey $server $key }}
+            {{- $_ := set $settings $setting (get $server $key) }}
+            {{- end }}
+            {{- end }}
             {{- with $server.corsOrigins }}
             {{- $_ := set $settings "CORS_ORIGINS" (join "," .) }}
             {{- end }}
@@ -71,13 +76,6 @@ spec:
             {{- $_ := set $settings "TLS_CERT_FILE" "/etc/rulekeeper/tls/tls.crt" }}
             {{- $_ := set $settings "TLS_KEY_FILE" "/etc/rulekeeper/tls/tls.key" }}
             {{- end }}
-            {{- if eq $store "embedded" }}
-            {{- $_ := set $settings "DATA_DIR" "/data" }}
-            {{- else if eq $store "bundled" }}
-            {{- $_ := set $settings "REDIS_URL" (printf "redis://%s-redis:6379" $name) }}
-            {{- else if .Values.externalRedis.url }}
-            {{- $_ := set $settings "REDIS_URL" .Values.externalRedis.url }}
-            {{- end }}
             {{- /* Server-side apply refuses a variable that is listed twice. */}}
             {{- range .Values.extraEnv }}
             {{- if hasPrefix "RULEKEEPER_" .name }}
@@ -90,24 +88,8 @@ spec:
             {{- end }}
             - name: RULEKEEPER_API_KEYS
               {{- include "rulekeeper.fromSecret" (list . .Values.auth "api-keys") | nindent 14 }}
-            {{- if eq $store "bundled" }}
-            - name: RULEKEEPER_REDIS_PASSWORD
-              {{- include "rulekeeper.fromSecret" (list . .Values.redis "redis-password") | nindent 14 }}
-            {{- end }}
-            {{- with .Values.externalRedis }}
-            {{- if .existingSecretUrlKey }}
-            - name: RULEKEEPER_REDIS_URL
-              valueFrom:
-                secretKeyRef: {name: {{ quote .existingSecret }}, key: {{ quote .existingSecretUrlKey }}}
-            {{- end }}
-            {{- if .existingSecret }}
-            - name: RULEKEEPER_REDIS_PASSWORD
-              valueFrom:
-                secretKeyRef:
-                  name: {{ quote .existingSecret }}
-                  key: {{ quote .existingSecretKey }}
-                  optional: {{ not (empty .existingSecretUrlKey) }}
-            {{- end }}
+            {{- with include "rulekeeper.storeEnv" (list . .Values.extraEnv) }}
+            {{- trim . | nindent 12 }}
             {{- end }}
             {{- with .Values.extraEnv }}
             {{- toYaml . | nindent 12 }}
@@ -131,8 +113,8 @@ spec:
             {{- toYaml .Values.resources | nindent 12 }}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
-            {{- if eq $store "embedded" }}
-            - {name: data, mountPath: /data}
+            {{- with include "rulekeeper.storeMounts" (list . false) }}
+            {{- trim . | nindent 12 }}
             {{- end }}
             {{- if $hasPacks }}
             - {name: packs, mountPath: /etc/rulekeeper/packs, readOnly: true}
@@ -140,27 +122,19 @@ spec:
             {{- if .Values.tls.enabled }}
             - {name: tls, mountPath: /etc/rulekeeper/tls, readOnly: true}
             {{- end }}
-            {{- if .Values.externalRedis.tlsSecret }}
-            - {name: redis-tls, mountPath: /etc/rulekeeper/redis-tls, readOnly: true}
-            {{- end }}
             {{- with .Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
       volumes:
         - {name: tmp, emptyDir: {sizeLimit: 256Mi}}
-        {{- if and (eq $store "embedded") .Values.persistence.enabled }}
-        - {name: data, persistentVolumeClaim: {claimName: {{ $name }}-data}}
-        {{- else if eq $store "embedded" }}
-        - {name: data, emptyDir: {}}
+        {{- with include "rulekeeper.storeVolumes" . }}
+        {{- trim . | nindent 8 }}
         {{- end }}
         {{- if $hasPacks }}
         - {name: packs, configMap: {name: {{ .Values.packs.existingConfigMap | default (print $name "-packs") | quote }}}}
         {{- end }}
         {{- if .Values.tls.enabled }}
         - {name: tls, secret: {secretName: {{ quote .Values.tls.existingSecret }}}}
-        {{- end }}
-        {{- with .Values.externalRedis.tlsSecret }}
-        - {name: redis-tls, secret: {secretName: {{ quote . }}}}
         {{- end }}
         {{- with .Values.extraVolumes }}
         {{- toYaml . | nindent 8 }}

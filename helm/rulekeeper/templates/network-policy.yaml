@@ -1,4 +1,20 @@
+{{- /* What a server or a backup may reach. */ -}}
+{{- define "rulekeeper.egress" -}}
+- ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
+{{- if eq (include "rulekeeper.store" .) "bundled" }}
+- ports: [{port: 6379}]
+  to:
+    - podSelector:
+        matchLabels:
+          {{- include "rulekeeper.selector" (list . "redis") | nindent 10 }}
+{{- end }}
+{{- with .Values.networkPolicy.egress }}
+{{ toYaml . }}
+{{- end }}
+{{- end -}}
+
 {{- if .Values.networkPolicy.enabled -}}
+{{- $backup := include "rulekeeper.backup" . | fromYaml -}}
 {{- $bundled := eq (include "rulekeeper.store" .) "bundled" -}}
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -24,17 +40,21 @@ spec:
         {{- toYaml . | nindent 8 }}
       {{- end }}
   egress:
-    - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
-    {{- if $bundled }}
-    - ports: [{port: 6379}]
-      to:
-        - podSelector:
-            matchLabels:
-              {{- include "rulekeeper.selector" (list . "redis") | nindent 14 }}
-    {{- end }}
-    {{- with .Values.networkPolicy.egress }}
-    {{- toYaml . | nindent 4 }}
-    {{- end }}
+    {{- include "rulekeeper.egress" . | nindent 4 }}
+{{- if $backup.enabled }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "rulekeeper.metadata" (list . "backup" "-backup") | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels:
+      {{- include "rulekeeper.selector" (list . "backup") | nindent 6 }}
+  policyTypes: [Ingress, Egress]
+  egress:
+    {{- include "rulekeeper.egress" . | nindent 4 }}
+{{- end }}
 {{- if $bundled }}
 ---
 apiVersion: networking.k8s.io/v1
@@ -52,5 +72,10 @@ spec:
         - podSelector:
             matchLabels:
               {{- include "rulekeeper.selector" (list . "server") | nindent 14 }}
+        {{- if $backup.enabled }}
+        - podSelector:
+            matchLabels:
+              {{- include "rulekeeper.selector" (list . "backup") | nindent 14 }}
+        {{- end }}
 {{- end }}
 {{- end }}
