@@ -91,6 +91,8 @@ async def test_a_flag_outranks_the_other_store_s_variable(tmp_path, database_set
 
     assert "from SQLite" in await rulekeeper("backup", file, env=env, **source)
     assert "PostgreSQL" not in await rulekeeper("restore", file, env=env, database_url="")
+    scratch = {"redis_url": database_settings["redis_url"], "fails": True}
+    assert "may not belong" in await rulekeeper("restore", file, "--replace", env=env, **scratch)
     assert "and PostgreSQL" in await rulekeeper("restore", file, "--replace", env=env)
 
 

@@ -108,6 +108,21 @@ async def test_a_restore_that_was_cut_off_is_not_served_until_it_is_run_again(
         assert len((await site.api.list_tables()).tables) == 3
 
 
+async def test_running_a_restore_again_discards_nothing_from_another_store(
+    file, database_settings, own_redis
+):
+    await fill(database_settings, "present")
+    await cut_off(file, {"redis_url": own_redis.url})
+
+    mixed = database_settings | {"redis_url": own_redis.url}
+    assert "already holds data" in await rulekeeper("restore", file, fails=True, **mixed)
+
+    await rulekeeper("restore", file, "--replace", **mixed)
+    with pytest.raises(StoreConfigError, match="another database"):
+        async with open_site(**database_settings):
+            pass
+
+
 async def test_a_restore_notices_another_writer(file, store_settings):
     def write_as_a_replica_would(transaction: Transaction):
         transaction.put(Key(transaction.shard, "pulse"), "pulse", b"1")

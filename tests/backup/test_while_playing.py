@@ -12,6 +12,7 @@ from rulekeeper.tables.persistence.backup_hold import BackupHold
 from rulekeeper.v1.tables_pb2 import PHASE_ENDED
 from tests.backup.stores import opened, rulekeeper
 from tests.reputation.games import profile, resigned, stored_fields, thumb, thumbs
+from tests.support.client import refused
 from tests.support.site import open_site
 from tests.support.tables import MOVES, open_table, seated
 from tests.translation.workbench import FRENCH, KEY, submit
@@ -124,20 +125,43 @@ async def test_a_replica_that_ignores_the_hold_fails_the_backup(
     assert not (tmp_path / "file").exists()
 
 
-async def test_an_erasure_during_a_backup_is_not_undone_by_a_held_report(site, back_up, restored):
+async def test_a_game_that_ends_during_a_backup_is_deleted_or_erased_only_after_it(
+    site, back_up, restored, monkeypatch
+):
+    monkeypatch.setattr("rulekeeper.tables.jobs.report_results._BACKUP_WAITS", 1)
     await resigned(site.api, "ann", "bob")
     table = await open_table(site.api, seats=seated("ann", "bob"))
 
     async def meanwhile():
         await table.resign(seat=1)
-        await site.api.erase_reputation(player_id="ann")
+        for call in (table.delete_table(), site.api.erase_reputation(player_id="ann")):
+            with refused("UNAVAILABLE", "BACKUP_IN_PROGRESS"):
+                await call
 
-    await back_up("table:", meanwhile)
+    await back_up("reputation:player:bob", meanwhile)
 
+    await site.api.erase_reputation(player_id="ann")
     await site.pass_time(2)
+    assert [(await profile(site.api, name)).games for name in ("ann", "bob")] == [0, 2]
     async with restored() as copy:
-        for each in (site, copy):
-            assert [(await profile(each.api, name)).games for name in ("ann", "bob")] == [0, 2]
+        await assert_profiles_agree_with_tables(copy, "ann", "bob")
+
+
+async def test_a_wipe_fails_a_backup_and_an_empty_one_replaces_none(
+    site, back_up, empty_redis, tmp_path
+):
+    async def wipe():
+        empty_redis.client.flushall()
+
+    await open_table(site.api)
+    await back_up("table:", lambda: asyncio.sleep(0))
+    earlier = (tmp_path / "file").read_bytes()
+
+    with pytest.raises(BackupError, match="lost its data"):
+        await back_up("table:", wipe)
+    with pytest.raises(BackupError, match="is empty"):
+        await back_up("", lambda: asyncio.sleep(0))
+    assert (tmp_path / "file").read_bytes() == earlier
 
 
 @pytest.mark.parametrize("moment", ["reputation:player:ann", "reputation:player:bob"])

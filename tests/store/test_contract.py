@@ -58,6 +58,7 @@ async def test_any_bytes_come_back_as_they_went_in(store):
     await commit(store, ("put", OTHER, "all", bytes(range(256))), ("put", OTHER, "空", b""))
     assert await store.read(OTHER, "all", "missing", "空") == [bytes(range(256)), None, b""]
     assert await store.read(DOCUMENT, "all") == [None]
+    assert await store.read_each([DOCUMENT, OTHER], "空", "no") == [[None, None], [b"", None]]
 
 
 @pytest.mark.parametrize(

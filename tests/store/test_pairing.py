@@ -43,6 +43,35 @@ async def test_a_database_is_refused_beside_a_redis_that_holds_what_lasts(
     assert "rulekeeper restore --replace" in await refusal_to_start(**database_settings)
 
 
+async def test_nobody_is_told_to_replace_a_database_that_holds_data(database_settings, own_redis):
+    for settings in (database_settings, {"redis_url": own_redis.url}):
+        async with open_site(**settings) as site:
+            await thumb(site.api, "ann", "bob", "up")
+    mixed = database_settings | {"redis_url": own_redis.url}
+
+    advice = await refusal_to_start(**mixed)
+
+    assert "--replace" not in advice
+    own_redis.client.delete(*own_redis.client.keys(advice.split()[-1]))
+    async with open_site(**mixed) as site:
+        assert await thumbs(site.api, "bob") == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [
+        (lambda url: url.replace("secret", "mistyped"), "password authentication failed"),
+        (lambda url: url + "s", "does not exist"),
+        (lambda url: url + "?colour=red", "colour"),
+        (lambda url: url + "?sslmode=yes", "sslmode"),
+        (lambda url: url + "?sslrootcert=/no/such.pem", "cannot read /no/such.pem"),
+    ],
+)
+async def test_a_mistake_in_the_url_stops_the_start(database_settings, mistake, cause):
+    url = mistake(database_settings["database_url"])
+    assert cause in await refusal_to_start(**database_settings | {"database_url": url})
+
+
 async def test_a_redis_with_only_live_games_gains_a_database_as_it_is(database_settings):
     async with open_site(redis_url=database_settings["redis_url"]) as site:
         table = await open_table(site.api)

@@ -17,8 +17,10 @@ from rulekeeper.translation import keys as translation_keys
 
 NOT_TABLES = ("reputation:", translation_keys.PREFIX)
 """The prefixes of what `--no-tables` keeps."""
+MARKERS = "backup-markers"
+"""Leases by which a backup notices that Redis has been wiped."""
 
-_BOOKKEEPING = (RESTORING.name, DATABASE.name, backup_hold.NAME, FENCES, RECEIPTS.prefix)
+_BOOKKEEPING = (MARKERS, RESTORING.name, DATABASE.name, backup_hold.NAME, FENCES, RECEIPTS.prefix)
 
 
 def is_saved(key: Key, shape: Shape, *, tables: bool) -> bool:

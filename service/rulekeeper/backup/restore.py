@@ -50,11 +50,14 @@ class Restore:
         # Tables that an earlier attempt left half written must go, whatever this one brings.
         clear_tables = self._tables or any(marker.get(_TABLES) for marker in markers)
         if not clear_tables:
-            await pairing.require_tables_in_sight(stores)
+            await pairing.require_no_table_hidden(stores)
         old = {store: await _keys_in(store, tables=clear_tables) for store in stores.each}
-        is_rerun = any(marker.get(_DIGEST) == signature for marker in markers)
-        if not (replace or is_rerun):
-            _require_empty(old)
+        for store, marker in zip(stores.each, markers, strict=True):
+            if old[store] and not replace and marker.get(_DIGEST) != signature:
+                raise BackupError(
+                    f"{store.description} already holds data, so nothing was restored:"
+                    " back it up, and pass --replace to discard it"
+                )
 
         writers = {store: BatchWriter(store) for store in stores.each}
         for writer in writers.values():
@@ -62,9 +65,9 @@ class Restore:
             await writer.add(Step(Verb.PUT, RESTORING, _TABLES, b"1" if clear_tables else b""))
             await writer.flush()
         for store, writer in writers.items():
+            if clear_tables:  # the database gets a new id, so that any other Redis is refused
+                await writer.add(Step(Verb.DROP, DATABASE))
             await _clear(writer, old[store])
-        if clear_tables:
-            await writers[stores.live].add(Step(Verb.DROP, DATABASE))
         await self._write(stores, writers)
         await self._verify(stores)
         await self._index_thumbs(stores.lasting)
@@ -125,15 +128,6 @@ async def _keys_in(store: Store, *, tables: bool) -> dict[Key, Shape]:
         async for key in store.walk(shape, prefix)
         if key not in (RESTORING, DATABASE)
     }
-
-
-def _require_empty(old: dict[Store, dict[Key, Shape]]) -> None:
-    for store, keys in old.items():
-        if keys:
-            raise BackupError(
-                f"{store.description} already holds data, so nothing was restored:"
-                " back it up, and pass --replace to discard it"
-            )
 
 
 async def _clear(writer: BatchWriter, keys: dict[Key, Shape]) -> None:

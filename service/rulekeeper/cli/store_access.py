@@ -1,5 +1,6 @@
 """Opens the stores for `backup` and `restore`, and reports their failures."""
 
+import os
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -10,7 +11,7 @@ import typer
 
 from rulekeeper.backup.entries import BackupError
 from rulekeeper.cli.failure import fail
-from rulekeeper.cli.flags import settings_from
+from rulekeeper.cli.flags import settings_from, variable_of
 from rulekeeper.server.stores import open_stores
 from rulekeeper.store.interface import Fault, StoreConfigError, StoreUnavailableError
 from rulekeeper.store.roles import Stores
@@ -40,6 +41,13 @@ async def opened_stores(
     if data_dir is not None and (redis_url is not None or database_url):
         flag = "--database-url" if redis_url is None else "--redis-url"
         fail(f"give {flag} or --data-dir, not both", exit_code=2)
+    inherits_database = redis_url is not None and database_url is None
+    if inherits_database and not for_backup and os.environ.get(variable_of("database_url")):
+        fail(
+            "RULEKEEPER_DATABASE_URL is set, and may not belong with this --redis-url:"
+            " give --database-url too, or --database-url='' for none",
+            exit_code=2,
+        )
     # Nothing is served, and a restore leaves its file as a second copy.
     flags: dict[str, object] = {"allow_anonymous": True, "allow_data_loss": True}
     if redis_url is not None:

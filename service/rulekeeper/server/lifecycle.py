@@ -40,7 +40,7 @@ from rulekeeper.server.sockets import Address, StartupError, listen_on
 from rulekeeper.server.stores import open_stores
 from rulekeeper.server.tls import Certificate
 from rulekeeper.store.interface import StoreUnavailableError, WallClock
-from rulekeeper.store.pairing import PairedStore
+from rulekeeper.store.pairing import CheckedStore
 from rulekeeper.store.roles import Stores
 from rulekeeper.tables.limits import Retention
 from rulekeeper.tables.service import Tables
@@ -93,7 +93,7 @@ async def serving(
 
         stores = metered(open_stores(settings))
         stack.push_async_callback(stores.close)
-        lasting = PairedStore(stores)
+        lasting = CheckedStore(stores)
         stores = stores._replace(lasting=lasting)
         now = now or stores.live.now
         with suppress(StoreUnavailableError):  # `Health.start` refuses what cannot pass

@@ -23,6 +23,11 @@ class StoreDecorator(Store):
     async def read(self, document: Key, *fields: str) -> Sequence[bytes | None]:
         return await self._around("read", lambda: self._store.read(document, *fields))
 
+    async def read_each(
+        self, documents: Sequence[Key], *fields: str
+    ) -> Sequence[Sequence[bytes | None]]:
+        return await self._around("read", lambda: self._store.read_each(documents, *fields))
+
     async def read_all(self, document: Key) -> Mapping[str, bytes]:
         return await self._around("read_all", lambda: self._store.read_all(document))
 

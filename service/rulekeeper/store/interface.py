@@ -213,6 +213,12 @@ class Store(ABC):
     async def read(self, document: Key, *fields: str) -> Sequence[bytes | None]:
         """Read one or more fields, all at the same instant."""
 
+    async def read_each(
+        self, documents: Sequence[Key], *fields: str
+    ) -> Sequence[Sequence[bytes | None]]:
+        """Read the same fields of several documents."""
+        return await asyncio.gather(*(self.read(document, *fields) for document in documents))
+
     @abstractmethod
     async def read_all(self, document: Key) -> Mapping[str, bytes]:
         """Read every field at the same instant, in no set order. For documents of moderate size."""

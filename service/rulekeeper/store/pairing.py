@@ -34,7 +34,7 @@ _CHECK_PERIOD_SECONDS = 2.0
 _HOW_TO_MOVE = "`rulekeeper backup` and `rulekeeper restore --replace` move data between stores"
 
 
-async def require_whole(stores: Stores, *, search: bool = True) -> None:
+async def require_nothing_hidden(stores: Stores, *, search: bool = True) -> None:
     """Raise the fault UNUSABLE if the stores would hide data. This writes nothing.
 
     Without `search`, a Redis that is already paired is not searched for misplaced keys.
@@ -42,16 +42,16 @@ async def require_whole(stores: Stores, *, search: bool = True) -> None:
     live, database = stores.live, stores.database
     await _require_no_restore(live)
     if database and (search or not await _id_in(live)):
-        await _require_none_in(live, LASTING_PREFIXES)
+        await _require_none_in_redis(stores, LASTING_PREFIXES)
     await _require_own_database(stores)
     if database:
         await _require_no_restore(database)
 
 
-async def require_tables_in_sight(stores: Stores) -> None:
+async def require_no_table_hidden(stores: Stores) -> None:
     """The same, for a restore that replaces only reputation and translations."""
     if stores.database:
-        await _require_none_in(stores.live, [ARCHIVE_PREFIX])
+        await _require_none_in_redis(stores, [ARCHIVE_PREFIX])
     await _require_own_database(stores)
 
 
@@ -62,8 +62,8 @@ async def pair(stores: Stores) -> None:
         await _set_id_if_absent(stores.live, await _id_in(stores.database) or b"")
 
 
-class PairedStore(StoreDecorator):
-    """The lasting store, which refuses all work until `require_whole` has passed.
+class CheckedStore(StoreDecorator):
+    """The lasting store, which refuses all work until `require_nothing_hidden` has passed.
 
     A server starts even while a store is down, so the check cannot be left to its start.
     """
@@ -78,7 +78,7 @@ class PairedStore(StoreDecorator):
     async def check(self) -> None:
         """If a store is down, this raises, and the last verdict stands."""
         try:
-            await require_whole(self._stores, search=not self._has_passed)
+            await require_nothing_hidden(self._stores, search=not self._has_passed)
         except StoreUnavailableError as error:
             if error.fault is Fault.UNUSABLE:
                 self._has_passed, self._mismatch = False, str(error)
@@ -125,14 +125,34 @@ async def _require_no_restore(store: Store) -> None:
         )
 
 
-async def _require_none_in(live: Store, prefixes: Iterable[str]) -> None:
+async def _require_none_in_redis(stores: Stores, prefixes: Iterable[str]) -> None:
+    if not (stray := await _first_key(stores.live, prefixes)):
+        return
+    problem = (
+        f"{stores.live.description} holds ended tables, players or translations, which a database"
+        " would hide"
+    )
+    try:
+        database_is_empty = not await _first_key(stores.lasting, LASTING_PREFIXES)
+    except StoreUnavailableError as error:
+        raise _unusable(f"{problem}. {stores.lasting.description} failed too: {error}") from None
+    if database_is_empty:
+        raise _unusable(
+            f"{problem}. Stop the servers, run `rulekeeper backup` with --database-url='',"
+            " and then `rulekeeper restore --replace` with the database"
+        )
+    raise _unusable(
+        f"{problem}, and {stores.lasting.description} holds others. Check both URLs. If they are"
+        " right, a server has used this Redis without the database: stop it, and delete the Redis"
+        f" keys that match rulekeeper:*}}:{stray.name.partition(':')[0]}:*"
+    )
+
+
+async def _first_key(store: Store, prefixes: Iterable[str]) -> Key | None:
     for prefix in prefixes:
-        async for _ in live.walk(Shape.DOCUMENT, prefix):
-            raise _unusable(
-                f"{live.description} holds ended tables, players or translations, which a database"
-                " would hide. Stop the servers, run `rulekeeper backup` without --database-url,"
-                " and then `rulekeeper restore --replace` with it"
-            )
+        async for key in store.walk(Shape.DOCUMENT, prefix):
+            return key
+    return None
 
 
 async def _require_own_database(stores: Stores) -> None:

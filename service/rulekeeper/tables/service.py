@@ -155,5 +155,5 @@ class Tables:
         after, index = "", indexes.by_player(player_id)
         while page := await self._repository.listed(index, None, after, _TABLES_READ_AT_ONCE):
             for table in filter(None, page.values()):
-                await self._reporter.report(table, even_in_a_backup=True)
+                await self._reporter.finish(table)
             after = max(page)

@@ -9,7 +9,7 @@ import trustme
 from harness.postgres_servers import PASSWORD, USER, PostgresServer
 from rulekeeper.store.interface import Fault, StoreConfigError, StoreUnavailableError
 from rulekeeper.store.postgres import schema
-from rulekeeper.store.postgres.store import PostgresStore
+from rulekeeper.store.postgres.store import MAX_CONNECTIONS, PostgresStore
 from tests.support.stores import DOCUMENT, commit, commit_when_able, status_when
 
 
@@ -114,6 +114,22 @@ async def test_a_frozen_server_fails_calls_and_is_used_again_when_it_thaws(own_p
         )
 
 
+async def test_commits_that_time_out_waiting_for_a_standby_leave_no_process_behind(
+    own_postgres, monkeypatch
+):
+    monkeypatch.setattr("rulekeeper.store.postgres.store._QUERY_TIMEOUT", 0.3)
+    async with connected(own_postgres.url) as store:
+        await store.status()
+        own_postgres.administer("ALTER SYSTEM SET synchronous_standby_names = 'absent'")
+        own_postgres.kill()
+        own_postgres.start()
+        for _ in range(3):
+            commits = (commit(store, ("put", DOCUMENT, "a", b"1")) for _ in range(MAX_CONNECTIONS))
+            await asyncio.gather(*commits, return_exceptions=True)
+        processes = f"SELECT count(*) FROM pg_stat_activity WHERE usename = '{USER}'"
+        assert int(own_postgres.administer(processes)) < 2 * MAX_CONNECTIONS
+
+
 async def test_a_read_only_server_is_read_and_named(empty_postgres):
     async with connected(empty_postgres.url) as store:
         await commit(store, ("put", DOCUMENT, "a", b"1"))
@@ -151,6 +167,8 @@ async def test_neither_the_description_nor_an_error_has_the_password(shared_post
         "postgresql://ann:1?ret@127.0.0.1/games",
         "postgresql://ann:sec@ret@127.0.0.1/games",
         "postgresql://ann:sec#ret@127.0.0.1/games",
+        "postgresql://ann:a[secret]b@127.0.0.1/games",
+        "postgresql://ann:secret＃@127.0.0.1/games",
         "host=127.0.0.1 password=secret",
     ],
 )

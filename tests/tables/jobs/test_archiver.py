@@ -101,6 +101,15 @@ async def test_keep_ended_limits_how_long_a_finished_game_is_kept(store_settings
         assert await table_keys(site) == set()
 
 
+async def test_a_game_that_has_just_ended_waits_behind_no_backlog(embedded_site, monkeypatch):
+    async def only_others(shard):
+        return []
+
+    monkeypatch.setattr(embedded_site.scheduler.archiver, "due", only_others)
+    table = await finished(embedded_site.api)
+    await eventually(lambda: embedded_site.repository.archive.revision(table.id), "the copy")
+
+
 async def test_the_live_copy_stays_for_the_delay_and_then_leaves_nothing(site):
     table = await finished(site.api, game="tenpenny", labels={"room": "7"})
     await site.archive()
@@ -136,7 +145,7 @@ async def test_one_list_pages_through_live_and_archived_tables_newest_first(site
 
 async def test_a_table_that_moves_in_the_middle_of_a_listing_is_listed_once(site):
     table = await finished(site.api)
-    stall = Stall(site, "read", lambda key, *_: key.name == f"table:{table.id}")
+    stall = Stall(site, "read_each", lambda keys, *_: keys[0].name == f"table:{table.id}")
     listing = asyncio.create_task(listed(site.api))
     await stall.reached.wait()
     await site.evict()

@@ -1,9 +1,12 @@
 """A pool of connections to PostgreSQL, on which no work waits for long."""
 
 import asyncio
+import os
 import re
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from urllib.parse import parse_qsl, urlsplit
 
 import asyncpg
 
@@ -22,12 +25,20 @@ _URL = re.compile(
     rf"postgres(?:ql)?://(?:[^@/?#\s]*@)?(?P<place>{_HOST}(?:,{_HOST})*(?:/[^@/?#]*)?)"
     rf"(?:\?{_PARAMETER}(?:&{_PARAMETER})*)?"
 )
+_MISCONFIGURED = (
+    asyncpg.InvalidAuthorizationSpecificationError,
+    asyncpg.InvalidCatalogNameError,
+    asyncpg.UndefinedObjectError,  # a parameter in the URL
+    ValueError,  # the same, or a certificate
+    OverflowError,  # a port
+)
 _FAULTS: list[tuple[tuple[type[Exception], ...], Fault]] = [
     ((asyncpg.DiskFullError,), Fault.FULL),
     ((asyncpg.ReadOnlySQLTransactionError, asyncpg.InsufficientPrivilegeError), Fault.READ_ONLY),
-    ((OSError,), Fault.UNREACHABLE),  # a certificate's fault is a ValueError too
-    ((ValueError, OverflowError), Fault.UNUSABLE),  # a parameter or a port in the URL
+    (_MISCONFIGURED, Fault.UNUSABLE),
 ]
+_CANCEL_TIMEOUT = 1.0
+_FILES = ("sslrootcert", "sslcert", "sslkey", "sslcrl")
 _FAILURES = (
     asyncpg.PostgresError,
     asyncpg.InterfaceError,
@@ -40,11 +51,15 @@ _FAILURES = (
 
 def place_of(url: str) -> str:
     """A URL's hosts and database, without its password. Refuses one that could be misread."""
-    if found := _URL.fullmatch(url):
-        return found["place"]
+    with suppress(ValueError):  # whose message would quote the password
+        if found := _URL.fullmatch(url):
+            for name, file in parse_qsl(urlsplit(url).query):
+                if name in _FILES and not os.access(file, os.R_OK):
+                    raise StoreConfigError(f"cannot read {file}, the database URL's {name}")
+            return found["place"]
     raise StoreConfigError(
         "the database URL must look like postgresql://user:password@host:5432/name,"
-        " with any @ / ? # or space in the password percent-encoded"
+        " with all but letters and digits in the password percent-encoded"
     )
 
 
@@ -79,22 +94,24 @@ class Pool:
         (await self._pool).terminate()
 
     async def _run(self, work: Callable[[Connection], Awaitable[T]], seconds: float) -> T:
+        connection = None
         try:
             async with asyncio.timeout(seconds):
                 await self._pool
-                async with self._pool.acquire() as connection:
-                    try:
-                        return await work(connection)
-                    except asyncio.CancelledError:
-                        # Or giving it back would wait for a server that may never answer.
-                        connection.terminate()
-                        raise
+                connection = await self._pool.acquire()
+                return await work(connection)
         except TimeoutError as error:
             raise StoreUnavailableError("PostgreSQL did not answer in time") from error
         except _FAILURES as error:
             faults = (fault for kinds, fault in _FAULTS if isinstance(error, kinds))
             cause = str(error).partition("\n")[0] or type(error).__name__  # details can quote data
             raise StoreUnavailableError(cause, next(faults, Fault.UNREACHABLE)) from error
+        finally:
+            # This cancels a query that timed out, or else drops its connection. Only dropping it
+            # would leave its process on the server, if that is waiting for a lock or a standby.
+            if connection:
+                with suppress(*_FAILURES):
+                    await self._pool.release(connection, timeout=_CANCEL_TIMEOUT)
 
     def _forget(self, task: asyncio.Task[object]) -> None:
         self._running.remove(task)

@@ -51,7 +51,7 @@ _NO_FSYNC = "PostgreSQL has fsync off, so a power cut could corrupt it"
 
 
 class PostgresStore(Store):
-    """Has a circuit breaker: from a failed check to the next good one, calls fail at once."""
+    """Has a circuit breaker: after a failed check, the calls that would fail do so at once."""
 
     def __init__(self, url: str, *, read_only: bool = False) -> None:
         """Unless it is read-only, its first contact with the server migrates the schema."""
@@ -67,6 +67,18 @@ class PostgresStore(Store):
     async def read(self, document: Key, *fields: str) -> Sequence[bytes | None]:
         rows = await self._fetch(f"{_FIELDS} AND field = ANY ($3)", *document, fields)
         return list(map(dict(rows).get, fields))
+
+    async def read_each(
+        self, documents: Sequence[Key], *fields: str
+    ) -> Sequence[Sequence[bytes | None]]:
+        query = (
+            "SELECT shard, name, field, value FROM unnest($1::smallint[], $2::text[])"
+            " AS wanted (shard, name) JOIN rulekeeper.documents USING (shard, name)"
+            " WHERE field = ANY ($3)"
+        )
+        shards, names = [key.shard for key in documents], [key.name for key in documents]
+        found = {tuple(row[:3]): row[3] for row in await self._fetch(query, shards, names, fields)}
+        return [[found.get((*key, field)) for field in fields] for key in documents]
 
     async def read_all(self, document: Key) -> Mapping[str, bytes]:
         return dict(await self._fetch(_FIELDS, *document))
@@ -110,6 +122,8 @@ class PostgresStore(Store):
                 yield Key(shard, name)
 
     async def commit(self, transaction: Transaction) -> bool:
+        if self._status and (error := (await self.status()).error):
+            raise StoreUnavailableError(str(error), error.fault)
         return await self._run(lambda connection: _commit(connection, transaction))
 
     async def status(self) -> StoreStatus:
@@ -147,9 +161,7 @@ class PostgresStore(Store):
             is_readable = True
             status = StoreStatus(risks=await run(self._test, _CHECK_TIMEOUT))
         except StoreUnavailableError as error:
-            if error.fault is Fault.UNUSABLE:
-                error = StoreUnavailableError(f"{self.description}: {error}", error.fault)
-            status = StoreStatus(error)
+            status = StoreStatus(StoreUnavailableError(f"{self.description}: {error}", error.fault))
             await self._checking_pool.reconnect()
             await self._pool.reconnect()
         self._status, self._is_readable = status, is_readable

@@ -13,12 +13,11 @@ from rulekeeper.store.interface import Key, Transaction, WallClock, shard_of, su
 from rulekeeper.store.roles import Stores
 from rulekeeper.tables.jobs.report_results import ResultReporter
 from rulekeeper.tables.model.state import belongs_in_archive
-from rulekeeper.tables.model.table import Table
 from rulekeeper.tables.persistence import indexes
 from rulekeeper.tables.persistence.repository import TableRepository
 from rulekeeper.v1.tables_pb2 import PHASE_ENDED
 
-Step = Callable[[str], Awaitable[None]]
+Job = Callable[[str], Awaitable[None]]
 """Takes a table's id."""
 
 _ENDED = indexes.by_game_and_phase(phase=PHASE_ENDED)
@@ -48,49 +47,50 @@ class Archiver:
         database = self._stores.database
         return bool(database and (await database.status()).error)
 
-    async def due(self, shard: int) -> list[tuple[str, Step]]:
+    async def due(self, shard: int) -> list[tuple[str, Job]]:
         """Some of the steps that are due, each with its table's id."""
         store = self._stores.live
         if await self.is_database_down():
             return []
         ended = await store.all_members(Key(shard, _ENDED))
-        copied = await store.all_members(Key(shard, indexes.ARCHIVED)) if ended else []
+        copied = await store.all_members(Key(shard, indexes.COPIED)) if ended else []
         now, known = self._now(), self._copied_since.get(shard, {})
         since = self._copied_since[shard] = {each: known.get(each, now) for each in copied}
         delay_ms = self._delay_ms if not copied or await store.has_room(shard) else 0
 
         to_copy = [position for position in ended if position not in since]
         to_evict = [position for position in since if now - since[position] >= delay_ms]
-        # Replicas that share a backlog each take a different part of it.
         return [
-            (subject_of(position), partial(step, position))
-            for step, queue in ((self._copy, to_copy), (self._evict, to_evict))
-            for position in random.sample(queue, min(len(queue), _MAX_TABLES_IN_A_ROUND))
+            *((subject_of(position), self.copy) for position in _some_of(to_copy)),
+            *((subject_of(each), partial(self._evict, each)) for each in _some_of(to_evict)),
         ]
 
-    async def _copy(self, position: str, table_id: str) -> None:
+    async def copy(self, table_id: str) -> None:
+        """A game is counted before it is copied. Only a backup can keep its report open after."""
         table, _ = await self._live.find(table_id)
-        if table and await self._is_ready(table) and await self._archive.copy(table, self._live):
-            await self._live.note_archived(table)
+        if table is None or not belongs_in_archive(table.moment):
+            return
+        if table.data.report:
+            if not await self._reporter.backup_hold.is_on(shard_of(table_id)):
+                return
+            await self._reporter.report(table)
+        if await self._archive.ensure_copy(table, self._live):
+            await self._live.note_copied(table)
 
     async def _evict(self, position: str, table_id: str) -> None:
         table, _ = await self._live.find(table_id)
         if table is None or indexes.position_of(table.data) != position:
             await self._forget(position, shard_of(table_id))
-        elif not table.data.report and await self._archive.copy(table, self._live):
+        elif not table.data.report and await self._archive.ensure_copy(table, self._live):
             await self._live.remove(table)
-
-    async def _is_ready(self, table: Table) -> bool:
-        """A game is counted before it is copied. Only a backup can keep its report open after."""
-        if not belongs_in_archive(table.moment):
-            return False
-        if table.data.report and await self._reporter.backup_hold.is_on(shard_of(table.id)):
-            await self._reporter.report(table)
-            return True
-        return not table.data.report
 
     async def _forget(self, position: str, shard: int) -> None:
         """A 0.1.0 replica, which does not know this index, may have deleted the table."""
         transaction = Transaction(shard)
-        transaction.remove(Key(shard, indexes.ARCHIVED), position)
+        transaction.remove(Key(shard, indexes.COPIED), position)
         await self._stores.live.commit(transaction)
+
+
+def _some_of(queue: list[str]) -> list[str]:
+    """Replicas that share a backlog each take a different part of it."""
+    return random.sample(queue, min(len(queue), _MAX_TABLES_IN_A_ROUND))

@@ -45,7 +45,7 @@ class Deleter:
         """Delete an ended table. Its game is counted first, so profiles do not depend on timing."""
         live, _ = await self.repository.live.find(table.id)
         if live:
-            await self.reporter.report(live, even_in_a_backup=True)
+            await self.reporter.finish(live)
         await self.repository.delete(table)
 
     async def delete_on_request(self, table_id: str, caller: Caller, request_id: str) -> None:

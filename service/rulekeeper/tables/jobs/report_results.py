@@ -6,11 +6,13 @@ counting idempotent. In REPORT_COUNTED, the marks are cleared. Any replica can t
 point. While a backup is reading, a report stops short of REPORT_COUNTED: see `backup_hold`.
 """
 
+import asyncio
 from dataclasses import dataclass
 
 from rulekeeper.auth.callers import SYSTEM
 from rulekeeper.storage.v1 import tables_pb2 as stored
 from rulekeeper.store.interface import shard_of
+from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.base import SystemCommand
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.commands.executor import CommandExecutor
@@ -18,6 +20,9 @@ from rulekeeper.tables.model.reputation_port import ReputationPort
 from rulekeeper.tables.model.table import Table
 from rulekeeper.tables.persistence.backup_hold import BackupHold
 from rulekeeper.tables.persistence.repository import TableRepository
+
+_BACKUP_WAITS = 12
+_BACKUP_WAIT_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -42,15 +47,23 @@ class ResultReporter:
     reputation: ReputationPort
     backup_hold: BackupHold
 
-    async def report(self, table: Table, *, even_in_a_backup: bool = False) -> None:
-        """Do whatever is left of a table's report. Afterwards every profile has the game."""
+    async def finish(self, table: Table) -> None:
+        """Finish a report, before its table or one of its players goes. A backup may prevent it."""
+        for _ in range(_BACKUP_WAITS):
+            if await self.report(table):
+                return
+            await asyncio.sleep(_BACKUP_WAIT_SECONDS)
+        raise reasons.BACKUP_IN_PROGRESS()
+
+    async def report(self, table: Table) -> bool:
+        """Count a game in every profile, and close its report. False if a backup holds it open."""
         game_id = _game_id(table)
         seats = {name: seat for seat, name in enumerate(table.moment.roster.player_ids, 1) if name}
         if _is_at(table, game_id, stored.REPORT_DUE):
             for player_id in seats:
                 await self._count(table, player_id, seats)
-            if not even_in_a_backup and await self.backup_hold.is_on(shard_of(table.id)):
-                return
+            if await self.backup_hold.is_on(shard_of(table.id)):
+                return False
             table = await self._advance(table, stored.REPORT_DUE, stored.REPORT_COUNTED)
         if _is_at(table, game_id, stored.REPORT_COUNTED) and await self._is_durably_at(
             table, stored.REPORT_COUNTED
@@ -58,6 +71,7 @@ class ResultReporter:
             for player_id in seats:
                 await self.reputation.unmark_game(game_id, player_id)
             await self._advance(table, stored.REPORT_COUNTED, stored.REPORT_UNSPECIFIED)
+        return True
 
     async def _count(self, table: Table, player_id: str, seats: dict[str, int]) -> None:
         game_id, seat = _game_id(table), seats[player_id]

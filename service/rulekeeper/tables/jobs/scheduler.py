@@ -1,7 +1,6 @@
 """Runs the background jobs as they fall due: timeouts, bots' moves, results, archiving, expiry."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -25,12 +24,12 @@ from rulekeeper.tables.commands.base import SystemCommand
 from rulekeeper.tables.commands.bot_moves import QuickMove, bot_to_search
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.commands.executor import CommandExecutor
-from rulekeeper.tables.jobs.archiver import Archiver
+from rulekeeper.tables.jobs.archiver import Archiver, Job
 from rulekeeper.tables.jobs.bot_turns import BotTurns
 from rulekeeper.tables.jobs.expiry import Expiry
 from rulekeeper.tables.jobs.report_results import ResultReporter
 from rulekeeper.tables.limits import Retention
-from rulekeeper.tables.model.state import needs_work
+from rulekeeper.tables.model.state import belongs_in_archive, needs_work
 from rulekeeper.tables.persistence import indexes
 from rulekeeper.tables.persistence.service_clock import ServiceClock
 from rulekeeper.tables.persistence.table_store import Change
@@ -41,15 +40,14 @@ REPORT_TIMEOUT = 1.0
 
 _CLOCK_PERIOD_SECONDS = 0.5
 _ARCHIVE_PERIOD_SECONDS = 1.0
+_ARCHIVE_DELAY_SECONDS = 0.25
+"""Time for a game's last reply and updates to go out first."""
 _OVERDUE_PERIOD_SECONDS = 2.0
 _HEAD_START_MS = 1000
 """How long other replicas leave a job to the replica whose commit caused it."""
 _TABLES_AT_ONCE = 32
 _PAUSE_AFTER_FAILURE_MS = 60_000
-_MAX_POSTPONED_REPORTS = 100_000
-
-Job = Callable[[str], Awaitable[None]]
-"""Takes a table's id."""
+_MAX_UNREPORTED = 100_000
 
 
 @dataclass(frozen=True)
@@ -82,10 +80,10 @@ class Scheduler:
         self.timed_shards: set[int] = set()
         """The shards in which a clock is running."""
         self._started: dict[asyncio.Task[None], str] = {}
-        self._searches: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
         self._paused_until: dict[str, int] = {}
-        self._postponed_reports: TTLCache[str, bool] = TTLCache(_MAX_POSTPONED_REPORTS, 600)
-        """These are not read again and again while the database is down."""
+        self._unreported: TTLCache[str, bool] = TTLCache(_MAX_UNREPORTED, 600)
+        """Tables whose report has not got through. They wait while the database is down."""
 
     def on_commit(self, change: Change) -> None:
         """Start at once on a job that one of this replica's commits has caused."""
@@ -94,10 +92,13 @@ class Scheduler:
             task = asyncio.create_task(self._run_job(self._move_or_report, change.after.id))
             self._started[task] = change.after.id
             task.add_done_callback(self._started.pop)
+        if change.version and belongs_in_archive(change.after.moment):
+            self._start(self._archive_now, change.after.id)
 
     async def wait_for_report(self, table_id: str) -> None:
         """Delay a game's last reply briefly, so that its caller finds the game in the profiles."""
-        if tasks := [task for task, started_at in self._started.items() if started_at == table_id]:
+        tasks = [task for task, started_at in self._started.items() if started_at == table_id]
+        if tasks and not await self.archiver.is_database_down():
             await asyncio.wait(tasks, timeout=REPORT_TIMEOUT)
 
     async def run(self) -> None:
@@ -109,7 +110,7 @@ class Scheduler:
                 tasks.create_task(run_on_every_shard(self.archive, _ARCHIVE_PERIOD_SECONDS))
                 tasks.create_task(run_on_every_shard(self.prune_archive, _OVERDUE_PERIOD_SECONDS))
         finally:
-            for task in (*self._started, *self._searches):
+            for task in (*self._started, *self._tasks):
                 task.cancel()
 
     async def beat(self, shard: int) -> None:
@@ -182,7 +183,7 @@ class Scheduler:
         await self.executor.execute(table_id, _CheckClocks(), SYSTEM)
 
     async def _take_over(self, table_id: str) -> None:
-        if table_id in self._postponed_reports and await self.archiver.is_database_down():
+        if table_id in self._unreported and await self.archiver.is_database_down():
             return
         if table_id not in self.bot_turns.table_ids:
             await self._move_or_report(table_id)
@@ -190,15 +191,23 @@ class Scheduler:
     async def _move_or_report(self, table_id: str) -> None:
         table = (await self.executor.execute(table_id, QuickMove(), SYSTEM)).table
         if table.data.report:
-            self._postponed_reports[table_id] = True
+            self._unreported[table_id] = True
             await self.reporter.report(table)
-            self._postponed_reports.pop(table_id, None)
+            self._unreported.pop(table_id, None)
         elif bot_to_search(table):
-            task = asyncio.create_task(
-                self._run_job(lambda _: self.bot_turns.play(table), table_id)
-            )
-            self._searches.add(task)
-            task.add_done_callback(self._searches.remove)
+            self._start(lambda _: self.bot_turns.play(table), table_id)
+
+    async def _archive_now(self, table_id: str) -> None:
+        """A game that has just ended does not queue behind a backlog."""
+        await asyncio.sleep(_ARCHIVE_DELAY_SECONDS)
+        await self.wait_for_report(table_id)
+        if not await self.archiver.is_database_down():
+            await self.archiver.copy(table_id)
+
+    def _start(self, job: Job, table_id: str) -> None:
+        task = asyncio.create_task(self._run_job(job, table_id))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.remove)
 
 
 def _is_transient(error: Exception) -> bool:

@@ -3,10 +3,11 @@
 import asyncio
 import os
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from functools import partial
 
+import structlog
 from cachetools import LRUCache
 
 from rulekeeper.auth.table_tokens import base32, hash_of
@@ -21,6 +22,8 @@ from rulekeeper.tables.persistence.game_rows import row_of
 from rulekeeper.tables.persistence.live_tables import LiveTables
 from rulekeeper.tables.persistence.pack_store import PackKeys
 from rulekeeper.tables.persistence.table_store import RECORD, REVISION, TableStore, receipts_in
+
+logger = structlog.get_logger()
 
 FENCES = f"{ARCHIVE_PREFIX}fences"
 """A document of fencing tokens, one for each first letter of a table's id.
@@ -89,7 +92,7 @@ class Archive(TableStore):
     async def confirm_receipt(self, table: Table, idempotency_key: str, receipt: Receipt) -> bool:
         return await self.confirm(table)
 
-    async def copy(self, table: Table, live: LiveTables) -> bool:
+    async def ensure_copy(self, table: Table, live: LiveTables) -> bool:
         """Return True once a live table is safely here too, or False if something has changed.
 
         Its game must have been counted in its players' profiles.
@@ -97,30 +100,18 @@ class Archive(TableStore):
         data, kept = await self._place_for(table)
         if kept and kept.revision == table.revision:
             return await self.confirm(kept)
-        async with self._compacting:  # so that a backlog takes one thread, and little memory
-            if not (history := await live.history(table)):
-                return False
-            log = await asyncio.to_thread(compact, *history)
-
-        key, fence = self.key_of(data.id), _fence_of(data.id)
-        [token] = await self.store.read(*fence)
-        if not await live.confirm(table):
+        if not (history := await live.history(table)):
             return False
-        if digest := data.moment.state.pack.digest:
-            retention = Transaction(shard_of(digest), even_if_full=True)
-            content = partial(live.packs.content, table.id, digest)
-            await self.packs.retain(retention, data.id, digest, content)
-            if not await self.store.commit(retention):
-                return False
-        # In one store, this frees more than it takes, once the live copy has gone.
-        transaction = Transaction(key.shard, even_if_full=True)
+        log = await self._compacted(*history)
+        fence = _fence_of(data.id)
+        [token] = await self.store.read(*fence)
+        if not (await live.confirm(table) and await self._retain_pack(data, table.id, live)):
+            return False
+        transaction = self._replacement_of(kept, data, table.revision or b"", log)
         transaction.expect(*fence, token)
-        transaction.expect(key, REVISION, kept.revision if kept else None)
-        transaction.put(key, REVISION, table.revision or b"")
-        transaction.put(key, RECORD, self.encode(data))
-        transaction.put(key, _LOG, log)
-        self.update_indexes(transaction, kept.data if kept else None, data)
-        return await self.store.commit(transaction)
+        if (is_copied := await self.store.commit(transaction)) and data.id != table.id:
+            logger.warning("a table had a kept game's id", table_id=table.id, archived_as=data.id)
+        return is_copied
 
     async def remove(self, table_id: str, create_time: int) -> None:
         """Remove a table if it is here, and stop any copy of it that is on its way."""
@@ -142,6 +133,31 @@ class Archive(TableStore):
             transaction = Transaction(shard_of(digest))
             self.packs.release(transaction, table_id, digest)
             await self.store.commit(transaction)
+
+    async def _compacted(self, entries: Iterable[bytes], receipts: Mapping[str, Receipt]) -> bytes:
+        async with self._compacting:  # so that a backlog takes one thread
+            return await asyncio.to_thread(compact, entries, receipts)
+
+    async def _retain_pack(self, data: TableRecord, live_id: str, live: LiveTables) -> bool:
+        if not (digest := data.moment.state.pack.digest):
+            return True
+        transaction = Transaction(shard_of(digest), even_if_full=True)
+        content = partial(live.packs.content, live_id, digest)
+        await self.packs.retain(transaction, data.id, digest, content)
+        return await self.store.commit(transaction)
+
+    def _replacement_of(
+        self, kept: Table | None, data: TableRecord, revision: bytes, log: bytes
+    ) -> Transaction:
+        """In a full store this may go ahead, since it lets the larger live copy go."""
+        key = self.key_of(data.id)
+        transaction = Transaction(key.shard, even_if_full=True)
+        transaction.expect(key, REVISION, kept.revision if kept else None)
+        transaction.put(key, REVISION, revision)
+        transaction.put(key, RECORD, self.encode(data))
+        transaction.put(key, _LOG, log)
+        self.update_indexes(transaction, kept.data if kept else None, data)
+        return transaction
 
     async def _place_for(self, table: Table) -> tuple[TableRecord, Table | None]:
         """The record to store for a live table, and the copy that is here already.

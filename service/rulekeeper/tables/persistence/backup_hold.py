@@ -6,14 +6,13 @@ a restore, those reports reach whichever profiles were read too early.
 """
 
 import asyncio
-import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from rulekeeper.store.interface import SHARDS, Key, LiveStore, StoreUnavailableError, Transaction
+from rulekeeper.store.interface import LiveStore
+from rulekeeper.store.leases import Leases
 
 NAME = "backup-hold"
-"""A document in each shard, with the end of each backup's lease."""
 
 _LEASE_MS = 15_000
 _RENEWAL_SECONDS = 3.0
@@ -23,24 +22,23 @@ _SETTLING_SECONDS = 0.25
 
 class BackupHold:
     def __init__(self, store: LiveStore) -> None:
-        self._store = store
+        self._leases = Leases(store, NAME)
 
     async def is_on(self, shard: int) -> bool:
-        leases = await self._store.read_all(Key(shard, NAME))
-        return any(int(end) > self._store.now() for end in leases.values())
+        return await self._leases.is_held_by_anyone_in(shard)
 
     @asynccontextmanager
     async def taken(self) -> AsyncIterator[None]:
         """This does nothing in a store that refuses writes, so check that it has worked."""
-        holder, done = os.urandom(8).hex(), asyncio.Event()
+        done = asyncio.Event()
 
         async def renew() -> None:
             while not done.is_set():
                 with suppress(TimeoutError):
                     await asyncio.wait_for(done.wait(), _RENEWAL_SECONDS)
-                await self._set_leases(holder, is_held=True)
+                await self._leases.take(_LEASE_MS)
 
-        if await self._set_leases(holder, is_held=True):
+        if await self._leases.take(_LEASE_MS):
             await asyncio.sleep(_SETTLING_SECONDS)
         renewing = asyncio.create_task(renew())
         try:
@@ -48,21 +46,4 @@ class BackupHold:
         finally:
             done.set()
             await renewing
-            await self._set_leases(holder, is_held=False)
-
-    async def _set_leases(self, holder: str, *, is_held: bool) -> bool:
-        """Also clears the leases of backups that were killed. Returns whether any write worked."""
-
-        async def set_lease(shard: int) -> bool:
-            key, transaction = Key(shard, NAME), Transaction(shard, even_if_full=True)
-            try:
-                for other, end in (await self._store.read_all(key)).items():
-                    if other == holder or int(end) <= self._store.now():
-                        transaction.unset(key, other)
-                if is_held:
-                    transaction.put(key, holder, b"%d" % (self._store.now() + _LEASE_MS))
-                return await self._store.commit(transaction)
-            except StoreUnavailableError:
-                return False
-
-        return any(await asyncio.gather(*map(set_lease, SHARDS)))
+            await self._leases.release()

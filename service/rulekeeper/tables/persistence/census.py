@@ -20,7 +20,7 @@ class Census(NamedTuple):
 
     async def live(self) -> LiveCounts:
         phases = (PHASE_LOBBY, PHASE_PLAYING, PHASE_ENDED)
-        names = [*(indexes.by_game_and_phase(phase=phase) for phase in phases), indexes.ARCHIVED]
+        names = [*(indexes.by_game_and_phase(phase=phase) for phase in phases), indexes.COPIED]
         lobby, playing, ended, archived = await asyncio.gather(*map(self._count, names))
         return LiveCounts(lobby, playing, max(0, ended - archived))
 

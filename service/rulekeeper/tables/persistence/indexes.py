@@ -19,7 +19,7 @@ DEADLINES = "due:clocks"
 """Tables with a clock running, by the service time at which it runs out."""
 WORK = "due:work"
 """Tables that need a bot's move or a report, by when that fell due or its lease ends."""
-ARCHIVED = "due:eviction"
+COPIED = "due:eviction"
 """Live tables whose copy in the archive is up to date. The archiver alone adds to it."""
 
 FINISHED = f"{ARCHIVE_PREFIX}due:finished"
@@ -53,7 +53,7 @@ def archived(listing: str) -> str:
 def update(transaction: Transaction, old: TableRecord | None, new: TableRecord | None) -> None:
     """Add the writes that take a live table from its old entries to its new ones."""
     if old and old.moment.phase == PHASE_ENDED:
-        transaction.remove(Key(transaction.shard, ARCHIVED), position_of(old))
+        transaction.remove(Key(transaction.shard, COPIED), position_of(old))
     before = _entries_a_move_can_change(old) if old else {}
     after = _entries_a_move_can_change(new) if new else {}
     if not (old and new and _same_phase_and_players(old.moment, new.moment)):

@@ -81,12 +81,12 @@ class LiveTables(TableStore):
         transaction.notify(key, self.replica_id)
         return transaction
 
-    async def note_archived(self, table: Table) -> None:
+    async def note_copied(self, table: Table) -> None:
         """Note that the archive has a table's latest revision, unless there is a later one."""
         key = self.key_of(table.id)
         transaction = Transaction(key.shard, even_if_full=True)
         transaction.expect(key, REVISION, table.revision)
-        transaction.add(Key(key.shard, indexes.ARCHIVED), indexes.position_of(table.data))
+        transaction.add(Key(key.shard, indexes.COPIED), indexes.position_of(table.data))
         await self.store.commit(transaction)
 
     async def remove(self, table: Table) -> bool:

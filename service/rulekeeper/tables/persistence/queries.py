@@ -12,7 +12,7 @@ from rulekeeper.tables.model.table import Table
 from rulekeeper.tables.persistence import indexes
 from rulekeeper.tables.persistence.repository import TableRepository
 from rulekeeper.v1.tables_pb2 import PHASE_ENDED, PHASE_LOBBY, ListTablesRequest, Phase
-from rulekeeper.validation.fields import check_length
+from rulekeeper.validation.fields import check_id
 from rulekeeper.validation.reasons import BAD_VALUE
 
 _MAX_TABLES_READ = 1000
@@ -60,7 +60,8 @@ class Filter:
 
 def filter_for(request: ListTablesRequest, caller: Caller) -> Filter:
     """Check a caller's filters. A player may see only the lobby and their own tables."""
-    check_length("game", request.game)
+    if request.game:
+        check_id("game", request.game)
     limits.check_labels(request.labels)
     if request.phase not in Phase.values():
         raise BAD_VALUE(field="phase", value=request.phase)

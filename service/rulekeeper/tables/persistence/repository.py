@@ -1,6 +1,5 @@
 """Reads and writes tables, wherever they are."""
 
-import asyncio
 from collections.abc import Sequence
 
 from rulekeeper.engine.registry import Registry
@@ -51,17 +50,11 @@ class TableRepository:
             archived = await self.archive.store.merged_members(
                 archive_index, after=after, limit=limit
             )
-
-        async def table_at(position: str) -> Table | None:
-            table = None
-            if position in live:
-                table = await self.live.find_summary(subject_of(position))
-            if table is None and archive_index:
-                table = await self.archive.find_summary(subject_of(position))
-            return table if table and position_of(table.data) == position else None
-
-        positions = sorted(live.union(archived))[:limit]
-        return dict(zip(positions, await asyncio.gather(*map(table_at, positions)), strict=True))
+        tables: dict[str, Table | None] = dict.fromkeys(sorted(live.union(archived))[:limit])
+        await _fill_in(tables, self.live, [position for position in tables if position in live])
+        if archive_index:
+            await _fill_in(tables, self.archive, [each for each in tables if not tables[each]])
+        return tables
 
     async def revision(self, table_id: str) -> bytes | None:
         return await self.live.revision(table_id) or await self.archive.revision(table_id)
@@ -134,3 +127,9 @@ class TableRepository:
             return None
         moved = await self.archive.find_summary(table.id)
         return moved if moved and moved.data.create_time == table.data.create_time else None
+
+
+async def _fill_in(tables: dict[str, Table | None], home: TableStore, positions: list[str]) -> None:
+    found = await home.find_summaries(list(map(subject_of, positions))) if positions else []
+    by_position = {position_of(table.data): table for table in found if table}
+    tables.update({position: by_position.get(position) for position in positions})

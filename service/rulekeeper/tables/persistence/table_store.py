@@ -93,15 +93,17 @@ class TableStore(ABC):
         )
         if stored is None:
             return None, None
-        data = self.decode(stored)
-        pack = await self.packs.find(table_id, data.moment.state)
-        opener = partial(open_state, self._registry, pack=pack, stored=True)
-        table = Table(data, revision, opener, is_archived=self._is_archive)
-        return table, Receipt.FromString(receipt) if receipt else None
+        return await self._table_of(stored, revision), Receipt.FromString(
+            receipt
+        ) if receipt else None
+
+    async def find_summaries(self, table_ids: Sequence[str]) -> list[Table | None]:
+        """Read enough of some tables to list or delete them. A game's position may be missing."""
+        found = await self.store.read_each(list(map(self.key_of, table_ids)), RECORD, REVISION)
+        return [await self._table_of(data, revision) if data else None for data, revision in found]
 
     async def find_summary(self, table_id: str) -> Table | None:
-        """Read enough of a table to list or delete it. Its game's position may be missing."""
-        return (await TableStore.find(self, table_id))[0]
+        return (await self.find_summaries([table_id]))[0]
 
     async def revision(self, table_id: str) -> bytes | None:
         return (await self.store.read(self.key_of(table_id), REVISION))[0]
@@ -126,6 +128,12 @@ class TableStore(ABC):
             transaction.put(key, field, receipt.SerializeToString())
         self.update_indexes(transaction, before.data if before.revision else None, after.data)
         return transaction
+
+    async def _table_of(self, stored: bytes, revision: bytes | None) -> Table:
+        data = self.decode(stored)
+        pack = await self.packs.find(data.id, data.moment.state)
+        opener = partial(open_state, self._registry, pack=pack, stored=True)
+        return Table(data, revision, opener, is_archived=self._is_archive)
 
     def _removal_of(self, table: Table) -> Transaction:
         """The transaction that removes a table and its index entries, unless it has changed."""
