@@ -102,7 +102,7 @@ def _methods_of(rpc: api.Rpc, *, is_async: bool) -> Iterator[str]:
         yield _docstring(summary, 2)
         yield f"        return self._bidi_stream({constant}, requests)\n"
     elif method.server_streaming:
-        if method.name != "WatchTable":
+        if method.name not in ("WatchTable", "WatchChanges"):
             raise SystemExit(f"the Python client does not know how to resume {method.name}")
         call = f"self._watch({constant}, request)"
         yield from _method(rpc, f"def {name}", fields, stream.format(reply), summary, call)

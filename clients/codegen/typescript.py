@@ -143,7 +143,7 @@ def _methods_of(rpc: api.Rpc) -> Iterator[str]:
 
     arguments = f"routes.{name}, request, options"
     if method.server_streaming:
-        if method.name != "WatchTable":
+        if method.name not in ("WatchTable", "WatchChanges"):
             raise SystemExit(f"the TypeScript client does not know how to resume {method.name}")
         call = f"watch(routes.{name}, routes.getTable, request, options)"
         yield f"{doc}\n{definition(name, f'AsyncGenerator<{reply}, void>', call)}"

@@ -1,6 +1,7 @@
 """Works out who is calling."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from rulekeeper.api import reasons
 from rulekeeper.api.methods import Access
@@ -44,7 +45,7 @@ class Authenticator:
         if needs_direct_call and (evidence := proxy_evidence(headers, http_version)):
             raise reasons.FORWARDED_CALL(evidence=evidence)
         if isinstance(caller, TableTokenHolder) and access is not Access.TABLE:
-            await self._tables.check_table_token(caller)
+            caller = replace(caller, player_id=await self._tables.check_table_token(caller))
             if access is Access.PLAYER:
                 raise PLAYER_REQUIRED()
         if access is Access.BACKEND:

@@ -5,6 +5,8 @@ import random
 import re
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import structlog
@@ -18,6 +20,7 @@ from rulekeeper.api.errors import CODES, as_refusal, status_of
 from rulekeeper.api.methods import Call, Method, StreamClosedError, StreamWriter
 from rulekeeper.api.observability import metrics
 from rulekeeper.api.observability.tracing import trace_of
+from rulekeeper.api.open_streams import OpenStreams
 from rulekeeper.api.rate_limits import MAX_UNREAD_BYTES, RateLimiter
 from rulekeeper.auth.callers import Backend, Caller, Player
 from rulekeeper.auth.reasons import TOKEN_EXPIRED
@@ -67,6 +70,7 @@ class Dispatcher:
         authenticator: Authenticator,
         rate_limiter: RateLimiter,
         catalogue: Catalogue,
+        streams: OpenStreams,
         now: WallClock,
         stream_seconds: float | None = None,
     ) -> None:
@@ -76,8 +80,7 @@ class Dispatcher:
         self._catalogue = catalogue
         self._now = now
         self._stream_seconds = stream_seconds
-        self._streams: set[asyncio.Timeout] = set()
-        self._draining = False
+        self.streams = streams
         self._write_line = log.bind().info
 
     async def unary(
@@ -114,7 +117,11 @@ class Dispatcher:
             call = await self._admit(method, context)
             open_streams = metrics.OPEN_STREAMS.labels(method.name, context.transport)
             with self.rate_limiter.stream(call.caller), open_streams.track_inprogress():
-                await self._run_stream(method, decode(), call, writer)
+                request, lifetime = decode(), self._lifetime(call.caller)
+                check = partial(self._authenticate, method, context)
+                with suppress(StreamClosedError):
+                    async with self.streams.serving(call.caller, *lifetime, check):
+                        await method.handler(request, call, writer)
         except Exception as error:
             raise self.failure(method.name, context, error) from None
         except asyncio.CancelledError:
@@ -131,12 +138,10 @@ class Dispatcher:
         voice = self._catalogue.voice(context.headers.get("accept-language", ""))
         return CallFailedError(status_of(refusal, voice))
 
-    def end_streams(self) -> None:
-        """End every stream with UNAVAILABLE, so that its client resumes on another replica."""
-        self._draining = True
-        for lifetime in self._streams:
-            if not lifetime.expired():
-                lifetime.reschedule(0)
+    async def _authenticate(self, method: Method, context: RequestContext) -> Caller:
+        return await self._authenticator.authenticate(
+            context.headers, context.http_version, method.access
+        )
 
     async def _admit(self, method: Method, context: RequestContext) -> Call:
         if self.drain_gate.is_closed:
@@ -153,26 +158,6 @@ class Dispatcher:
         context.caller = caller
         voice = self._catalogue.voice(headers.get("accept-language", ""))
         return Call(caller, voice, context.request_id, context.log_fields)
-
-    async def _run_stream(
-        self, method: Method, request: Any, call: Call, writer: StreamWriter
-    ) -> None:
-        if self._draining:
-            raise reasons.SHUTTING_DOWN()
-        seconds, ending = self._lifetime(call.caller)
-        lifetime = asyncio.timeout(seconds)
-        try:
-            async with lifetime:
-                self._streams.add(lifetime)
-                await method.handler(request, call, writer)
-        except StreamClosedError:
-            pass
-        except TimeoutError:
-            if not lifetime.expired():
-                raise
-            raise (reasons.SHUTTING_DOWN if self._draining else ending)() from None
-        finally:
-            self._streams.discard(lifetime)
 
     def _lifetime(self, caller: Caller) -> tuple[float | None, Reason]:
         """How long a new stream may last, and why it then ends."""

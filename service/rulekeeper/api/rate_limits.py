@@ -45,14 +45,11 @@ class RateLimiter:
         if caller.secret and not self._allow(identity(caller), 1 / rate, rate * BURST_SECONDS):
             raise reasons.TOO_MANY_CALLS(limit=rate)
 
-    def count_table(self, caller: Caller) -> None:
-        """A table lasts for weeks, so a browser making them at its call rate would fill Redis."""
-        if isinstance(caller, Player):
-            account = f"tables of {identity(caller)}"
-            if not self._allow(
-                account, 3600 / MAX_PLAYER_TABLES_PER_HOUR, MAX_PLAYER_TABLES_PER_HOUR
-            ):
-                raise reasons.TOO_MANY_TABLES(limit=MAX_PLAYER_TABLES_PER_HOUR)
+    def count_table(self, creator: str) -> None:
+        """A table can last for ever, so a browser making them at its call rate would fill Redis."""
+        limit = MAX_PLAYER_TABLES_PER_HOUR
+        if not self._allow(f"tables of {creator}", 3600 / limit, limit):
+            raise reasons.TOO_MANY_TABLES(limit=limit)
 
     @contextmanager
     def stream(self, caller: Caller) -> Iterator[None]:

@@ -25,12 +25,14 @@ class Player:
 
 @dataclass(frozen=True, slots=True)
 class TableTokenHolder:
-    """The holder of a seat or spectator token, which only its table can check."""
+    """The holder of a table's token: a seat's, a spectator's or its invitation."""
 
     secret: str = field(repr=False)
     table_id: str
     digest: bytes = field(repr=False)
     """The token's hash, which is what a table holds."""
+    player_id: str = ""
+    """The player in its seat. It is known only for a call that is not about its table."""
 
 
 Caller = Backend | Player | TableTokenHolder

@@ -5,16 +5,18 @@ import re
 from collections.abc import Mapping
 
 from rulekeeper.auth.callers import Player
-from rulekeeper.auth.reasons import TOKEN_EXPIRED
+from rulekeeper.auth.reasons import BAD_CREDENTIAL, TOKEN_EXPIRED
+from rulekeeper.auth.revocations import Revocations
 from rulekeeper.auth.table_tokens import base32, hash_of
 from rulekeeper.storage.v1.tables_pb2 import PlayerGrant
 from rulekeeper.store.expiring import ExpiringDocuments
-from rulekeeper.store.interface import Key, Store, Transaction, WallClock
+from rulekeeper.store.interface import Key, Shape, Store, Transaction, WallClock
 
 PLAYER_TOKEN = re.compile(r"rkp_[a-z2-7]{32}")
 GRANTS = ExpiringDocuments("player-token")
 
 _GRANT = "grant"
+_READ_AT_ONCE = 256
 
 
 class PlayerTokens:
@@ -23,6 +25,7 @@ class PlayerTokens:
     def __init__(self, store: Store, now: WallClock) -> None:
         self._store = store
         self._now = now
+        self.revocations = Revocations(store, now)
 
     async def issue(
         self,
@@ -38,6 +41,7 @@ class PlayerTokens:
             expire_time=self._now() + lifetime_ms,
             may_translate=may_translate or may_translate_secrets,
             may_translate_secrets=may_translate_secrets,
+            revocations=await self.revocations.count(player_id),
         )
         key = _key(token)
         transaction = Transaction(key.shard)
@@ -52,7 +56,22 @@ class PlayerTokens:
         # An expired token is soon deleted, so an unknown one has most likely expired.
         if grant.expire_time <= self._now():
             raise TOKEN_EXPIRED()
+        if grant.revocations < await self.revocations.count(grant.player_id):
+            raise BAD_CREDENTIAL()
         return _holder(token, grant)
+
+    async def erase(self, player_id: str) -> None:
+        """Delete a player's grants, which name them. This reads every player's."""
+        keys = [key async for key in self._store.walk(Shape.DOCUMENT, GRANTS.prefix)]
+        for start in range(0, len(keys), _READ_AT_ONCE):
+            batch = keys[start : start + _READ_AT_ONCE]
+            for key, [stored] in zip(
+                batch, await self._store.read_each(batch, _GRANT), strict=True
+            ):
+                if PlayerGrant.FromString(stored or b"").player_id == player_id:
+                    transaction = Transaction(key.shard)
+                    transaction.drop(key)
+                    await self._store.commit(transaction)
 
     async def run(self) -> None:
         """Delete tokens as they expire, until cancelled."""

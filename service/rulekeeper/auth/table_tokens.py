@@ -1,4 +1,4 @@
-"""Seat and spectator tokens, and the hashes that the store keeps in their place."""
+"""A table's tokens, and the hashes that the store keeps in their place."""
 
 import hmac
 import re
@@ -8,6 +8,9 @@ from hashlib import blake2b
 from rulekeeper.auth.callers import Caller, TableTokenHolder
 
 TABLE_ID = re.compile(r"[a-z2-7]{20}")
+
+INVITATION = -1
+"""In place of a seat's number, for the token that is a table's invitation."""
 
 _TABLE_TOKEN = re.compile(rf"rkt_({TABLE_ID.pattern})_[a-z2-7]{{32}}")
 

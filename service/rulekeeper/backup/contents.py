@@ -9,7 +9,7 @@ from rulekeeper.storage.v1.tables_pb2 import TableRecord
 from rulekeeper.store.interface import Key, Shape, Transaction
 from rulekeeper.store.pairing import DATABASE, RESTORING
 from rulekeeper.tables.jobs.deletion import RECEIPTS
-from rulekeeper.tables.persistence import backup_hold
+from rulekeeper.tables.persistence import backup_hold, feed_index
 from rulekeeper.tables.persistence.archive import FENCES, Archive
 from rulekeeper.tables.persistence.live_tables import LiveTables
 from rulekeeper.tables.persistence.table_store import RECORD, TableStore
@@ -20,7 +20,15 @@ NOT_TABLES = ("reputation:", translation_keys.PREFIX)
 MARKERS = "backup-markers"
 """Leases by which a backup notices that Redis has been wiped."""
 
-_BOOKKEEPING = (MARKERS, RESTORING.name, DATABASE.name, backup_hold.NAME, FENCES, RECEIPTS.prefix)
+_BOOKKEEPING = (
+    feed_index.PREFIX,
+    MARKERS,
+    RESTORING.name,
+    DATABASE.name,
+    backup_hold.NAME,
+    FENCES,
+    RECEIPTS.prefix,
+)
 
 
 def is_saved(key: Key, shape: Shape, *, tables: bool) -> bool:

@@ -57,10 +57,15 @@ class Recorder:
     def forfeit(self, seat: int, *, expelled: bool = False) -> None:
         if seat not in self.match.seats:
             raise reasons.NO_SUCH_SEAT(seat=seat, players=self.match.setup.players)
-        if self.over:
+        # Clocks that run out at the same instant are written one after the other.
+        last = self.steps[-1] if self.steps else None
+        is_simultaneous = expelled and isinstance(last, Forfeit) and last.expelled
+        if self.over and not is_simultaneous:
             raise reasons.GAME_OVER()
         if seat in self.forfeited:
             raise reasons.ALREADY_LEFT(seat=seat)
+        if self.over:
+            self.events.pop()  # the result, which this changes
         self.steps.append(Forfeit(seat, expelled))
         self.forfeited.append(seat)
         if self._abandoned:

@@ -1,8 +1,9 @@
 """Reads and writes what the store holds about each player.
 
 A player is one document. Its fields are `tally`, `revision`, `tie:<player id>` for their
-relationship with each other player, and `game:<game id>` to mark each game that is being
-counted, which makes counting idempotent. An index beside it lists whom the player has rated.
+relationship with each other player, `rating:<game>`, and `game:<id>` to mark each game that is
+being counted, which makes counting idempotent. An index beside it lists to whom the player has
+given thumbs, and each shard has its part of each game's leaderboard.
 Players are in different shards, so no transaction covers two of them.
 """
 
@@ -13,8 +14,8 @@ from hashlib import sha256
 from urllib.parse import quote, unquote
 from weakref import WeakValueDictionary
 
-from rulekeeper.reputation import reasons
-from rulekeeper.storage.v1.reputation_pb2 import Tally, Tie
+from rulekeeper.reputation import ratings, reasons
+from rulekeeper.storage.v1.reputation_pb2 import RatingRecord, Tally, Tie
 from rulekeeper.store.interface import Key, Store, Transaction, shard_of
 from rulekeeper.v1.reputation_pb2 import THUMB_DOWN, THUMB_UP
 
@@ -25,7 +26,9 @@ _TALLY = "tally"
 _REVISION = "revision"
 _TIE = "tie:"
 _GAME = "game:"
+_RATING = "rating:"
 _LOCK_TIMEOUT = 4.0
+_ABOVE_ANY_RATING = 1_000_000
 
 
 class Profile:
@@ -35,6 +38,7 @@ class Profile:
         self.player_id = player_id
         self.tally = Tally.FromString(fields.get(_TALLY) or b"")
         self.ties = _ties_in(fields)
+        self.ratings = _ratings_in(fields)
         self.marked_games = {
             name.removeprefix(_GAME) for name in fields if name.startswith(_GAME) and fields[name]
         }
@@ -58,6 +62,11 @@ class Profile:
             if new.rated != old.rated:
                 update_index = transaction.add if new.rated else transaction.remove
                 update_index(_rated(self.player_id), _member(other))
+        for game, old_rating in _ratings_in(self._fields).items():
+            if self.ratings[game] != old_rating:
+                transaction.put(key, _RATING + game, self.ratings[game].SerializeToString())
+                transaction.remove(*self.place_on_leaderboard(game, old_rating))
+                transaction.add(*self.place_on_leaderboard(game, self.ratings[game]))
         for game_id in self.marked_games:
             transaction.put(key, _GAME + game_id, b"1")
 
@@ -69,13 +78,21 @@ class Profile:
         return transaction
 
     def index_transaction(self) -> Transaction:
-        """The transaction that rebuilds the index of a whole profile, for a restore."""
+        """The transaction that rebuilds the indexes of a whole profile, for a restore."""
         index = _rated(self.player_id)
         transaction = Transaction(index.shard)
         for other, tie in self.ties.items():
             if tie.rated:
                 transaction.add(index, _member(other))
+        for game, rating in self.ratings.items():
+            transaction.add(*self.place_on_leaderboard(game, rating))
         return transaction
+
+    def place_on_leaderboard(self, game: str, rating: RatingRecord) -> tuple[Key, str]:
+        """The index and the member, which sorts the best first."""
+        inverse = round((_ABOVE_ANY_RATING - ratings.cautious_estimate(rating)) * 1e6)
+        index = Key(shard_of(self.player_id), _leaderboard(game))
+        return index, f"{inverse:014d}{_member(self.player_id)}"
 
     def if_unchanged(self) -> Transaction:
         """An empty transaction that commits only if the document is still as it was read."""
@@ -93,11 +110,15 @@ class ProfileRepository:
         # Only to save retries: every commit is conditional.
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def read(self, player_id: str, others: Iterable[str] = (), game_id: str = "") -> Profile:
-        """Read a player's totals, their ties to some others, and their mark for a game."""
+    async def read(
+        self, player_id: str, others: Iterable[str] = (), game_id: str = "", rated_game: str = ""
+    ) -> Profile:
+        """Read a player's totals, their ties to some others, a game's mark, and one rating."""
         names = [_TALLY, _REVISION, *(_TIE + other for other in others)]
         if game_id:
             names.append(_GAME + game_id)
+        if rated_game:
+            names.append(_RATING + rated_game)
         values = await self._store.read(_document(player_id), *names)
         return Profile(player_id, dict(zip(names, values, strict=True)))
 
@@ -110,6 +131,7 @@ class ProfileRepository:
         others: Iterable[str],
         change: Callable[[Profile], Awaitable[bool]],
         game_id: str = "",
+        rated_game: str = "",
     ) -> None:
         """Read, change, compare-and-swap and retry. `change` returns whether to store."""
         others = list(others)
@@ -117,7 +139,7 @@ class ProfileRepository:
         try:
             async with asyncio.timeout(_LOCK_TIMEOUT), lock:
                 while True:
-                    profile = await self.read(player_id, others, game_id)
+                    profile = await self.read(player_id, others, game_id, rated_game)
                     # With nothing to store, this still confirms what was read.
                     transaction = profile.if_unchanged()
                     if await change(profile):
@@ -133,6 +155,8 @@ class ProfileRepository:
         transaction = profile.if_unchanged()
         transaction.drop(_document(profile.player_id))
         transaction.drop(_rated(profile.player_id))
+        for game, rating in profile.ratings.items():
+            transaction.remove(*profile.place_on_leaderboard(game, rating))
         return await self._store.commit(transaction)
 
     async def unmark(self, player_id: str, game_id: str) -> None:
@@ -145,6 +169,19 @@ class ProfileRepository:
         """List whom a player has rated, from a `cursor_after` or else from the start."""
         members = await self._store.members(_rated(player_id), after=after, limit=limit)
         return [unquote(member.partition(":")[2]) for member in members]
+
+    async def leaders(
+        self, game: str, after: str, limit: int
+    ) -> list[tuple[str, RatingRecord, str]]:
+        """Players from best to worst, each with their rating and the cursor that follows them."""
+        members = await self._store.merged_members(_leaderboard(game), after=after, limit=limit)
+        places = [member.partition(":") for member in members]
+        player_ids = [unquote(quoted) for _, _, quoted in places]
+        found = await self._store.read_each(list(map(_document, player_ids)), _RATING + game)
+        return [
+            (player_id, RatingRecord.FromString(stored or b""), f"{place};")
+            for player_id, [stored], (place, _, _) in zip(player_ids, found, places, strict=True)
+        ]
 
 
 def cursor_after(other: str) -> str:
@@ -166,6 +203,18 @@ def _document(player_id: str) -> Key:
 
 def _rated(player_id: str) -> Key:
     return Key(shard_of(player_id), f"reputation:rated:{player_id}")
+
+
+def _leaderboard(game: str) -> str:
+    return f"reputation:leaderboard:{game}"
+
+
+def _ratings_in(fields: Mapping[str, bytes | None]) -> dict[str, RatingRecord]:
+    return {
+        name.removeprefix(_RATING): RatingRecord.FromString(value or b"")
+        for name, value in fields.items()
+        if name.startswith(_RATING)
+    }
 
 
 def _ties_in(fields: Mapping[str, bytes | None]) -> dict[str, Tie]:

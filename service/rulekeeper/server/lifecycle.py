@@ -16,6 +16,7 @@ from rulekeeper.api.grpc_transport import grpc_server
 from rulekeeper.api.methods import Method, Servicer, methods_of
 from rulekeeper.api.observability import metrics
 from rulekeeper.api.observability.metered_store import metered
+from rulekeeper.api.open_streams import OpenStreams
 from rulekeeper.api.rate_limits import RateLimit, RateLimiter
 from rulekeeper.api.rest.app import Page, RestApp
 from rulekeeper.api.rest.cors import CorsPolicy
@@ -26,12 +27,13 @@ from rulekeeper.api.rest.routes import routes_of
 from rulekeeper.api.servicers.reflection import ReflectionV1, ReflectionV1Alpha
 from rulekeeper.api.servicers.reputation import ReputationServicer
 from rulekeeper.api.servicers.rules import RulesServicer
-from rulekeeper.api.servicers.tables import TableServicer
+from rulekeeper.api.servicers.tables.servicer import TableServicer
 from rulekeeper.api.servicers.translation import TranslationServicer
 from rulekeeper.api.web.pages import web_pages
 from rulekeeper.auth.player_tokens import PlayerTokens
 from rulekeeper.bots.pool import BotPool
 from rulekeeper.engine.registry import Registry
+from rulekeeper.players.service import Players
 from rulekeeper.reputation.service import Reputations
 from rulekeeper.server import health
 from rulekeeper.server.http_server import HttpServer
@@ -122,12 +124,15 @@ async def serving(
         keys = [key.get_secret_value() for key in settings.api_keys]
         age = settings.max_connection_age.total_seconds() or None
         authenticator = Authenticator(keys, player_tokens, tables, only_local=settings.only_local)
-        dispatcher = Dispatcher(authenticator, rate_limiter, translations.cache.catalogue, now, age)
+        streams = OpenStreams(player_tokens.revocations, now)
+        catalogue = translations.cache.catalogue
+        dispatcher = Dispatcher(authenticator, rate_limiter, catalogue, streams, now, age)
+        players = Players(player_tokens, tables.dismissals, reputations, translations)
 
         stateless: list[Servicer] = [RulesServicer(registry, bots)]
-        live: list[Servicer] = [TableServicer(tables, player_tokens, bots, rate_limiter)]
+        live: list[Servicer] = [TableServicer(tables, players, bots, rate_limiter)]
         others: list[Servicer] = [
-            ReputationServicer(reputations, tables),
+            ReputationServicer(reputations, tables, registry),
             TranslationServicer(translations),
         ]
         methods = _with_reflection([*stateless, *live, *others])
@@ -149,6 +154,7 @@ async def serving(
             background = [
                 tasks.create_task(tables.run()),
                 tasks.create_task(player_tokens.run()),
+                tasks.create_task(streams.run()),
                 tasks.create_task(translations.run_jobs()),
                 tasks.create_task(health_checks.run()),
                 tasks.create_task(lasting.run_checks()),
@@ -200,7 +206,7 @@ async def _shut_down(
     stopping = [asyncio.create_task(http.stop(grace)) for http in web]
     async with dispatcher.drain_gate.closed():
         stopping.append(asyncio.create_task(rpc.stop(grace)))
-    dispatcher.end_streams()
+    dispatcher.streams.end_all()
     health_checks.servicer.end_watches()
     await asyncio.gather(*stopping)
 

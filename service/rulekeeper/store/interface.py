@@ -122,6 +122,9 @@ class Verb(IntEnum):
     ADD = 7
     REMOVE = 8
     NOTIFY = 9
+    STAMP = 10
+    MOVE = 11
+    MOVE_OUT = 12
 
 
 class Step(NamedTuple):
@@ -187,6 +190,22 @@ class Transaction:
     def notify(self, key: Key, note: bytes) -> None:
         """Wake the key's listeners. Delivery is not promised."""
         self.writes.append(Step(Verb.NOTIFY, self._own(key), value=note))
+
+    def stamp(self, positions: Key, subject: str, at_least: int) -> None:
+        """Give a subject the next position in a sequence, so that positions follow commit order.
+
+        The document has each subject's position, as 17 digits, under its name. `last` is the
+        latest, and `epoch` the first. Only a live store can do this, once in a transaction.
+        """
+        self.writes.append(Step(Verb.STAMP, self._own(positions), subject, b"%d" % at_least))
+
+    def move(self, index: Key) -> None:
+        """After `stamp`, put "<position>:<subject>" in place of the subject's old member."""
+        self.writes.append(Step(Verb.MOVE, self._own(index)))
+
+    def move_out(self, index: Key) -> None:
+        """After `stamp`, only remove the subject's old member."""
+        self.writes.append(Step(Verb.MOVE_OUT, self._own(index)))
 
     def _own(self, key: Key) -> Key:
         if key.shard != self.shard:

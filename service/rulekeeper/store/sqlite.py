@@ -202,11 +202,30 @@ class SqliteStore(LiveStore):
         expected = expectation.value if expectation.verb is Verb.EXPECT else None
         return self._field(expectation.key, expectation.name) == expected
 
+    def _plain_writes(self, transaction: Transaction) -> Iterator[Step]:
+        """Turns a stamp and its moves into steps that have statements."""
+        old_member = new_member = ""
+        for step in transaction.writes:
+            verb, key, subject = step[:3]
+            if verb is Verb.STAMP:
+                last, old = self._field(key, "last"), self._field(key, subject)
+                position = b"%017d" % max(int(last or 0) + 1, int(step.value))
+                for field in ("last", subject) if last else ("last", subject, "epoch"):
+                    yield Step(Verb.PUT, key, field, position)
+                old_member = f"{old.decode()}:{subject}" if old else ""
+                new_member = f"{position.decode()}:{subject}"
+            elif verb in (Verb.MOVE, Verb.MOVE_OUT):
+                yield Step(Verb.REMOVE, key, old_member)
+                if verb is Verb.MOVE:
+                    yield Step(Verb.ADD, key, new_member)
+            else:
+                yield step
+
     def _commit(self, transaction: Transaction) -> bool:
         if not all(map(self._holds, transaction.expectations)):
             return False
         with self._writing():
-            for verb, key, name, value, other in transaction.writes:
+            for verb, key, name, value, other in self._plain_writes(transaction):
                 values = {"key": str(key), "name": name, "value": value, "other": str(other)}
                 for statement in _STATEMENTS[verb]:
                     self._database.execute(statement, values)

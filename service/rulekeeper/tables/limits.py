@@ -10,6 +10,7 @@ MAX_LABELS = 16
 MAX_SPECTATOR_TOKENS = 100
 MAX_BOTS_PER_PLAYER_TABLE = 7
 MAX_DEPARTURES = 10
+MIN_SHARED_REQUEST_ID_LENGTH = 16
 MAX_NON_MOVE_VERSIONS = 2000
 """Players could otherwise join, leave or ask for an undo without end."""
 

@@ -14,9 +14,11 @@ from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.base import Command
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.commands.executor import CommandExecutor, Outcome
+from rulekeeper.tables.feed.service import Feed
 from rulekeeper.tables.jobs.archiver import Archiver
 from rulekeeper.tables.jobs.bot_turns import BotTurns
 from rulekeeper.tables.jobs.deletion import Deleter
+from rulekeeper.tables.jobs.dismissals import Dismissals
 from rulekeeper.tables.jobs.expiry import Expiry
 from rulekeeper.tables.jobs.report_results import ResultReporter
 from rulekeeper.tables.jobs.scheduler import Scheduler
@@ -24,7 +26,6 @@ from rulekeeper.tables.limits import Retention
 from rulekeeper.tables.model import permissions
 from rulekeeper.tables.model.reputation_port import ReputationPort
 from rulekeeper.tables.model.table import Table, Version
-from rulekeeper.tables.persistence import indexes
 from rulekeeper.tables.persistence.backup_hold import BackupHold
 from rulekeeper.tables.persistence.census import Census
 from rulekeeper.tables.persistence.queries import Filter, list_tables
@@ -38,8 +39,6 @@ from rulekeeper.tables.watch.subscriptions import Subscriptions
 from rulekeeper.tables.watch.watcher import UpdateSink, Watcher
 from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.validation.reasons import BAD_VALUE
-
-_TABLES_READ_AT_ONCE = 100
 
 
 class Tables:
@@ -63,13 +62,17 @@ class Tables:
         self._subscriptions = Subscriptions(repository, live, executor)
         self._reporter = ResultReporter(repository, executor, reputation, BackupHold(live))
         self._deleter = Deleter(live, repository, executor, self._reporter, now)
+        self.feed = Feed(repository, self._presenter, now)
+        self.dismissals = Dismissals(repository, executor, self._reporter, self.feed.upkeep)
         self._scheduler = Scheduler(
             stores,
             executor,
             self._reporter,
             BotTurns(executor, bots, now),
             Expiry(live, repository, executor, self._deleter, now, retention.idle_ms),
-            Archiver(stores, repository, self._reporter, now, retention.live_copy_ms),
+            Archiver(
+                stores, repository, self._reporter, self.feed.upkeep, now, retention.live_copy_ms
+            ),
             retention,
             clock,
             now,
@@ -82,6 +85,7 @@ class Tables:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._subscriptions.run_polling())
             tasks.create_task(self._scheduler.run())
+            tasks.create_task(self.feed.run())
             tasks.create_task(self._deleter.run_expiry())
 
     async def execute(
@@ -143,17 +147,9 @@ class Tables:
         with self._subscriptions.join(request.table_id) as subscription:
             await Watcher(subscription, self._presenter, request, caller, voice, sink).run()
 
-    async def check_table_token(self, holder: TableTokenHolder) -> None:
-        """Check a seat or spectator token, for a call that is not about its table."""
+    async def check_table_token(self, holder: TableTokenHolder) -> str:
+        """Check a table's token, for a call that is not about its table. Return its player."""
         table, _ = await self._repository.find(holder.table_id)
         if table is None:
             raise BAD_CREDENTIAL()
-        permissions.callers_seat(table, holder)
-
-    async def report_games_of(self, player_id: str) -> None:
-        """Put a player's ended games into the profiles now, without waiting for the scheduler."""
-        after, index = "", indexes.by_player(player_id)
-        while page := await self._repository.listed(index, None, after, _TABLES_READ_AT_ONCE):
-            for table in filter(None, page.values()):
-                await self._reporter.finish(table)
-            after = max(page)
+        return permissions.player_behind(table, holder)

@@ -10,6 +10,7 @@ from rulekeeper.engine.registry import Registry
 from rulekeeper.storage.v1.translation_pb2 import PublicationRecord
 from rulekeeper.store.interface import Store, StoreUnavailableError, Transaction, WallClock
 from rulekeeper.translation import keys
+from rulekeeper.translation.authorship import erase_translator
 from rulekeeper.translation.cache import TranslationCache, put_frontend
 from rulekeeper.translation.frontends import frontend_record
 from rulekeeper.translation.published import Snapshot
@@ -74,6 +75,9 @@ class Translations:
         publication = await self.publisher.publish(self.now())
         await self.cache.refresh()
         return publication
+
+    async def erase(self, translator_id: str) -> None:
+        await erase_translator(self.store, translator_id)
 
     async def register(self, frontend: str, strings: Sequence[FrontendString]) -> None:
         transaction = Transaction(keys.SHARD)

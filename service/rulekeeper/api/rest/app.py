@@ -173,10 +173,12 @@ def _decode(route: Route, body: bytes, query: bytes, variables: Mapping[str, str
 def _resuming(decode: Callable[[], Message], last_event_id: str) -> Message:
     """A client that reconnects repeats its first URL, so the header overrides the query.
 
-    An event's id is an etag. A bare version number is understood too.
+    An event's id is the feed's cursor, or else an etag. A bare version number is understood too.
     """
     request: Any = decode()
-    if last_event_id.isascii() and last_event_id.isdecimal() and len(last_event_id) < 10:
+    if "cursor" in request.DESCRIPTOR.fields_by_name:
+        request.cursor = last_event_id or request.cursor
+    elif last_event_id.isascii() and last_event_id.isdecimal() and len(last_event_id) < 10:
         request.after_version, request.etag = int(last_event_id), ""
     elif last_event_id:
         request.etag = last_event_id

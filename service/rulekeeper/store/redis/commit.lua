@@ -6,9 +6,11 @@
 -- value, followed by those two. Expectations come before writes, so a failed one changes nothing.
 local EXPECT, EXPECT_ABSENT, PUT, UNSET, DROP, DROP_IF_UNUSED, ADD, REMOVE, NOTIFY =
   1, 2, 3, 4, 5, 6, 7, 8, 9
+local STAMP, MOVE, MOVE_OUT = 10, 11, 12
 local call, decode, sub = redis.call, struct.unpack, string.sub
 
 local function commit(steps, at, keys_before)
+  local old_member, new_member
   while at <= #steps do
     local verb, place, name_length, value_length, name_at = decode('>BI4I4I4', steps, at)
     local value_at = name_at + name_length
@@ -25,6 +27,15 @@ local function commit(steps, at, keys_before)
     elseif verb == NOTIFY then
       -- An ACL that denies the channel must not stop the commit: watchers also poll.
       redis.pcall('PUBLISH', key, value)
+    elseif verb == STAMP then
+      local last, old = unpack(call('HMGET', key, 'last', name))
+      local position = string.format('%017.0f', math.max((last or 0) + 1, tonumber(value)))
+      if not last then call('HSET', key, 'epoch', position) end
+      call('HSET', key, 'last', position, name, position)
+      old_member, new_member = old and old .. ':' .. name, position .. ':' .. name
+    elseif verb == MOVE or verb == MOVE_OUT then
+      if old_member then call('ZREM', key, old_member) end
+      if verb == MOVE then call('ZADD', key, 0, new_member) end
     elseif verb == ADD then
       call('ZADD', key, 0, name)
     elseif verb == REMOVE then

@@ -82,6 +82,8 @@ def write_test(shard: int) -> Commit:
     transaction.put(key, "test", b"")
     transaction.writes.append(Step(Verb.EXPECT, key, "test"))  # it holds only after the put
     transaction.unset(key, "test")
+    transaction.stamp(key, "test", 0)
+    transaction.drop(key)
     transaction.add(key, "test")
     transaction.remove(key, "test")
     transaction.drop_if_unused(key, key)

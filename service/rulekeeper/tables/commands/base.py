@@ -6,6 +6,8 @@ from typing import ClassVar
 
 from rulekeeper.auth.callers import Caller
 from rulekeeper.engine.game import SPECTATOR
+from rulekeeper.engine.registry import Registry
+from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.model import permissions
 from rulekeeper.tables.model.table import Table
@@ -23,6 +25,12 @@ class Command(ABC):
     """Whether a retry must be answered although its credential no longer works."""
     even_if_full: ClassVar[bool] = False
     """Whether it leads to a table's deletion, and so must work when the store is full."""
+    takes_other_tables_tokens: ClassVar[bool] = False
+    """Whether its caller's credential has been checked at another table."""
+
+    def blank_table(self, registry: Registry, table_id: str, caller: Caller) -> Table:
+        """The table to start from if there is none yet. Most commands need one to exist."""
+        raise reasons.UNKNOWN_TABLE(table=table_id)
 
     @abstractmethod
     def authorize(self, table: Table, caller: Caller) -> int:

@@ -4,25 +4,27 @@ import os
 from dataclasses import dataclass
 from functools import partial
 
-from rulekeeper.auth.callers import Caller, Player, identity
+from rulekeeper.auth.callers import Backend, Caller, Player, identity
 from rulekeeper.auth.permissions import acting_player, require_backend
-from rulekeeper.auth.table_tokens import base32, hash_of
+from rulekeeper.auth.table_tokens import INVITATION, base32, hash_of
 from rulekeeper.bots import find_bot
 from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.engine.load_state import open_state
 from rulekeeper.engine.match import Match
-from rulekeeper.engine.new_match import Opening, new_match
+from rulekeeper.engine.new_match import Opening
 from rulekeeper.engine.registry import Registry
-from rulekeeper.storage.v1.tables_pb2 import DEAL_SOURCE_BACKEND, DEAL_SOURCE_RANDOM, TableRecord
+from rulekeeper.storage.v1 import tables_pb2 as stored
 from rulekeeper.tables import limits, reasons
+from rulekeeper.tables.commands import dealing, seats
 from rulekeeper.tables.commands.base import Command
 from rulekeeper.tables.commands.draft import Draft
-from rulekeeper.tables.commands.lobby import seat_player
 from rulekeeper.tables.commands.reputation_checks import check_minimum, check_reputations
-from rulekeeper.tables.model.state import open_seats, seats_of
+from rulekeeper.tables.model import seating
+from rulekeeper.tables.model.state import seats_of
 from rulekeeper.tables.model.table import Table
-from rulekeeper.v1.tables_pb2 import PHASE_LOBBY, CreateTableRequest
-from rulekeeper.validation.fields import DAY_SECONDS, duration_ms
+from rulekeeper.v1 import tables_pb2 as pb
+from rulekeeper.v1.tables_pb2 import CreateTableRequest
+from rulekeeper.validation.fields import DAY_SECONDS, check_id, duration_ms
 from rulekeeper.validation.reasons import TOO_MANY
 
 _MAX_CLOCK_SECONDS = 365 * DAY_SECONDS
@@ -48,41 +50,35 @@ class Create(Command):
         request = self.request
         _check_players(request, caller)
         limits.check_labels(request.labels)
-        chooses_deal = request.HasField("seed") or request.HasField("state")
-        if chooses_deal:
-            require_backend(caller)
-        match, events, options = _deal(registry, request)
+        deal_source = _deal_source(request, caller)
+        opening = dealing.deal(registry, request)
+        match = opening.match
         if len(request.seats) > match.setup.players:
             raise TOO_MANY(field="seats", limit=match.setup.players)
+        if request.rated:
+            _check_rated(registry, request, opening, caller)
 
-        data = TableRecord(
+        data = stored.TableRecord(
             id=table_id,
-            options=options,
             labels=request.labels,
-            seat_token_hashes=[b""] * match.setup.players,
-            opening_events=events,
-            cooperative=match.game.cooperative,
             allow_hints=request.allow_hints,
-            deal_source=DEAL_SOURCE_BACKEND if chooses_deal else DEAL_SOURCE_RANDOM,
+            open_to_spectators=request.open_to_spectators,
+            rated=request.rated,
+            deal_source=deal_source,
+            creator=creator_of(caller),
         )
-        data.moment.phase = PHASE_LOBBY
-        data.moment.roster.player_ids[:] = [""] * match.setup.players
         data.moment.bots.update(_bots(request, match, caller))
-        match.write_state(data.moment.state)
         if request.HasField("minimum_reputation"):
             check_minimum(request.minimum_reputation)
             data.minimum_reputation.CopyFrom(request.minimum_reputation)
         if request.HasField("clock"):
-            clock = request.clock
-            data.bank_ms = duration_ms("clock.bank", clock.bank, 1, _MAX_CLOCK_SECONDS)
-            data.increment_ms = duration_ms(
-                "clock.increment", clock.increment, 0, _MAX_CLOCK_SECONDS
-            )
-            data.moment.time_left_ms[:] = [data.bank_ms] * match.setup.players
+            _write_clock(data, request.clock)
         opener = partial(open_state, registry, pack=match.setup.pack, stored=True)
-        return Table(data, None, opener, match)
+        return dealing.blank_table(data, opening, opener)
 
     async def apply(self, draft: Draft) -> None:
+        if draft.before.revision:
+            raise reasons.REQUEST_ID_REUSED()
         draft.data.create_time = draft.now
         draft.tell("created")
         roster = draft.moment.roster
@@ -92,30 +88,87 @@ class Create(Command):
         if not self.request.seats:
             for seat in seats_of(draft.moment):
                 draft.issue_token(seat)
-        for seat, assignment in enumerate(self.request.seats, 1):
-            if assignment.player_id:
-                seat_player(draft, seat, assignment.player_id)
-                if isinstance(draft.caller, Player):
-                    draft.seat = seat
-            elif assignment.bot:
-                draft.tell("bot_joined", seat=seat, bot=draft.moment.bots[seat])
-            elif assignment.guest:
-                draft.moment.guests.append(seat)
-                draft.issue_token(seat)
-        await check_reputations(draft, list(filter(None, roster.player_ids)), roster.host_id)
-        if not self.request.seats or not open_seats(draft.moment):
             draft.start()
+            return
+        for seat, assignment in enumerate(self.request.seats, 1):
+            _assign(draft, seat, assignment)
+        if seating.seats_awaiting(draft.moment, seating.ANYONE):
+            draft.issue_token(INVITATION)
+        await check_reputations(draft, list(filter(None, roster.player_ids)), roster.host_id)
+        seats.start_if_full(draft)
+
+
+def creator_of(caller: Caller) -> pb.Creator:
+    return pb.CREATOR_BACKEND if isinstance(caller, Backend) else pb.CREATOR_PLAYER
+
+
+def _assign(draft: Draft, seat: int, assignment: pb.SeatAssignment) -> None:
+    name = seats.checked_name("seats.display_name", assignment.display_name)
+    is_callers = isinstance(draft.caller, Player) and assignment.player_id == draft.caller.player_id
+    if assignment.invited and not is_callers:
+        seats.invite(draft, seat, assignment.player_id)
+    elif assignment.player_id:
+        seats.take_seat(draft, seat, assignment.player_id, name)
+        if is_callers:
+            draft.seat = seat
+    elif assignment.bot or assignment.guest:
+        if name:
+            draft.moment.roster.display_names[seat] = name
+        if assignment.bot:
+            draft.tell("bot_joined", seat=seat, bot=draft.moment.bots[seat])
+        else:
+            draft.moment.guests.append(seat)
+            draft.issue_token(seat)
 
 
 def _check_players(request: CreateTableRequest, caller: Caller) -> None:
     named = set()
     for seat, assignment in enumerate(request.seats, 1):
-        if assignment.guest and (assignment.player_id or assignment.bot):
+        player_id, is_automatic = assignment.player_id, assignment.bot or assignment.guest
+        if assignment.guest and (player_id or assignment.bot):
             raise reasons.GUEST_AND_ANOTHER(seat=seat)
-        if assignment.player_id in named:
-            raise reasons.PLAYER_NAMED_TWICE(player=assignment.player_id)
-        if assignment.player_id:
-            named.add(acting_player(caller, assignment.player_id))
+        if assignment.invited and is_automatic:
+            raise reasons.INVITED_AND_ANOTHER(seat=seat)
+        if assignment.display_name and (assignment.invited or not (player_id or is_automatic)):
+            raise reasons.NAME_FOR_AN_EMPTY_SEAT(seat=seat)
+        if player_id in named:
+            raise reasons.PLAYER_NAMED_TWICE(player=player_id)
+        if player_id:
+            check_id("player_id", player_id)
+            named.add(player_id if assignment.invited else acting_player(caller, player_id))
+
+
+def _deal_source(request: CreateTableRequest, caller: Caller) -> stored.DealSource:
+    if not (request.HasField("seed") or request.HasField("state")):
+        return stored.DEAL_SOURCE_RANDOM
+    require_backend(caller)
+    return stored.DEAL_SOURCE_STATE if request.HasField("state") else stored.DEAL_SOURCE_SEED
+
+
+def _check_rated(
+    registry: Registry, request: CreateTableRequest, opening: Opening, caller: Caller
+) -> None:
+    game = opening.match.game
+    if game.cooperative or opening.match.setup.players < 2:
+        raise reasons.RATED_NEEDS_RIVALS()
+    if not request.seats or any(each.bot or each.guest for each in request.seats):
+        raise reasons.RATED_NEEDS_NAMES()
+    if request.allow_hints:
+        raise reasons.RATED_WITH_HINTS()
+    if not isinstance(caller, Backend):
+        for option in registry.options(game):
+            if opening.options[option.name] != option.default:
+                raise reasons.RATED_WITH_OPTION(option=option.name)
+
+
+def _write_clock(data: stored.TableRecord, clock: pb.ClockSettings) -> None:
+    data.bank_ms = duration_ms("clock.bank", clock.bank, 1, _MAX_CLOCK_SECONDS)
+    data.increment_ms = duration_ms("clock.increment", clock.increment, 0, _MAX_CLOCK_SECONDS)
+    data.forfeit_on_time = clock.forfeit
+    if clock.HasField("max_bank"):
+        data.max_bank_ms = duration_ms("clock.max_bank", clock.max_bank, 1, _MAX_CLOCK_SECONDS)
+        if data.max_bank_ms < data.bank_ms:
+            raise reasons.MAX_BANK_TOO_SMALL()
 
 
 def _bots(request: CreateTableRequest, match: Match, caller: Caller) -> dict[int, str]:
@@ -130,24 +183,3 @@ def _bots(request: CreateTableRequest, match: Match, caller: Caller) -> dict[int
     if isinstance(caller, Player) and len(bots) > most:
         raise reasons.TOO_MANY_BOTS(limit=most)
     return bots
-
-
-def _deal(registry: Registry, request: CreateTableRequest) -> Opening:
-    if not request.HasField("state"):
-        least = registry.game(request.game).players[0]
-        players = request.players or max(len(request.seats), least)
-        seed = request.seed if request.HasField("seed") else None
-        return new_match(registry, request.game, players, seed, request.options)
-
-    state = request.state
-    match = open_state(registry, state)
-    conflicts = {
-        "game": request.game not in ("", state.game),
-        "players": request.players not in (0, state.players),
-        "seed": request.HasField("seed"),
-        "options": bool(request.options),
-    }
-    for field, conflicting in conflicts.items():
-        if conflicting:
-            raise reasons.CONFLICTS_WITH_STATE(field=field)
-    return Opening(match, [], {})

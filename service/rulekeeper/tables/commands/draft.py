@@ -5,7 +5,7 @@ import random
 from collections.abc import Awaitable, Callable, Sequence
 
 from rulekeeper.auth.callers import Caller
-from rulekeeper.auth.table_tokens import hash_of, table_token
+from rulekeeper.auth.table_tokens import INVITATION, hash_of, table_token
 from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.refusals import Param
@@ -73,10 +73,6 @@ class Draft:
         if self.version - self.moment.move_count > MAX_NON_MOVE_VERSIONS:
             raise reasons.LOG_FULL(limit=MAX_NON_MOVE_VERSIONS)
 
-    def charge_clocks(self, service_ms: int) -> None:
-        for seat in clocks.charge(self.moment, service_ms):
-            self.tell("out_of_time", seat=seat)
-
     def restore_clock(self, seat: int, earlier: stored.Moment) -> None:
         """Refund a seat's time since an earlier version, even if it has only now run out."""
         clocks.restore(self.moment, earlier, seat)
@@ -87,20 +83,26 @@ class Draft:
 
     def issue_token(self, seat: int) -> None:
         self.salt = self.salt or os.urandom(16)
-        digest = hash_of(table_token(self.data.id, seat, self.caller, self.salt))
+        digest = self.token_hash(seat)
         if seat == SPECTATOR:
             self.data.spectator_token_hashes.append(digest)
+        elif seat == INVITATION:
+            self.data.invitation_hash = digest
         else:
             self.data.seat_token_hashes[seat - 1] = digest
 
-    def start(self) -> None:
+    def token_hash(self, seat: int) -> bytes:
+        return hash_of(table_token(self.data.id, seat, self.caller, self.salt))
+
+    def start(self, dealt_again: Match | None = None) -> None:
         self.moment.phase = pb.PHASE_PLAYING
         self.tell("started")
         self.entry.events.extend(self.data.opening_events)
         self.data.ClearField("opening_events")
         self.data.ClearField("departures")
+        self.moment.roster.ClearField("invitations")
         self.open_decision()
-        self.set_match(self.before.match)
+        self.set_match(dealt_again or self.before.match)
 
     def open_decision(self) -> None:
         """Make a move that quotes any earlier version stale."""

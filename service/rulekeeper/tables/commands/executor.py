@@ -17,6 +17,7 @@ from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.base import Command, SystemCommand
 from rulekeeper.tables.commands.create import Create
 from rulekeeper.tables.commands.draft import Draft
+from rulekeeper.tables.commands.forfeit import charge_clocks
 from rulekeeper.tables.model import permissions
 from rulekeeper.tables.model.reputation_port import ReputationPort
 from rulekeeper.tables.model.table import Table, Version
@@ -46,8 +47,8 @@ class Outcome(NamedTuple):
         """The token that the command issued for a seat. Empty if none, or revoked since."""
         data = self.table.data
         token = table_token(data.id, seat, self.caller, self.salt)
-        valid = hash_of(token) in (*data.seat_token_hashes, *data.spectator_token_hashes)
-        return token if valid else ""
+        valid = (*data.seat_token_hashes, *data.spectator_token_hashes, data.invitation_hash)
+        return token if hash_of(token) in valid else ""
 
 
 class CommandExecutor:
@@ -80,7 +81,8 @@ class CommandExecutor:
     async def execute(
         self, table_id: str, command: Command, caller: Caller, request_id: str = ""
     ) -> Outcome:
-        permissions.check_table_id(table_id, caller)
+        if not command.takes_other_tables_tokens:
+            permissions.check_table_id(table_id, caller)
         key = _idempotency_key(command, caller, request_id) if request_id else ""
         lock = await self._lock(table_id)
         try:
@@ -96,9 +98,12 @@ class CommandExecutor:
     async def dry_run(self, table_id: str, command: Command, caller: Caller) -> Draft:
         """Raise whatever executing the command would, and change nothing."""
         permissions.check_table_id(table_id, caller)
-        return await self._apply(
-            await self._repository.load(table_id), command, caller, dry_run=True
+        draft = await self._draft_of(
+            await self._repository.load(table_id), command, caller, beat=False
         )
+        draft.is_dry_run = True
+        await command.apply(draft)
+        return draft
 
     async def _lock(self, table_id: str) -> asyncio.Lock:
         """Take this replica's lock on a table. Correctness does not depend on it.
@@ -144,23 +149,26 @@ class CommandExecutor:
             if not await self._repository.confirm_receipt(table, key, receipt):
                 return None
             return await self._first_outcome(table, command, caller, receipt)
-        if isinstance(command, Create):
+        if table is None:
             table = command.blank_table(self._registry, table_id, caller)
             await self._repository.live.require_room(table_id)
-        elif table is None:
-            raise reasons.UNKNOWN_TABLE(table=table_id)
         return await self._try(table, command, caller, key)
 
     async def _try(
         self, table: Table, command: Command, caller: Caller, key: str
     ) -> Outcome | None:
         """Apply a command and commit the result. Return None if another commit came first."""
-        draft = await self._apply(table, command, caller)
+        draft = await self._draft_of(table, command, caller, beat=not command.even_if_full)
+        if len(draft.moment.expelled) > len(table.moment.expelled):
+            # The clocks have forfeited a seat, which stands whatever becomes of the command.
+            await self._commit(Change(table, *draft.finish()), "", None, command)
+            return None
+        await command.apply(draft)
         after, version = draft.finish()
         if version is None and after.data == table.data:
             if not isinstance(command, SystemCommand) and not await self._repository.confirm(table):
                 return None
-            return Outcome(table, table.latest_version(), draft.seat, caller, b"")
+            return Outcome(table, table.latest_version(), draft.seat, caller, draft.salt)
 
         receipt = None
         if key:
@@ -170,31 +178,32 @@ class CommandExecutor:
                 seat=draft.seat,
                 salt=draft.salt,
             )
-        change = Change(table, after, version)
-        if not await self._repository.commit(
-            change, key, receipt, even_if_full=command.even_if_full
-        ):
+        if not await self._commit(Change(table, after, version), key, receipt, command):
             return None
+        return Outcome(after, version or after.latest_version(), draft.seat, caller, draft.salt)
 
+    async def _draft_of(
+        self, table: Table, command: Command, caller: Caller, *, beat: bool
+    ) -> Draft:
+        seat = command.authorize(table, caller)
+        draft = Draft(table, caller, seat, self._now(), self._repository.version, self._reputation)
+        if table.data.bank_ms and table.moment.phase != PHASE_ENDED:
+            charge_clocks(draft, await self._service_clock.now(shard_of(table.id), beat=beat))
+        return draft
+
+    async def _commit(
+        self, change: Change, key: str, receipt: Receipt | None, command: Command
+    ) -> bool:
+        after, even_if_full = change.after, command.even_if_full
+        if not await self._repository.commit(change, key, receipt, even_if_full=even_if_full):
+            return False
         if after.moment.phase != PHASE_ENDED:
             self._cache[after.id] = after
         if on_commit := self.watched.get(after.id):
             on_commit(change)
         for observer in self.observers:
             observer(change)
-        return Outcome(after, version or after.latest_version(), draft.seat, caller, draft.salt)
-
-    async def _apply(
-        self, table: Table, command: Command, caller: Caller, *, dry_run: bool = False
-    ) -> Draft:
-        seat = command.authorize(table, caller)
-        draft = Draft(table, caller, seat, self._now(), self._repository.version, self._reputation)
-        draft.is_dry_run = dry_run
-        if table.data.bank_ms and table.moment.phase != PHASE_ENDED:
-            beat = not (dry_run or command.even_if_full)
-            draft.charge_clocks(await self._service_clock.now(shard_of(table.id), beat=beat))
-        await command.apply(draft)
-        return draft
+        return True
 
     async def _first_outcome(
         self, table: Table, command: Command, caller: Caller, receipt: Receipt

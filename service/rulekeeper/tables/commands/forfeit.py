@@ -1,5 +1,6 @@
 """The commands that concern leaving a game: asking for time, resigning and expelling."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 
@@ -10,7 +11,7 @@ from rulekeeper.records.recorder import goes_on_with, winners_by_default
 from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.base import Command, SeatCommand
 from rulekeeper.tables.commands.draft import Draft
-from rulekeeper.tables.model import permissions
+from rulekeeper.tables.model import clocks, permissions
 from rulekeeper.tables.model.state import check_seat, remaining_seats, require_playing
 from rulekeeper.tables.model.table import Table
 from rulekeeper.v1.tables_pb2 import END_REASON_EXPELLED, END_REASON_RESIGNED, EndReason
@@ -38,9 +39,7 @@ class Resign(SeatCommand):
 
     async def apply(self, draft: Draft) -> None:
         require_playing(draft.moment, draft.seat)
-        draft.moment.resigned.append(draft.seat)
-        draft.tell("resigned", seat=draft.seat)
-        _go_on_without(draft, draft.seat, END_REASON_RESIGNED)
+        resign(draft, draft.seat)
 
 
 @dataclass(frozen=True)
@@ -65,21 +64,54 @@ class Expel(Command):
             raise reasons.NO_CLOCK()
         if left := moment.time_left_ms[self.seat - 1]:
             raise reasons.HAS_TIME_LEFT(seat=self.seat, seconds=ceil(left / 1000))
+        if self.seat in moment.away:
+            raise reasons.SEAT_AWAY(seat=self.seat)
+        # A team's clocks run together, so they also run out together.
+        is_late_too = (
+            draft.data.cooperative and draft.seat and not moment.time_left_ms[draft.seat - 1]
+        )
+        if is_late_too and permissions.is_host(
+            draft.before, moment.roster.player_ids[self.seat - 1]
+        ):
+            raise reasons.CANNOT_EXPEL_HOST()
+        _expel(draft, [self.seat])
 
-        moment.expelled.append(self.seat)
-        draft.tell("expelled", seat=self.seat)
-        _go_on_without(draft, self.seat, END_REASON_EXPELLED)
+
+def resign(draft: Draft, seat: int) -> None:
+    draft.moment.resigned.append(seat)
+    draft.tell("resigned", seat=seat)
+    _go_on_without(draft, [seat], END_REASON_RESIGNED)
 
 
-def _go_on_without(draft: Draft, seat: int, reason: EndReason) -> None:
+def charge_clocks(draft: Draft, service_ms: int) -> None:
+    """Where running out forfeits a seat, this stops at the first seats to do so."""
+    forfeits = draft.data.forfeit_on_time
+    if forfeits:
+        service_ms = min(service_ms, clocks.next_deadline(draft.moment) or service_ms)
+    ran_out = clocks.charge(draft.moment, service_ms)
+    for seat in ran_out:
+        draft.tell("out_of_time", seat=seat)
+    if forfeits and ran_out:
+        _expel(draft, ran_out)
+
+
+def _expel(draft: Draft, seats: Sequence[int]) -> None:
+    draft.moment.expelled.extend(seats)
+    for seat in seats:
+        draft.tell("expelled", seat=seat)
+    _go_on_without(draft, seats, END_REASON_EXPELLED)
+
+
+def _go_on_without(draft: Draft, seats: Sequence[int], reason: EndReason) -> None:
     moment = draft.moment
     moment.ClearField("undo")
-    if seat in moment.thinking:
-        moment.thinking.remove(seat)
+    for marked in (moment.thinking, moment.away):
+        marked[:] = [seat for seat in marked if seat not in seats]
 
     remaining, cooperative = remaining_seats(moment), draft.data.cooperative
     if goes_on_with(remaining, moment.bots, cooperative=cooperative):
-        draft.tell("stand_in", seat=seat)
+        for seat in seats:
+            draft.tell("stand_in", seat=seat)
     else:
         winners = winners_by_default(remaining, cooperative=cooperative)
         draft.add_event(result_event(winners, cooperative))

@@ -1,91 +1,109 @@
-"""The commands of the lobby: joining, leaving, removing a player and cancelling."""
+"""The commands of the lobby, apart from joining: leaving, removing, starting and cancelling."""
 
 from dataclasses import dataclass
 
-from rulekeeper.auth.callers import Backend, Caller
+from rulekeeper.auth.callers import Backend, Caller, Player
+from rulekeeper.auth.table_tokens import INVITATION
 from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.tables import reasons
+from rulekeeper.tables.commands import seats
 from rulekeeper.tables.commands.base import Command, SeatCommand
+from rulekeeper.tables.commands.dealing import deal_again
 from rulekeeper.tables.commands.draft import Draft
-from rulekeeper.tables.commands.reputation_checks import check_reputations
-from rulekeeper.tables.limits import MAX_DEPARTURES
-from rulekeeper.tables.model import permissions, state
+from rulekeeper.tables.model import permissions, seating, state
 from rulekeeper.tables.model.table import Table
 from rulekeeper.v1.tables_pb2 import END_REASON_CANCELLED
 
 
-@dataclass(frozen=True)
-class Join(Command):
-    stored_name = "Join"
-
-    player_id: str
-    """The caller has already been checked to be allowed to act for this player."""
-    seat: int
-
+class HostCommand(Command):
     def authorize(self, table: Table, caller: Caller) -> int:
-        # Anyone may try, so that whoever misses the last seat is told that the game has started.
-        return SPECTATOR
-
-    async def apply(self, draft: Draft) -> None:
-        state.require_lobby(draft.moment)
-        draft.require_room_in_log()
-        if held := permissions.seat_of(draft.before, self.player_id):
-            raise reasons.ALREADY_SEATED(player=self.player_id, seat=held)
-        if self.player_id in draft.data.removed_player_ids:
-            raise reasons.REMOVED_BY_HOST(player=self.player_id)
-        if draft.data.departures.get(self.player_id, 0) >= MAX_DEPARTURES:
-            raise reasons.LEFT_TOO_OFTEN(player=self.player_id, limit=MAX_DEPARTURES)
-        seat = self.seat or state.open_seats(draft.moment)[0]
-        state.check_seat(draft.moment, seat)
-        if seat not in state.open_seats(draft.moment):
-            raise reasons.SEAT_TAKEN(seat=seat)
-
-        draft.seat = seat
-        seat_player(draft, seat, self.player_id)
-        await check_reputations(draft, [self.player_id], draft.before.moment.roster.host_id)
-        if not state.open_seats(draft.moment):
-            draft.start()
+        return permissions.host_seat(table, caller)
 
 
 @dataclass(frozen=True)
 class Leave(SeatCommand):
+    """Also declines an invitation."""
+
     stored_name = "Leave"
     revokes_own_token = True
 
+    def authorize(self, table: Table, caller: Caller) -> int:
+        if isinstance(caller, Player):
+            for seat in seating.seats_awaiting(table.moment, caller.player_id):
+                if self.seat in (0, seat):
+                    return seat
+        return super().authorize(table, caller)
+
     async def apply(self, draft: Draft) -> None:
         state.require_lobby(draft.moment)
-        state.refuse_bot(draft.moment, draft.seat)
-        if draft.seat in draft.moment.guests:
-            raise reasons.GUEST_SEAT(seat=draft.seat)
-        if not draft.moment.roster.player_ids[draft.seat - 1]:
-            raise reasons.SEAT_OPEN(seat=draft.seat)
-        _vacate(draft, draft.seat, "left")
+        seat, draft.seat = draft.seat, SPECTATOR
+        _empty(draft, seat, if_seated="left", if_invited="declined")
 
 
 @dataclass(frozen=True)
-class Remove(Command):
+class Remove(HostCommand):
+    """Also withdraws an invitation."""
+
     stored_name = "Remove"
 
     player_id: str
+    target: int = 0
+    """A seat, in place of the player."""
 
-    def authorize(self, table: Table, caller: Caller) -> int:
-        return permissions.host_seat(table, caller)
+    def fingerprint(self, table: Table) -> str:
+        return " ".join([self.stored_name, self.player_id, *[str(self.target)] * bool(self.target)])
 
     async def apply(self, draft: Draft) -> None:
-        state.require_lobby(draft.moment)
-        seat = permissions.seat_of(draft.before, self.player_id)
-        if seat is None:
-            raise reasons.NOT_SEATED(player=self.player_id)
-        draft.data.removed_player_ids.append(self.player_id)
-        _vacate(draft, seat, "removed")
+        moment = draft.moment
+        state.require_lobby(moment)
+        seat = self.target or _seat_kept_for(draft, self.player_id)
+        state.check_seat(moment, seat)
+        if player_id := moment.roster.player_ids[seat - 1] or moment.roster.invitations.get(seat):
+            draft.data.removed_player_ids.append(player_id)
+        _empty(draft, seat, if_seated="removed", if_invited="withdrawn")
 
 
 @dataclass(frozen=True)
-class Cancel(Command):
-    stored_name = "Cancel"
+class RenewInvitation(HostCommand):
+    stored_name = "RenewInvitation"
 
-    def authorize(self, table: Table, caller: Caller) -> int:
-        return permissions.host_seat(table, caller)
+    async def apply(self, draft: Draft) -> None:
+        state.require_lobby(draft.moment)
+        if not draft.data.invitation_hash:
+            raise reasons.NO_INVITATION()
+        draft.issue_token(INVITATION)
+
+
+@dataclass(frozen=True)
+class Start(HostCommand):
+    """Starts without the empty seats. Nobody has seen the deal, so it is made again."""
+
+    stored_name = "Start"
+
+    async def apply(self, draft: Draft) -> None:
+        moment = draft.moment
+        state.require_lobby(moment)
+        empty = seating.empty_seats(moment)
+        kept = [seat for seat in state.seats_of(moment) if seat not in empty]
+        least = max(draft.before.match.game.players[0], 1 + draft.data.rated)
+        if len(kept) < least:
+            raise reasons.TOO_FEW_SEATED(least=least, seated=len(kept))
+        if len(kept) == len(moment.bots) and not isinstance(draft.caller, Backend):
+            raise reasons.TOO_MANY_BOTS(limit=len(kept) - 1)
+
+        match, events, _ = deal_again(draft.before, len(kept), with_same_key=True)
+        for player_id in filter(None, map(moment.roster.invitations.get, empty)):
+            draft.data.former_player_ids.append(player_id)
+        _keep_only(draft, kept)
+        draft.data.deal_version = draft.version
+        draft.data.ClearField("opening_events")
+        draft.data.opening_events.extend(events)
+        draft.start(match)
+
+
+@dataclass(frozen=True)
+class Cancel(HostCommand):
+    stored_name = "Cancel"
 
     async def apply(self, draft: Draft) -> None:
         state.require_not_ended(draft.moment)
@@ -95,24 +113,38 @@ class Cancel(Command):
         draft.end(END_REASON_CANCELLED)
 
 
-def seat_player(draft: Draft, seat: int, player_id: str) -> None:
-    roster = draft.moment.roster
-    roster.player_ids[seat - 1] = player_id
-    roster.host_id = roster.host_id or player_id
-    draft.issue_token(seat)
-    draft.tell("joined", seat=seat, player=player_id)
+def _seat_kept_for(draft: Draft, player_id: str) -> int:
+    seated = permissions.seat_of(draft.before, player_id)
+    for seat in [seated] if seated else seating.seats_awaiting(draft.moment, player_id):
+        return seat
+    raise reasons.NOT_SEATED(player=player_id)
 
 
-def _vacate(draft: Draft, seat: int, event: str) -> None:
-    roster = draft.moment.roster
-    player_id = roster.player_ids[seat - 1]
-    roster.player_ids[seat - 1] = ""
-    draft.data.seat_token_hashes[seat - 1] = b""
-    draft.data.departures[player_id] += 1
-    draft.tell(event, seat=seat, player=player_id)
-    if draft.seat == seat:
-        draft.seat = SPECTATOR
-    if roster.host_id == player_id:
-        roster.host_id = next(filter(None, roster.player_ids), "")
-        if roster.host_id:
-            draft.tell("new_host", player=roster.host_id)
+def _empty(draft: Draft, seat: int, *, if_seated: str, if_invited: str) -> None:
+    """The keywords name the event."""
+    moment = draft.moment
+    state.refuse_bot(moment, seat)
+    if seat in moment.guests and seat not in moment.roster.invitations:
+        raise reasons.GUEST_SEAT(seat=seat)
+    if seat not in seating.empty_seats(moment):
+        seats.vacate(draft, seat, if_seated)
+    elif moment.roster.invitations.get(seat):
+        seats.end_invitation(draft, seat, if_invited)
+    else:
+        raise reasons.SEAT_OPEN(seat=seat)
+
+
+def _keep_only(draft: Draft, kept: list[int]) -> None:
+    """Take the other seats away, and number these from 1 again."""
+    moment, roster = draft.moment, draft.moment.roster
+    numbers = {old: new for new, old in enumerate(kept, 1)}
+    roster.player_ids[:] = [roster.player_ids[seat - 1] for seat in kept]
+    draft.data.seat_token_hashes[:] = [draft.data.seat_token_hashes[seat - 1] for seat in kept]
+    del moment.time_left_ms[len(kept) :]
+    moment.guests[:] = [numbers[seat] for seat in moment.guests]
+    roster.ClearField("closed")
+    for by_seat in (moment.bots, roster.display_names):
+        renumbered = {numbers[seat]: value for seat, value in by_seat.items() if seat in numbers}
+        by_seat.clear()
+        by_seat.update(renumbered)
+    draft.seat = numbers.get(draft.seat, SPECTATOR)

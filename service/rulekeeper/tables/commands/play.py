@@ -7,6 +7,7 @@ from rulekeeper.auth.callers import Caller
 from rulekeeper.engine.game import Game
 from rulekeeper.engine.moves import read_move
 from rulekeeper.tables import reasons
+from rulekeeper.tables.commands.away import come_back
 from rulekeeper.tables.commands.base import Command
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.model import clocks, permissions
@@ -44,6 +45,8 @@ class Play(Command):
         require_playing(draft.moment)
         draft.seat = draft.before.match.mover(draft.seat)
         require_playing(draft.moment, draft.seat)
+        if draft.seat in draft.moment.away:
+            come_back(draft, draft.seat)
         play_move(draft, self._action(draft.before.match.game), draft.seat)
 
     def _action(self, game: Game[Any, Any]) -> Any:
@@ -89,14 +92,17 @@ def play_move(draft: Draft, action: Any, seat: int) -> None:
     moment.ClearField("undo")
     moment.ClearField("undo_asked")
     draft.data.ClearField("search_claim_time")
-    if not played.reversible:
+    if draft.data.rated:
+        if seat not in draft.data.moved:
+            draft.data.moved.append(seat)
+    elif not played.reversible:
         moment.ClearField("undo_versions")
     elif seat not in moment.bots:
         moment.undo_versions[seat] = moment.version
 
     if moment.time_left_ms:
         for paid in clocks.earning_increment(moment, seat, closed_decision=played.closed_decision):
-            moment.time_left_ms[paid - 1] += draft.data.increment_ms
+            clocks.add_increment(moment, paid, draft.data.increment_ms, draft.data.max_bank_ms)
     if played.closed_decision:
         draft.open_decision()
     elif seat in moment.thinking:

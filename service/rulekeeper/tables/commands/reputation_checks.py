@@ -8,11 +8,10 @@ from rulekeeper.engine.turn import make_event
 from rulekeeper.store.interface import StoreUnavailableError
 from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.draft import Draft
+from rulekeeper.tables.model.erasure import THUMB_DOWN_WARNING
 from rulekeeper.v1.game_pb2 import Event
 from rulekeeper.v1.reputation_pb2 import MinimumReputation
 from rulekeeper.validation.reasons import BAD_VALUE
-
-_WARNING = "table.event.thumb_down_warning"
 
 
 def check_minimum(minimum: MinimumReputation) -> None:
@@ -51,12 +50,16 @@ async def check_reputations(draft: Draft, newcomers: Collection[str], host_id: s
         return
     for (name, seat), givers in zip(seats.items(), dislikers, strict=True):
         for giver in givers:
-            draft.add_event(make_event(_WARNING, seat=seat, visible_to=[seats[giver]], player=name))
+            draft.add_event(
+                make_event(THUMB_DOWN_WARNING, seat=seat, visible_to=[seats[giver]], player=name)
+            )
 
 
 def warnings_in(draft: Draft, voice: Voice) -> list[Event]:
     """Only the acting seat's warnings. A dry run's other events could show it the deal."""
-    warnings = [e for e in draft.entry.events if e.key == _WARNING and draft.seat in e.visible_to]
+    warnings = [
+        e for e in draft.entry.events if e.key == THUMB_DOWN_WARNING and draft.seat in e.visible_to
+    ]
     for warning in warnings:
         voice.narrate(warning)
     return warnings

@@ -19,6 +19,10 @@ class RequestUndo(SeatCommand):
     async def apply(self, draft: Draft) -> None:
         moment, seat = draft.moment, draft.seat
         require_playing(moment, seat)
+        if draft.data.rated:
+            raise reasons.NO_UNDO_WHEN_RATED()
+        if seat in moment.away:
+            raise reasons.SEAT_AWAY(seat=seat)
         if seat not in moment.undo_versions:
             raise reasons.NOTHING_TO_UNDO()
         if moment.HasField("undo"):
@@ -97,25 +101,28 @@ async def _take_back_increments(draft: Draft, asker: int, target_version: int) -
     """An asker who has spent the increment runs out of time. Nobody else can lose so by an undo."""
     moment = draft.moment
     had_time = moment.time_left_ms[asker - 1] > 0
-    for seat, count in (await _increments_since(draft, target_version)).items():
-        floor_ms = 0 if seat == asker else clocks.MIN_BANK_AFTER_GRANTED_UNDO_MS
-        clocks.deduct(moment, seat, count * draft.data.increment_ms, floor_ms)
+    askers_floor_ms = int(draft.data.forfeit_on_time)  # only a running clock forfeits its seat
+    for seat, paid_ms in (await _increments_since(draft, target_version)).items():
+        floor_ms = askers_floor_ms if seat == asker else clocks.MIN_BANK_AFTER_GRANTED_UNDO_MS
+        clocks.deduct(moment, seat, paid_ms, floor_ms)
     if had_time and not moment.time_left_ms[asker - 1]:
         clocks.mark_late(moment, asker)
         draft.tell("out_of_time", seat=asker)
 
 
 async def _increments_since(draft: Draft, version: int) -> Counter[int]:
-    """How many each seat was paid after a version, for moves that no undo has yet taken back."""
+    """The milliseconds that each seat was paid after a version, for the moves that still stand."""
     log = await asyncio.gather(*map(draft.earlier, range(version, draft.version)))
-    paid_by_move: dict[int, list[int]] = {}
+    paid_by_move: dict[int, Counter[int]] = {}
     for before, after in pairwise(log):
         if after.entry.HasField("move"):
+            closed = after.moment.decision_version == after.moment.version
+            seats = clocks.earning_increment(
+                before.moment, after.entry.move.seat, closed_decision=closed
+            )
             # A move that replaces one that was taken back has the same number.
-            paid_by_move[after.moment.move_count] = clocks.earning_increment(
-                before.moment,
-                after.entry.move.seat,
-                closed_decision=after.moment.decision_version == after.moment.version,
+            paid_by_move[after.moment.move_count] = Counter(
+                {seat: clocks.increment_paid(before.moment, after.moment, seat) for seat in seats}
             )
     standing = range(log[0].moment.move_count + 1, draft.moment.move_count + 1)
-    return Counter(seat for number in standing for seat in paid_by_move[number])
+    return sum((paid_by_move[number] for number in standing), Counter())

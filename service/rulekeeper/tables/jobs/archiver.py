@@ -11,6 +11,7 @@ from functools import partial
 
 from rulekeeper.store.interface import Key, Transaction, WallClock, shard_of, subject_of
 from rulekeeper.store.roles import Stores
+from rulekeeper.tables.feed.upkeep import FeedUpkeep
 from rulekeeper.tables.jobs.report_results import ResultReporter
 from rulekeeper.tables.model.state import belongs_in_archive
 from rulekeeper.tables.persistence import indexes
@@ -32,12 +33,14 @@ class Archiver:
         stores: Stores,
         repository: TableRepository,
         reporter: ResultReporter,
+        feed_upkeep: FeedUpkeep,
         now: WallClock,
         delay_ms: int,
     ) -> None:
         self._stores = stores
         self._live, self._archive = repository.live, repository.archive
         self._reporter = reporter
+        self._feed_upkeep = feed_upkeep
         self._now = now
         self._delay_ms = delay_ms
         self._copied_since: dict[int, dict[str, int]] = {}
@@ -70,6 +73,7 @@ class Archiver:
         table, _ = await self._live.find(table_id)
         if table is None or not belongs_in_archive(table.moment):
             return
+        await self._feed_upkeep.adopt(table)
         if table.data.report:
             if not await self._reporter.backup_hold.is_on(shard_of(table_id)):
                 return

@@ -16,6 +16,7 @@ from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.base import SystemCommand
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.commands.executor import CommandExecutor
+from rulekeeper.tables.model.ranking import changes_ratings, ranks_of
 from rulekeeper.tables.model.reputation_port import ReputationPort
 from rulekeeper.tables.model.table import Table
 from rulekeeper.tables.persistence.backup_hold import BackupHold
@@ -36,6 +37,23 @@ class _Advance(SystemCommand):
     async def apply(self, draft: Draft) -> None:
         if _is_at(draft.before, self.game_id, self.done):
             draft.data.report = self.following
+            draft.data.ClearField("rated_result")
+
+
+@dataclass(frozen=True)
+class _NoteRatedResult(SystemCommand):
+    """Fixes the players' skills before any is changed, so that all are rated against the same."""
+
+    even_if_full = True
+
+    async def apply(self, draft: Draft) -> None:
+        data, game = draft.data, draft.moment.state.game
+        if _needs_rated_result(data):
+            result = data.rated_result
+            result.game = game
+            result.ranks[:], result.winners[:] = ranks_of(draft.before), draft.moment.winners
+            for player_id in draft.moment.roster.player_ids:
+                result.skills.append(await draft.reputation.skill_of(player_id, game))
 
 
 @dataclass
@@ -57,6 +75,8 @@ class ResultReporter:
 
     async def report(self, table: Table) -> bool:
         """Count a game in every profile, and close its report. False if a backup holds it open."""
+        if _needs_rated_result(table.data):
+            table = (await self.executor.execute(table.id, _NoteRatedResult(), SYSTEM)).table
         game_id = _game_id(table)
         seats = {name: seat for seat, name in enumerate(table.moment.roster.player_ids, 1) if name}
         if _is_at(table, game_id, stored.REPORT_DUE):
@@ -81,6 +101,7 @@ class ResultReporter:
             [name for name in seats if name != player_id],
             finished=seat not in (*table.moment.expelled, *table.data.absent),
             late=seat in table.moment.late,
+            rated=(table.data.rated_result, seat) if table.data.HasField("rated_result") else None,
             still_due=lambda: self._is_durably_at(table, stored.REPORT_DUE),
         )
 
@@ -99,6 +120,11 @@ class ResultReporter:
 def _game_id(table: Table) -> str:
     """A deleted table's id can be used again, so its last version's nonce is added."""
     return f"{table.id}:{table.moment.nonce:016x}"
+
+
+def _needs_rated_result(data: stored.TableRecord) -> bool:
+    is_due = data.report == stored.REPORT_DUE
+    return is_due and changes_ratings(data) and not data.HasField("rated_result")
 
 
 def _is_at(table: Table, game_id: str, stage: stored.Report) -> bool:

@@ -53,6 +53,17 @@ def earning_increment(before: Moment, mover: int, *, closed_decision: bool) -> l
     return [seat for seat in people_to_move(before) if seat == mover or closed_decision]
 
 
+def add_increment(moment: Moment, seat: int, increment_ms: int, max_bank_ms: int) -> None:
+    left = moment.time_left_ms[seat - 1] + increment_ms
+    moment.time_left_ms[seat - 1] = min(left, max_bank_ms or left)
+
+
+def increment_paid(before: Moment, after: Moment, seat: int) -> int:
+    """What one move added to the bank of a seat that was to move, which a cap may have cut."""
+    charged = max(0, before.time_left_ms[seat - 1] - (after.service_ms - before.service_ms))
+    return after.time_left_ms[seat - 1] - charged
+
+
 def restore(moment: Moment, earlier: Moment, seat: int) -> None:
     """Put a seat's clock back as it was, along with whether it had ever run out."""
     moment.time_left_ms[seat - 1] = earlier.time_left_ms[seat - 1]

@@ -5,6 +5,7 @@ from rulekeeper.auth.reasons import BAD_CREDENTIAL
 from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.engine.reasons import MISSING_FIELD
 from rulekeeper.tables import reasons
+from rulekeeper.tables.model import seating
 from rulekeeper.tables.model.state import check_seat, has_several_named_players, has_started
 from rulekeeper.tables.model.table import Table
 from rulekeeper.validation.fields import check_id
@@ -23,14 +24,26 @@ def callers_seat(table: Table, caller: Caller) -> int:
         seats = table.data.seat_token_hashes[:]
         if caller.digest in seats:
             return seats.index(caller.digest) + 1
-        if caller.digest not in table.data.spectator_token_hashes:
+        if caller.digest == table.data.invitation_hash:
+            if has_started(table.moment):
+                raise reasons.INVITATION_OVER()
+        elif caller.digest not in table.data.spectator_token_hashes:
             raise BAD_CREDENTIAL()
     elif isinstance(caller, Player):
         if held := seat_of(table, caller.player_id):
             return held
-        if has_started(table.moment) and caller.player_id != table.moment.roster.host_id:
+        if not (is_public(table) or caller.player_id in seating.players_of(table.moment.roster)):
             raise reasons.NOT_YOUR_TABLE()
     return SPECTATOR
+
+
+def is_public(table: Table) -> bool:
+    """Whether any player may look at it. One who could join it may, even if it is not listed."""
+    if table.data.open_to_spectators:
+        return True
+    return not has_started(table.moment) and (
+        not table.data.private or bool(seating.open_seats(table.moment))
+    )
 
 
 def seat_of(table: Table, player_id: str) -> int | None:
@@ -66,21 +79,26 @@ def acting_seat(table: Table, caller: Caller, asked: int) -> int:
 def host_seat(table: Table, caller: Caller) -> int:
     """Require the host or a backend, and return their seat or SPECTATOR."""
     seat = callers_seat(table, caller)
-    roster = table.moment.roster
-    if isinstance(caller, Backend):
-        return seat
-    if isinstance(caller, Player):
-        player_id = caller.player_id
-    else:
-        player_id = roster.player_ids[seat - 1] if seat else ""
-    if not player_id or player_id != roster.host_id:
+    if not (isinstance(caller, Backend) or is_host(table, player_behind(table, caller))):
         raise reasons.NOT_THE_HOST()
     return seat
+
+
+def player_behind(table: Table, caller: Caller) -> str:
+    """The player whose token, or whose seat's token, the caller holds. Empty if there is none."""
+    if isinstance(caller, Player):
+        return caller.player_id
+    seat = callers_seat(table, caller)
+    return table.moment.roster.player_ids[seat - 1] if seat else ""
+
+
+def is_host(table: Table, player_id: str) -> bool:
+    return bool(player_id) and player_id == table.moment.roster.host_id
 
 
 def require_hints_allowed(table: Table, caller: Caller) -> None:
     """Nobody else sees a hint, so named rivals get none unless the table says that they may."""
     if isinstance(caller, Backend) or table.data.allow_hints or table.data.cooperative:
         return
-    if has_several_named_players(table.moment):
+    if table.data.rated or has_several_named_players(table.moment):
         raise reasons.HINTS_NOT_ALLOWED()

@@ -61,7 +61,9 @@ def remaining_seats(moment: Moment) -> list[int]:
 
 
 def remaining_people(moment: Moment) -> list[int]:
-    return [seat for seat in remaining_seats(moment) if seat not in moment.bots]
+    """Those who are away are left out."""
+    automatic = _automatic(moment)
+    return [seat for seat in seats_of(moment) if seat not in automatic]
 
 
 def has_several_named_players(moment: Moment) -> bool:
@@ -73,13 +75,6 @@ def counts_for_reputation(moment: Moment) -> bool:
     """Whether a table that has ended goes into its players' profiles."""
     played = has_started(moment) and moment.end_reason != END_REASON_CANCELLED
     return played and has_several_named_players(moment)
-
-
-def open_seats(moment: Moment) -> list[int]:
-    """The seats in a lobby that no named player, bot or guest has taken."""
-    taken = {*moment.bots, *moment.guests}
-    seated = enumerate(moment.roster.player_ids, 1)
-    return [seat for seat, player_id in seated if not player_id and seat not in taken]
 
 
 def people_to_move(moment: Moment) -> list[int]:
@@ -94,6 +89,8 @@ def bot_to_move(data: TableRecord) -> int | None:
     automatic = _automatic(moment)
     if not automatic or (data.cooperative and people_to_move(moment)):
         return None
+    if moment.away and not remaining_people(moment):
+        return None  # the game waits for somebody to come back
     return next((seat for seat in moment.to_move if seat in automatic), None)
 
 
@@ -105,7 +102,7 @@ def needs_work(data: TableRecord) -> bool:
 def may_ask_for_undo(moment: Moment) -> list[int]:
     if moment.HasField("undo"):
         return []
-    barred = moment.undo_asked[:] + forfeited(moment)
+    barred = moment.undo_asked[:] + forfeited(moment) + moment.away[:]
     return [seat for seat in moment.undo_versions if seat not in barred]
 
 
@@ -143,4 +140,5 @@ def refuse_bot(moment: Moment, seat: int) -> None:
 
 def _automatic(moment: Moment) -> list[int]:
     """The seats that a bot or a stand-in plays."""
-    return [*forfeited(moment), *moment.bots] if moment.bots else forfeited(moment)
+    given_up = forfeited(moment)
+    return [*given_up, *moment.bots, *moment.away] if moment.bots or moment.away else given_up

@@ -12,7 +12,7 @@ from cachetools import LRUCache
 
 from rulekeeper.auth.table_tokens import base32, hash_of
 from rulekeeper.engine.registry import Registry
-from rulekeeper.storage.v1.tables_pb2 import Receipt, TableRecord
+from rulekeeper.storage.v1.tables_pb2 import LogEntry, Receipt, TableRecord
 from rulekeeper.store.interface import Key, Store, Transaction, shard_of
 from rulekeeper.store.roles import ARCHIVE_PREFIX
 from rulekeeper.tables.model.table import Table, Version
@@ -134,6 +134,16 @@ class Archive(TableStore):
             self.packs.release(transaction, table_id, digest)
             await self.store.commit(transaction)
 
+    async def _put_log(
+        self, transaction: Transaction, table: Table, entries: Sequence[LogEntry]
+    ) -> None:
+        if log := await self._log(table):  # or else the table has gone, and the commit will fail
+            given = {entry.moment.version: entry for entry in entries}
+            whole = (given.get(n) or log.entry(n) for n in range(1, len(log) + 1))
+            encoded = (entry.SerializeToString() for entry in whole)
+            stored = await self._compacted(encoded, log.receipts_by_key())
+            transaction.put(self.key_of(table.id), _LOG, stored)
+
     async def _compacted(self, entries: Iterable[bytes], receipts: Mapping[str, Receipt]) -> bytes:
         async with self._compacting:  # so that a backlog takes one thread
             return await asyncio.to_thread(compact, entries, receipts)
@@ -167,6 +177,7 @@ class Archive(TableStore):
         """
         data = deepcopy(table.data)
         data.ClearField("report")
+        data.ClearField("rated_result")
         while True:
             kept = await self.find_summary(data.id)
             if kept is None or kept.data.create_time == data.create_time:

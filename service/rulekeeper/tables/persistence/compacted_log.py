@@ -83,6 +83,11 @@ class CompactedLog:
         keys, wanted = self._columns.receipt_keys[:], _shortened(idempotency_key)
         return self.receipts[keys.index(wanted)] if wanted in keys else None
 
+    def receipts_by_key(self) -> dict[str, Receipt]:
+        """The keys are shortened, as `compact` would shorten them."""
+        keys = (f"{key:016x}" for key in self._columns.receipt_keys)
+        return dict(zip(keys, self.receipts, strict=True))
+
     @cached_property
     def receipts(self) -> list[Receipt]:
         rest, fingerprints = self._columns.receipts, self._columns.receipt_fingerprints

@@ -3,15 +3,18 @@
 Some serve `ListTables`. The `due:` indexes are the queues of the background jobs.
 """
 
-from rulekeeper.storage.v1.tables_pb2 import Moment, TableRecord
-from rulekeeper.store.interface import Key, Transaction, dated
+from rulekeeper.storage.v1.tables_pb2 import TableRecord
+from rulekeeper.store.interface import Key, Transaction, dated, sortable
 from rulekeeper.store.roles import ARCHIVE_PREFIX
 from rulekeeper.tables.model import clocks
+from rulekeeper.tables.model.seating import players_of
 from rulekeeper.tables.model.state import is_finished, needs_work, people_to_move
-from rulekeeper.v1.tables_pb2 import PHASE_ENDED, PHASE_LOBBY
+from rulekeeper.v1.tables_pb2 import PHASE_ENDED
 
 Entries = dict[str, str]
 """A table's member in each index that it is in, by the index's name."""
+
+OPEN_TO_SPECTATORS = "spectators"
 
 IDLE = "due:idle"
 """Tables with no clock running, by their last activity or by an earlier one."""
@@ -41,6 +44,10 @@ def by_player(player_id: str) -> str:
     return f"player:{player_id}"
 
 
+def by_former_player(player_id: str) -> str:
+    return f"former:{player_id}"
+
+
 def by_player_to_move(player_id: str) -> str:
     return f"turn:{player_id}"
 
@@ -56,7 +63,7 @@ def update(transaction: Transaction, old: TableRecord | None, new: TableRecord |
         transaction.remove(Key(transaction.shard, COPIED), position_of(old))
     before = _entries_a_move_can_change(old) if old else {}
     after = _entries_a_move_can_change(new) if new else {}
-    if not (old and new and _same_phase_and_players(old.moment, new.moment)):
+    if not (old and new and _same_phase_and_players(old, new)):
         before |= _listing_entries(old) if old else {}
         after |= _listing_entries(new) if new else {}
     if before != after:
@@ -79,6 +86,11 @@ def position_of(data: TableRecord) -> str:
     return dated(_END_OF_TIME - data.create_time, data.id)
 
 
+def position_at(create_time: int) -> str:
+    """A bound that sorts after every table that was created later."""
+    return sortable(_END_OF_TIME - create_time)
+
+
 def _replace(transaction: Transaction, before: Entries, after: Entries) -> None:
     for name, member in before.items() - after.items():
         transaction.remove(Key(transaction.shard, name), member)
@@ -94,8 +106,12 @@ def _archived_entries(data: TableRecord) -> Entries:
     return entries
 
 
-def _same_phase_and_players(old: Moment, new: Moment) -> bool:
-    return old.phase == new.phase and (new.phase != PHASE_LOBBY or old.roster == new.roster)
+def _same_phase_and_players(old: TableRecord, new: TableRecord) -> bool:
+    return (
+        old.moment.phase == new.moment.phase
+        and old.moment.roster == new.moment.roster
+        and len(old.former_player_ids) == len(new.former_player_ids)
+    )
 
 
 def _listing_entries(data: TableRecord, *, by_phase: bool = True) -> Entries:
@@ -104,7 +120,9 @@ def _listing_entries(data: TableRecord, *, by_phase: bool = True) -> Entries:
     games, phases = ("", moment.state.game), (0, moment.phase if by_phase else 0)
     names = [by_game_and_phase(game, phase) for game in games for phase in phases]
     names += [by_label(name, value) for name, value in data.labels.items()]
-    names += map(by_player, filter(None, [moment.roster.host_id, *moment.roster.player_ids]))
+    names += map(by_player, players_of(moment.roster))
+    names += map(by_former_player, data.former_player_ids)
+    names += [OPEN_TO_SPECTATORS] * data.open_to_spectators
     return dict.fromkeys(names, position_of(data))
 
 

@@ -8,7 +8,7 @@ from rulekeeper.storage.v1.tables_pb2 import LogEntry, Receipt, TableRecord
 from rulekeeper.store.interface import Key, LiveStore, Transaction, shard_of
 from rulekeeper.tables import reasons
 from rulekeeper.tables.model.table import Table, Version
-from rulekeeper.tables.persistence import indexes
+from rulekeeper.tables.persistence import feed_index, indexes
 from rulekeeper.tables.persistence.pack_store import PackKeys
 from rulekeeper.tables.persistence.table_store import (
     REVISION,
@@ -72,6 +72,7 @@ class LiveTables(TableStore):
         key = self.key_of(after.id)
         if version:
             transaction.put(key, str(version.moment.version), version.entry.SerializeToString())
+            feed_index.add_change(transaction, before.data, after.data, after.moment.update_time)
         if not before.revision and (pack := before.match.setup.pack):
 
             async def content() -> bytes:
@@ -80,6 +81,14 @@ class LiveTables(TableStore):
             await self.packs.retain(transaction, after.id, pack.digest, content)
         transaction.notify(key, self.replica_id)
         return transaction
+
+    async def _put_log(
+        self, transaction: Transaction, table: Table, entries: Sequence[LogEntry]
+    ) -> None:
+        key = self.key_of(table.id)
+        for entry in entries:
+            transaction.put(key, str(entry.moment.version), entry.SerializeToString())
+        transaction.notify(key, b"")  # even this replica's watchers must read it again
 
     async def note_copied(self, table: Table) -> None:
         """Note that the archive has a table's latest revision, unless there is a later one."""
@@ -92,6 +101,7 @@ class LiveTables(TableStore):
     async def remove(self, table: Table) -> bool:
         """Remove a table, or return False if it has changed since it was read."""
         transaction = self._removal_of(table)
+        feed_index.add_ending(transaction, table.data)
         if digest := table.moment.state.pack.digest:
             self.packs.release(transaction, table.id, digest)
         transaction.notify(self.key_of(table.id), b"")

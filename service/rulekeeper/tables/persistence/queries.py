@@ -7,7 +7,8 @@ from rulekeeper.auth.callers import Backend, Caller
 from rulekeeper.auth.permissions import acting_player
 from rulekeeper.tables import limits, reasons
 from rulekeeper.tables.model import permissions
-from rulekeeper.tables.model.state import people_to_move
+from rulekeeper.tables.model.seating import players_of
+from rulekeeper.tables.model.state import has_started, people_to_move
 from rulekeeper.tables.model.table import Table
 from rulekeeper.tables.persistence import indexes
 from rulekeeper.tables.persistence.repository import TableRepository
@@ -26,6 +27,9 @@ class Filter:
     labels: Mapping[str, str]
     player_id: str
     to_move: bool
+    open_to_spectators: bool
+    only_listed: bool
+    """Whether lobbies with an invited seat are left out."""
 
     @property
     def narrowest_index(self) -> str:
@@ -34,6 +38,8 @@ class Filter:
             return index_of(self.player_id)
         if self.labels:
             return indexes.by_label(*min(self.labels.items()))
+        if self.open_to_spectators:
+            return indexes.OPEN_TO_SPECTATORS
         return indexes.by_game_and_phase(self.game, self.phase)
 
     @property
@@ -47,19 +53,21 @@ class Filter:
         moment = table.moment
         if self.player_id:
             seat = permissions.seat_of(table, self.player_id)
-            if seat is None and self.player_id != moment.roster.host_id:
+            if self.player_id not in players_of(moment.roster):
                 return False
             if self.to_move and seat not in people_to_move(moment):
                 return False
         return (
             self.game in ("", moment.state.game)
             and self.phase in (0, moment.phase)
+            and (table.data.open_to_spectators or not self.open_to_spectators)
+            and not (self.only_listed and table.data.private and not has_started(moment))
             and all(table.data.labels.get(name) == value for name, value in self.labels.items())
         )
 
 
 def filter_for(request: ListTablesRequest, caller: Caller) -> Filter:
-    """Check a caller's filters. A player may see only the lobby and their own tables."""
+    """Check a caller's filters. A player may see only public tables and their own."""
     if request.game:
         check_id("game", request.game)
     limits.check_labels(request.labels)
@@ -68,10 +76,18 @@ def filter_for(request: ListTablesRequest, caller: Caller) -> Filter:
     player_id = ""
     if request.player_id or request.to_move:
         player_id = acting_player(caller, request.player_id)
-    elif not isinstance(caller, Backend) and request.phase != PHASE_LOBBY:
+    is_public = not (player_id or isinstance(caller, Backend))
+    if is_public and request.phase != PHASE_LOBBY and not request.open_to_spectators:
         raise reasons.LISTING_TOO_WIDE()
-    labels = dict(sorted(request.labels.items()))
-    return Filter(request.game, request.phase, labels, player_id, request.to_move)
+    return Filter(
+        request.game,
+        request.phase,
+        dict(sorted(request.labels.items())),
+        player_id,
+        request.to_move,
+        request.open_to_spectators,
+        only_listed=is_public,
+    )
 
 
 async def list_tables(

@@ -4,6 +4,7 @@ A table is one document. `record` holds its present state, `revision` is its com
 token, and a field named `r` plus an idempotency key holds each receipt.
 """
 
+import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -12,14 +13,17 @@ from typing import ClassVar, NamedTuple
 
 from rulekeeper.engine.load_state import open_state
 from rulekeeper.engine.registry import Registry
-from rulekeeper.storage.v1.tables_pb2 import Receipt, TableRecord
+from rulekeeper.storage.v1.tables_pb2 import LogEntry, Receipt, TableRecord
 from rulekeeper.store.interface import Key, Store, Transaction, shard_of
+from rulekeeper.tables import reasons
 from rulekeeper.tables.model.table import Table, Version
 from rulekeeper.tables.persistence.pack_store import PackKeys, PackStore
+from rulekeeper.v1.tables_pb2 import PHASE_LOBBY
 
 RECORD = "record"
 REVISION = "revision"
 
+_MAX_READ_AT_ONCE = 64
 _RECEIPT_FIELD = re.compile(r"r[0-9a-f]{24}")
 
 
@@ -84,6 +88,12 @@ class TableStore(ABC):
     async def confirm_receipt(self, table: Table, idempotency_key: str, receipt: Receipt) -> bool:
         """Return True once no failover can lose a receipt, or False if it must be read again."""
 
+    @abstractmethod
+    async def _put_log(
+        self, transaction: Transaction, table: Table, entries: Sequence[LogEntry]
+    ) -> None:
+        """Add the writes that replace some of a table's log entries."""
+
     async def find(
         self, table_id: str, idempotency_key: str = ""
     ) -> tuple[Table | None, Receipt | None]:
@@ -128,6 +138,30 @@ class TableStore(ABC):
             transaction.put(key, field, receipt.SerializeToString())
         self.update_indexes(transaction, before.data if before.revision else None, after.data)
         return transaction
+
+    async def lobby_log(self, table: Table) -> list[LogEntry]:
+        """The entries up to and including the one that ended the lobby. No other names anyone."""
+        entries: list[LogEntry] = []
+        while len(entries) < table.moment.version:
+            first = len(entries) + 1
+            versions = await self.versions(
+                table, range(first, first + min(first, _MAX_READ_AT_ONCE))
+            )
+            if not versions:
+                raise reasons.TABLE_BUSY()  # it has moved, or a failover has taken versions back
+            for version in versions:
+                entries.append(version.entry)
+                if version.moment.phase != PHASE_LOBBY:
+                    return entries
+        return entries
+
+    async def rewrite(self, table: Table, data: TableRecord, entries: Sequence[LogEntry]) -> bool:
+        """Replace a table's record and some of its history, or return False if it has changed."""
+        after = Table(data, os.urandom(8), table.open_state)
+        transaction = await TableStore.prepare(self, Change(table, after, None), "", None)
+        transaction.even_if_full = True
+        await self._put_log(transaction, table, entries)
+        return await self.store.commit(transaction)
 
     async def _table_of(self, stored: bytes, revision: bytes | None) -> Table:
         data = self.decode(stored)

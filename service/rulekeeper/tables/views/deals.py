@@ -8,11 +8,11 @@ from rulekeeper.tables.persistence.repository import TableRepository
 
 
 async def was_dealt_at_random(repository: TableRepository, table: Table, first: Moment) -> bool:
-    """`first` is the table's version 1. Where the source cannot be proved, the answer is no."""
+    """`first` is the version that has the deal. Without proof, the answer is no."""
     if table.data.deal_source:
         return table.data.deal_source == DEAL_SOURCE_RANDOM
     # 0.1.0 noted no source, but it let no player choose a seed or a state.
-    return await _was_created_by_a_player(repository, table, first)
+    return first.version == 1 and await _was_created_by_a_player(repository, table, first)
 
 
 async def _was_created_by_a_player(

@@ -45,7 +45,7 @@ async def history_of(repository: TableRepository, table: Table, caller: Caller) 
     if len(standing.moves) != moment.move_count:
         raise reasons.TABLE_BUSY()  # a failover took part of the log while it was being read
 
-    first = await repository.version(table, 1)
+    first = await repository.version(table, table.data.deal_version or 1)
     record = replace(
         header_for(first.match, table.data.options),
         player_ids={seat: name for seat, name in enumerate(moment.roster.player_ids, 1) if name},

@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.store.interface import WallClock, shard_of
 from rulekeeper.tables.model import clocks
+from rulekeeper.tables.model.state import has_started
 from rulekeeper.tables.model.table import Table, Version
 from rulekeeper.tables.persistence.service_clock import ServiceClock
 from rulekeeper.tables.views.encoding import SharedUpdate
@@ -50,6 +51,12 @@ class Presenter:
         """The latest version without the view and the scores, and so without parsing the game."""
         version, clock_time = await self._with_current_clocks(table)
         return summary_of(table, version.moment, clock_time)
+
+    async def current_with_scores(self, table: Table, voice: Voice) -> pb.Table:
+        summary = await self.current_summary(table)
+        if has_started(table.moment):
+            table.match.write_scores(summary.status, voice)
+        return summary
 
     async def _with_current_clocks(self, table: Table) -> tuple[Version, int]:
         version = table.latest_version()

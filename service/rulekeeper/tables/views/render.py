@@ -7,7 +7,8 @@ from rulekeeper.storage.v1.tables_pb2 import Moment
 from rulekeeper.tables import reasons
 from rulekeeper.tables.model.state import has_started
 from rulekeeper.tables.model.table import Table, Version
-from rulekeeper.tables.views.summary import summary_of
+from rulekeeper.tables.views.names import SeatNames
+from rulekeeper.tables.views.summary import roster_at, summary_of
 from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.v1.game_pb2 import PictureFormat
 
@@ -30,7 +31,7 @@ def picture_of(
         raise reasons.NOT_STARTED()
     shown = summary_of(table, version.moment)
     version.match.write_scores(shown.status, voice)
-    names = {each.seat: name for each in shown.seats if (name := _name_of(each, voice))}
+    names = SeatNames(roster_at(table, version.moment), version.moment.bots, voice).by_seat
     context = PictureContext(
         names,
         shown.status,
@@ -41,10 +42,6 @@ def picture_of(
     return pb.RenderTableResponse(
         content=content, content_type=content_type, version=shown.version, etag=shown.etag
     )
-
-
-def _name_of(seat: pb.Seat, voice: Voice) -> str:
-    return voice.say("table.picture.bot", {"bot": seat.bot}) if seat.bot else seat.player_id
 
 
 def _ending(moment: Moment, names: dict[int, str], voice: Voice) -> str:

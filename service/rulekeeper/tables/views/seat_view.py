@@ -8,7 +8,8 @@ from rulekeeper.engine.payloads import wrap
 from rulekeeper.storage.v1.tables_pb2 import Moment
 from rulekeeper.tables.model.state import has_started
 from rulekeeper.tables.model.table import Table, Version
-from rulekeeper.tables.views.summary import summary_of
+from rulekeeper.tables.views.names import SeatNames
+from rulekeeper.tables.views.summary import roster_at, summary_of
 from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.v1.game_pb2 import Event, Move
 
@@ -29,7 +30,8 @@ class VersionViews:
         if self._match:
             self._match.write_scores(self.public_table.status, voice)
             voice = voice.knowing(self._match.texts)
-        self._events = [_narrated(event, voice) for event in self._entry.events[:]]
+        names = SeatNames(roster_at(table, version.moment), version.moment.bots, voice)
+        self._events = list(map(names.narrated, self._entry.events[:]))
         self._game_views: dict[int, AnyMessage] = {}
 
     @property
@@ -72,14 +74,8 @@ class VersionViews:
         return Move(seat=move.seat) if self._entry.concealed and seat != move.seat else move
 
 
-def _narrated(stored: Event, voice: Voice) -> Event:
-    event = Event()
-    event.CopyFrom(stored)
-    voice.narrate(event)
-    return event
-
-
 def _has_another_player(seat: int, then: Moment, latest: Moment) -> bool:
     if not then.HasField("roster"):
         return False
-    return then.roster.player_ids[seat - 1] != latest.roster.player_ids[seat - 1]
+    # The seat may have gone, if the host started without it.
+    return then.roster.player_ids[seat - 1 : seat] != latest.roster.player_ids[seat - 1 : seat]

@@ -10,14 +10,24 @@ from rulekeeper.tables.model.table import Table
 from rulekeeper.v1 import tables_pb2 as pb
 
 
+def roster_at(table: Table, moment: Moment) -> Roster:
+    return (moment if moment.HasField("roster") else table.moment).roster
+
+
 def summary_of(table: Table, moment: Moment, clock_time: int = 0) -> pb.Table:
     """A table at any version. Its clocks are as of `clock_time`, or else of that version.
 
     Every move builds one, so fields that are usually empty are copied only when they are not.
     """
     data, state = table.data, table.moment.state
-    roster = (moment if moment.HasField("roster") else table.moment).roster
+    roster = roster_at(table, moment)
     out = pb.Table(id=table.id, game=state.game, allow_hints=data.allow_hints)
+    out.open_to_spectators = data.open_to_spectators
+    out.rated = data.rated
+    out.private = data.private
+    out.creator = data.creator
+    if data.HasField("rematch_of"):
+        out.rematch_of = data.rematch_of.table_id
     out.version = moment.version
     out.etag = etag_of(moment)
     out.phase = moment.phase
@@ -40,6 +50,7 @@ def summary_of(table: Table, moment: Moment, clock_time: int = 0) -> pb.Table:
     out.status.to_move.extend(moment.to_move[:])
     if moment.phase == pb.PHASE_ENDED:
         out.end_reason = moment.end_reason
+        out.rematch_id = data.rematch_id
         out.status.over = True
         out.status.winners.extend(moment.winners)
 
@@ -47,6 +58,9 @@ def summary_of(table: Table, moment: Moment, clock_time: int = 0) -> pb.Table:
     if data.bank_ms:
         _write_time(out.clock.bank, data.bank_ms)
         _write_time(out.clock.increment, data.increment_ms)
+        out.clock.forfeit = data.forfeit_on_time
+        if data.max_bank_ms:
+            _write_time(out.clock.max_bank, data.max_bank_ms)
         _write_clocks(out, moment, clock_time or moment.update_time)
     return out
 
@@ -62,6 +76,10 @@ def _write_seats(out: pb.Table, moment: Moment, roster: Roster) -> None:
             state = pb.SEAT_STATE_EXPELLED
         elif started or player_id or bot or seat in moment.guests:
             state = pb.SEAT_STATE_TAKEN
+        elif seat in roster.invitations:
+            state, player_id = pb.SEAT_STATE_INVITED, roster.invitations[seat]
+        elif seat in roster.closed:
+            state = pb.SEAT_STATE_CLOSED
         else:
             state = pb.SEAT_STATE_OPEN
         out.seats.add(
@@ -72,6 +90,10 @@ def _write_seats(out: pb.Table, moment: Moment, roster: Roster) -> None:
             thinking=seat in thinking,
             can_undo=seat in undoers,
         )
+    for seat in moment.away[:]:
+        out.seats[seat - 1].away = True
+    for seat in roster.display_names:
+        out.seats[seat - 1].display_name = roster.display_names[seat]
 
 
 def _write_clocks(out: pb.Table, moment: Moment, clock_time: int) -> None:

@@ -1,55 +1,24 @@
 """TableService: games that the service keeps."""
 
 from collections.abc import AsyncIterator
-from typing import Protocol, TypeVar
 
-from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
-
-from rulekeeper.api import paging
 from rulekeeper.api.methods import Access, Call, Servicer, StreamWriter, allow
-from rulekeeper.api.rate_limits import RateLimiter
 from rulekeeper.api.servicers.move_pages import write_move_page
 from rulekeeper.api.servicers.play_stream import PlayStream
 from rulekeeper.api.servicers.suggestions import asker_at, suggestion
-from rulekeeper.auth.permissions import acting_player
-from rulekeeper.auth.player_tokens import PlayerTokens
-from rulekeeper.bots.pool import BotPool
+from rulekeeper.api.servicers.tables.listings import ListingMethods
+from rulekeeper.api.servicers.tables.lobby import LobbyMethods
+from rulekeeper.api.servicers.tables.players import PlayerMethods
 from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.records.writer import write_record
-from rulekeeper.tables.commands import forfeit, issue_tokens, lobby, undo
-from rulekeeper.tables.commands.base import Command
-from rulekeeper.tables.commands.create import Create, new_table_id
-from rulekeeper.tables.commands.executor import Outcome
+from rulekeeper.tables.commands import forfeit, issue_tokens, undo
+from rulekeeper.tables.commands.away import SetAway
 from rulekeeper.tables.commands.play import Play
-from rulekeeper.tables.commands.reputation_checks import warnings_in
 from rulekeeper.tables.model import permissions
-from rulekeeper.tables.model.state import people_to_move, require_playing, seats_of
-from rulekeeper.tables.model.table import Table
-from rulekeeper.tables.persistence.queries import filter_for
-from rulekeeper.tables.service import Tables
+from rulekeeper.tables.model.state import people_to_move, require_playing
 from rulekeeper.tables.views.render import picture_of
 from rulekeeper.tables.watch.watcher import UpdateSink
 from rulekeeper.v1 import tables_pb2 as pb
-from rulekeeper.v1.game_pb2 import Event
-from rulekeeper.validation.fields import DAY_SECONDS, check_id, duration_ms
-
-DEFAULT_TABLES_PER_PAGE = 50
-MAX_TABLES_PER_PAGE = 200
-DEFAULT_TOKEN_SECONDS = 3600
-MAX_TOKEN_SECONDS = 30 * DAY_SECONDS
-
-
-class _ChangeRequest(Protocol):
-    table_id: str
-    request_id: str
-
-
-class _ChangeResponse(Protocol):
-    table: pb.Table
-    events: "RepeatedCompositeFieldContainer[Event]"
-
-
-ResponseT = TypeVar("ResponseT", bound=_ChangeResponse)
 
 
 class _StreamSink(UpdateSink):
@@ -68,31 +37,10 @@ class _StreamSink(UpdateSink):
         await self._writer.send(update, resume_from=etag)
 
 
-class TableServicer(Servicer):
+class TableServicer(LobbyMethods, ListingMethods, PlayerMethods, Servicer):
+    """Adds the methods that read and play at one table."""
+
     service = pb.DESCRIPTOR.services_by_name["TableService"]
-
-    def __init__(
-        self, tables: Tables, player_tokens: PlayerTokens, bots: BotPool, rate_limiter: RateLimiter
-    ) -> None:
-        self._tables = tables
-        self._player_tokens = player_tokens
-        self._bots = bots
-        self._rate_limiter = rate_limiter
-
-    @allow(Access.PLAYER)
-    async def create_table(
-        self, request: pb.CreateTableRequest, call: Call
-    ) -> pb.CreateTableResponse:
-        self._rate_limiter.count_table(call.caller)
-        table_id = new_table_id(call.caller, request.request_id)
-        outcome = await self._tables.execute(
-            table_id, Create(request), call.caller, request.request_id
-        )
-        response = self._reply(pb.CreateTableResponse(), outcome, call)
-        for seat in seats_of(outcome.table.moment):
-            if token := outcome.token(seat):
-                response.seat_tokens.add(seat=seat, token=token)
-        return response
 
     @allow(Access.TABLE)
     async def get_table(self, request: pb.GetTableRequest, call: Call) -> pb.GetTableResponse:
@@ -111,45 +59,6 @@ class TableServicer(Servicer):
         version = await self._tables.version(table, request.version)
         return picture_of(table, version, seat, request.format, call.voice)
 
-    @allow(Access.PLAYER)
-    async def list_tables(self, request: pb.ListTablesRequest, call: Call) -> pb.ListTablesResponse:
-        wanted = filter_for(request, call.caller)
-        size = paging.page_size(request.page_size, DEFAULT_TABLES_PER_PAGE, MAX_TABLES_PER_PAGE)
-        after = paging.position_in(request.page_token, repr(wanted))
-        page, last = await self._tables.search(wanted, after, size)
-        next_page_token = paging.page_token(last, repr(wanted)) if last else ""
-        return pb.ListTablesResponse(tables=page, next_page_token=next_page_token)
-
-    @allow(Access.PLAYER)
-    async def join_table(self, request: pb.JoinTableRequest, call: Call) -> pb.JoinTableResponse:
-        command = lobby.Join(acting_player(call.caller, request.player_id), request.seat)
-        if request.validate_only:
-            draft = await self._tables.dry_run(request.table_id, command, call.caller)
-            return pb.JoinTableResponse(events=warnings_in(draft, call.voice))
-        outcome = await self._execute(request, command, call)
-        seat_token = pb.SeatToken(seat=outcome.seat, token=outcome.token(outcome.seat))
-        return self._reply(pb.JoinTableResponse(seat_token=seat_token), outcome, call)
-
-    @allow(Access.TABLE)
-    async def leave_table(self, request: pb.LeaveTableRequest, call: Call) -> pb.LeaveTableResponse:
-        outcome = await self._execute(request, lobby.Leave(request.seat), call)
-        return self._reply(pb.LeaveTableResponse(), outcome, call)
-
-    @allow(Access.TABLE)
-    async def remove_player(
-        self, request: pb.RemovePlayerRequest, call: Call
-    ) -> pb.RemovePlayerResponse:
-        check_id("player_id", request.player_id)
-        outcome = await self._execute(request, lobby.Remove(request.player_id), call)
-        return self._reply(pb.RemovePlayerResponse(), outcome, call)
-
-    @allow(Access.TABLE)
-    async def cancel_table(
-        self, request: pb.CancelTableRequest, call: Call
-    ) -> pb.CancelTableResponse:
-        outcome = await self._execute(request, lobby.Cancel(), call)
-        return self._reply(pb.CancelTableResponse(), outcome, call)
-
     async def delete_table(
         self, request: pb.DeleteTableRequest, call: Call
     ) -> pb.DeleteTableResponse:
@@ -164,7 +73,8 @@ class TableServicer(Servicer):
         seat = permissions.moving_seat(table, call.caller, request.seat)
         if table.moment.to_move:
             seat = table.match.mover(seat)
-        legal = table.match.legal_moves(seat) if seat in people_to_move(table.moment) else ()
+        may_move = seat in people_to_move(table.moment) or seat in table.moment.away
+        legal = table.match.legal_moves(seat) if may_move and table.moment.to_move else ()
         response = pb.ListTableMovesResponse(version=table.moment.version)
         write_move_page(table.match, seat, legal, request, response)
         return response
@@ -217,6 +127,11 @@ class TableServicer(Servicer):
         return self._reply(pb.AskForTimeResponse(), outcome, call)
 
     @allow(Access.TABLE)
+    async def set_away(self, request: pb.SetAwayRequest, call: Call) -> pb.SetAwayResponse:
+        outcome = await self._execute(request, SetAway(request.seat, request.away), call)
+        return self._reply(pb.SetAwayResponse(), outcome, call)
+
+    @allow(Access.TABLE)
     async def expel(self, request: pb.ExpelRequest, call: Call) -> pb.ExpelResponse:
         outcome = await self._execute(request, forfeit.Expel(request.seat), call)
         return self._reply(pb.ExpelResponse(), outcome, call)
@@ -264,40 +179,3 @@ class TableServicer(Servicer):
             request, issue_tokens.IssueSpectatorToken(request.revoke_others), call
         )
         return pb.IssueSpectatorTokenResponse(token=outcome.token(SPECTATOR))
-
-    async def issue_player_token(
-        self, request: pb.IssuePlayerTokenRequest, call: Call
-    ) -> pb.IssuePlayerTokenResponse:
-        check_id("player_id", request.player_id)
-        lifetime_ms = DEFAULT_TOKEN_SECONDS * 1000
-        if request.HasField("ttl"):
-            lifetime_ms = duration_ms("ttl", request.ttl, 1, MAX_TOKEN_SECONDS)
-        player = await self._player_tokens.issue(
-            request.player_id,
-            lifetime_ms,
-            may_translate=request.may_translate,
-            may_translate_secrets=request.may_translate_secrets,
-        )
-        response = pb.IssuePlayerTokenResponse(token=player.secret)
-        response.expire_time.FromMilliseconds(player.expire_time)
-        return response
-
-    async def _read(self, table_id: str, call: Call) -> Table:
-        table = await self._tables.read(table_id, call.caller)
-        call.log_fields["table_id"] = table.id
-        return table
-
-    async def _execute(self, request: _ChangeRequest, command: Command, call: Call) -> Outcome:
-        return await self._tables.execute(
-            request.table_id, command, call.caller, request.request_id
-        )
-
-    def _reply(self, response: ResponseT, outcome: Outcome, call: Call) -> ResponseT:
-        """Fill in the table, the events and any move, as the seat that acted sees them."""
-        call.log_fields.update(table_id=outcome.table.id, version=outcome.version.moment.version)
-        views = self._tables.views_of(outcome, call.voice)
-        views.write_table(response.table, outcome.seat)
-        response.events.extend(views.events(outcome.seat, outcome.table.moment))
-        if isinstance(response, pb.PlayMoveResponse) and (move := views.move(outcome.seat)):
-            response.move.CopyFrom(move)
-        return response

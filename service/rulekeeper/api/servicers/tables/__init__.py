@@ -1,0 +1,1 @@
+"""TableService, with its methods in one file for each subject."""

@@ -1,0 +1,58 @@
+"""What the methods of TableService share."""
+
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
+
+from rulekeeper.api.methods import Call
+from rulekeeper.api.rate_limits import RateLimiter
+from rulekeeper.bots.pool import BotPool
+from rulekeeper.players.service import Players
+from rulekeeper.tables.commands.base import Command
+from rulekeeper.tables.commands.executor import Outcome
+from rulekeeper.tables.model.table import Table
+from rulekeeper.tables.service import Tables
+from rulekeeper.v1 import tables_pb2 as pb
+from rulekeeper.v1.game_pb2 import Event
+
+
+class _ChangeRequest(Protocol):
+    table_id: str
+    request_id: str
+
+
+class _ChangeResponse(Protocol):
+    table: pb.Table
+    events: "RepeatedCompositeFieldContainer[Event]"
+
+
+ResponseT = TypeVar("ResponseT", bound=_ChangeResponse)
+
+
+@dataclass
+class TableMethods:
+    _tables: Tables
+    _players: Players
+    _bots: BotPool
+    _rate_limiter: RateLimiter
+
+    async def _read(self, table_id: str, call: Call) -> Table:
+        table = await self._tables.read(table_id, call.caller)
+        call.log_fields["table_id"] = table.id
+        return table
+
+    async def _execute(self, request: _ChangeRequest, command: Command, call: Call) -> Outcome:
+        return await self._tables.execute(
+            request.table_id, command, call.caller, request.request_id
+        )
+
+    def _reply(self, response: ResponseT, outcome: Outcome, call: Call) -> ResponseT:
+        """Fill in the table, the events and any move, as the seat that acted sees them."""
+        call.log_fields.update(table_id=outcome.table.id, version=outcome.version.moment.version)
+        views = self._tables.views_of(outcome, call.voice)
+        views.write_table(response.table, outcome.seat)
+        response.events.extend(views.events(outcome.seat, outcome.table.moment))
+        if isinstance(response, pb.PlayMoveResponse) and (move := views.move(outcome.seat)):
+            response.move.CopyFrom(move)
+        return response

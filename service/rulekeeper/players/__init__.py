@@ -1,0 +1,1 @@
+"""What a backend can do about a player everywhere at once."""

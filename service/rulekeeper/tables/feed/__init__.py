@@ -1,0 +1,1 @@
+"""The change feed: every table once, at its latest change."""

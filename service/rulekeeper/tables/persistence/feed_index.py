@@ -1,0 +1,75 @@
+"""How the change feed is kept in the live store.
+
+Each new version moves its table to the end of its shard's index, and of an index for each of its
+players. The store gives out the positions, so they follow commit order. A position is never less
+than its commit's time in microseconds, which tells its age.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from rulekeeper.auth.table_tokens import hash_of
+from rulekeeper.storage.v1.tables_pb2 import FeedEnding, TableRecord
+from rulekeeper.store.interface import SHARDS, Key, Transaction
+from rulekeeper.tables.model.seating import players_of
+from rulekeeper.tables.model.state import etag_of
+from rulekeeper.v1.tables_pb2 import PHASE_LOBBY
+
+PREFIX = "feed:"
+POSITIONS = [Key(shard, f"{PREFIX}positions") for shard in SHARDS]
+"""By shard, the document of each table's position, and of its `FeedEnding` if it has one."""
+EVERYONE = [Key(shard, f"{PREFIX}all") for shard in SHARDS]
+
+POSITIONS_PER_MS = 1000
+
+
+def reader_of(player_id: str) -> bytes:
+    """The feed knows players only by hashes, so it holds nothing to erase."""
+    return hash_of(player_id)[:12]
+
+
+def readers_index(shard: int, reader: bytes) -> Key:
+    return Key(shard, f"{PREFIX}{reader.hex()}")
+
+
+@lru_cache(maxsize=1 << 14)
+def players_index(shard: int, player_id: str) -> Key:
+    return readers_index(shard, reader_of(player_id))
+
+
+def ending_field(table_id: str) -> str:
+    return f"{table_id}:ending"
+
+
+def add_change(transaction: Transaction, old: TableRecord, new: TableRecord, now: int) -> None:
+    shard, players = transaction.shard, players_of(new.moment.roster)
+    transaction.stamp(POSITIONS[shard], new.id, now * POSITIONS_PER_MS)
+    transaction.move(EVERYONE[shard])
+    for player_id in players:
+        transaction.move(players_index(shard, player_id))
+    if old.moment.phase == PHASE_LOBBY:
+        for player_id in players_of(old.moment.roster) - players:
+            transaction.move_out(players_index(shard, player_id))
+    if not old.moment.version:  # a deleted table may have had this id
+        transaction.unset(POSITIONS[shard], ending_field(new.id))
+
+
+def add_ending(transaction: Transaction, data: TableRecord) -> None:
+    """For a table that leaves the live store: what to show if it is deleted, and to clean up."""
+    moment = data.moment
+    ending = FeedEnding(readers=sorted(map(reader_of, players_of(moment.roster))))
+    ending.table.game, ending.table.etag = moment.state.game, etag_of(moment)
+    ending.table.version, ending.table.end_reason = moment.version, moment.end_reason
+    key = POSITIONS[transaction.shard]
+    transaction.put(key, ending_field(data.id), ending.SerializeToString())
+
+
+def remove(transaction: Transaction, member: str, readers: Iterable[bytes]) -> None:
+    """Forget a table that has left the live store, unless it has changed since."""
+    shard = transaction.shard
+    position, _, table_id = member.partition(":")
+    transaction.expect(POSITIONS[shard], table_id, position.encode())
+    for index in (EVERYONE[shard], *(readers_index(shard, reader) for reader in readers)):
+        transaction.remove(index, member)
+    for field in (table_id, ending_field(table_id)):
+        transaction.unset(POSITIONS[shard], field)
