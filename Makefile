@@ -13,7 +13,8 @@ PIG_STUBS := examples/pig/src/pig/v1/pig_pb2.pyi
 export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
 .PHONY: help run image test test-integration lint format soak fuzz \
-	bench bench-tables bench-replication bench-scale bench-sizing bench-archive bench-pictures balance \
+	bench bench-tables bench-replication bench-scale bench-sizing bench-archive bench-feed \
+	bench-pictures balance \
 	typescript samples freeze lock setup tools linters clean
 
 help: ## List the targets.
@@ -80,6 +81,9 @@ bench-sizing: setup tools ## Measure what live tables cost a replica and its Red
 
 bench-archive: setup tools ## Measure finished games' sizes, and calls among many of them.
 	$(BIN)/python -m benchmarks.archive $(ARGS)
+
+bench-feed: setup tools ## Measure what the change feed costs a move, and a poll.
+	$(BIN)/python -m benchmarks.feed $(ARGS)
 
 bench-pictures: setup ## Measure the time and size of each game's pictures.
 	$(BIN)/python -m benchmarks.pictures

@@ -6,6 +6,7 @@ players have its update before the next one at that table is sent.
 
 import asyncio
 import json
+import random
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import ExitStack, asynccontextmanager, closing
@@ -31,6 +32,7 @@ METADATA = (("authorization", f"Bearer {API_KEY}"),)
 
 _SERVICE = "/rulekeeper.v1.TableService/"
 _WAIT_TIMEOUT = 120
+_PLAYERS = 1000
 
 
 class Script(NamedTuple):
@@ -93,11 +95,13 @@ class Frontend:
         self._tables: dict[str, LiveTable] = {}
         self._tasks = [asyncio.create_task(self._read()), asyncio.create_task(self._write())]
 
-    async def create(self, games: Iterable[Script]) -> list[LiveTable]:
-        created = []
+    async def create(self, games: Iterable[Script], *, named: bool = False) -> list[LiveTable]:
+        created: list[LiveTable] = []
 
         async def create_one(script: Script) -> None:
             request = pb.CreateTableRequest(game="lits", options={"layout": script.layout})
+            for player in random.sample(range(_PLAYERS), 2 * named):
+                request.seats.add(player_id=f"player-{player}")
             reply = await self._create(request.SerializeToString(), metadata=METADATA)
             table = pb.CreateTableResponse.FromString(reply).table
             created.append(LiveTable(table.id, script, table.etag))
@@ -176,7 +180,9 @@ class Deployment(NamedTuple):
 
 
 @asynccontextmanager
-async def deployed_on_redis(redis_replicas: int = 0) -> AsyncIterator[Deployment]:
+async def deployed_on_redis(
+    redis_replicas: int = 0, command: Sequence[str] = RULEKEEPER
+) -> AsyncIterator[Deployment]:
     """Rulekeeper with an API key and its default logging and metrics, on a new Redis."""
     with ExitStack() as stack:
         store = stack.enter_context(running_redis("repl-diskless-sync-delay 0"))
@@ -185,7 +191,7 @@ async def deployed_on_redis(redis_replicas: int = 0) -> AsyncIterator[Deployment
         store.client.wait(redis_replicas, 0)
         redises = [Server(psutil.Process(each.process.pid)) for each in (store, *replicas)]
         ours = stack.enter_context(
-            running(RULEKEEPER, RULEKEEPER_REDIS_URL=store.url, RULEKEEPER_API_KEYS=API_KEY)
+            running(command, RULEKEEPER_REDIS_URL=store.url, RULEKEEPER_API_KEYS=API_KEY)
         )
         async with grpc.aio.insecure_channel(ours.grpc) as channel:
             with closing(Frontend(channel, (ours, *redises))) as frontend:

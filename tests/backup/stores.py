@@ -50,12 +50,12 @@ async def fill(settings, player="太郎"):
 
 
 async def contents(settings):
-    """Every key of every store, but the database's id and the clocks' heartbeats."""
+    """Every key of every store, but the database's id, the clocks' heartbeats and the feed."""
     async with opened(**settings) as stores:
         found = [await contents_of(store) for store in stores.each]
     return {
         key: value
         for each in found
         for key, value in each.items()
-        if key.name not in ("database", "pulse")
+        if not key.name.startswith(("database", "pulse", "feed:"))
     }

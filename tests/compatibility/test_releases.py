@@ -64,6 +64,13 @@ async def test_a_finished_game_is_archived_whole_and_kept(reopened):
     assert (await table.export_table(), await table.watch_table(after_version=0).rest()) == before
 
 
+async def test_the_feed_starts_with_every_table_of_the_release(reopened):
+    site, notes = reopened
+    for api in (site.api, site.api.holding(notes["player_token"])):
+        tables = (await api.list_changes()).tables
+        assert len({table.id for table in tables}) == len(tables) == len(notes["tables"]) + 1
+
+
 async def play_on(table):
     before = await table.now()
     seat = before.status.to_move[0]

@@ -275,7 +275,13 @@ async def test_a_report_that_was_filed_for_one_named_player_changes_no_total(sit
     if counted:
         stored = await site.repository.load(table.id)
         await site.scheduler.reporter.reputation.count_game(
-            _game_id(stored), "ann", [], finished=True, late=False, still_due=lambda: sleep(0, True)
+            _game_id(stored),
+            "ann",
+            [],
+            finished=True,
+            late=False,
+            rated=None,
+            still_due=lambda: sleep(0, True),
         )
     async with stored_record(site, table.id) as stored:
         stored.report = REPORT_DUE

@@ -1,5 +1,6 @@
 """A whole server inside the test's own event loop, on real ports and a real store."""
 
+import asyncio
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
@@ -84,6 +85,7 @@ class Site:
             await self.scheduler.run_overdue(shard)
             await self.scheduler.prune_archive(shard)
             await GRANTS.delete_expired(self.store, shard, self.clock())
+        await asyncio.gather(*self.scheduler._started)
 
     async def archive(self):
         """Copy every ended table to the archive, and leave its live copy."""

@@ -20,6 +20,6 @@ async def stored_record(site, table_id):
 
 async def table_keys(site, *stores):
     """The names of the keys that exist only for particular tables or tokens."""
-    others = ("reputation:", "translation:", "archive:fences", "database", "pulse")
+    others = ("reputation:", "translation:", "archive:fences", "database", "pulse", "feed:")
     keys = [key for store in stores or site.stores for key in await contents_of(store)]
     return {key.name for key in keys if not key.name.startswith(others)}

@@ -5,16 +5,26 @@ from types import SimpleNamespace
 import pytest
 
 from rulekeeper.tables.commands import forfeit, issue_tokens, lobby, undo
+from rulekeeper.tables.commands.away import SetAway
 from rulekeeper.tables.commands.base import Command, SystemCommand
 from rulekeeper.tables.commands.create import Create
+from rulekeeper.tables.commands.join import Join
 from rulekeeper.tables.commands.play import Play
-from rulekeeper.v1.tables_pb2 import CreateTableRequest, PlayMoveRequest
+from rulekeeper.tables.commands.rematch import JoinRematch, NoteRematch
+from rulekeeper.v1.tables_pb2 import CreateTableRequest, JoinTableRequest, PlayMoveRequest
 from tests.support.playing import start
 
+WITHOUT_REQUEST_IDS = (SystemCommand, NoteRematch)
 FINGERPRINTS = [
     (Create(CreateTableRequest(game="lits")), "0a046c697473"),
     (Play(PlayMoveRequest(move={"notation": "i d1 c1 b1 a1"}, etag="1")), "Play I a1 b1 c1 d1"),
-    (lobby.Join("ann", 2), "Join ann 2"),
+    (Join(JoinTableRequest(seat=2), "ann"), "Join ann 2"),
+    (Join(JoinTableRequest(display_name="Zoë"), ""), "Join  0 Zoë"),
+    (lobby.Remove("", 2), "Remove  2"),
+    (lobby.RenewInvitation(), "RenewInvitation"),
+    (lobby.Start(), "Start"),
+    (JoinRematch(None, 2), "JoinRematch 2"),
+    (SetAway(2, True), "SetAway 2 True"),
     (lobby.Leave(2), "Leave 2"),
     (lobby.Remove("ann"), "Remove ann"),
     (lobby.Cancel(), "Cancel"),
@@ -29,13 +39,13 @@ FINGERPRINTS = [
 
 
 @pytest.mark.parametrize(("command", "text"), FINGERPRINTS)
-def test_a_commands_fingerprint_is_what_the_first_release_stored(command, text):
+def test_a_commands_fingerprint_is_what_stores_hold(command, text):
     assert command.fingerprint(SimpleNamespace(match=start("lits"))) == text
 
 
 def test_every_command_that_a_caller_can_give_is_listed():
     def leaves(kind):
-        children = [each for each in kind.__subclasses__() if each is not SystemCommand]
+        children = [each for each in kind.__subclasses__() if each not in WITHOUT_REQUEST_IDS]
         return {leaf for child in children for leaf in leaves(child)} or {kind}
 
     assert leaves(Command) == {type(command) for command, _ in FINGERPRINTS}

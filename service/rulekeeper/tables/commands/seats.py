@@ -84,7 +84,8 @@ def pass_host_on(draft: Draft) -> None:
 def cancel_if_deserted(draft: Draft) -> None:
     """Cancel a lobby that has too few seats left, or a player's that has nobody left."""
     moment = draft.moment
-    is_too_small = len(seating.seats_that_can_fill(moment)) < draft.before.match.game.players[0]
+    seats_left = len(seating.seats_that_can_fill(moment))
+    is_too_small = moment.roster.closed and seats_left < draft.before.match.game.players[0]
     has_people = moment.roster.host_id or moment.guests or any(moment.roster.player_ids)
     if is_too_small or (draft.data.creator == CREATOR_PLAYER and not has_people):
         draft.tell("cancelled")

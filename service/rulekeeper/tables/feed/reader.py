@@ -20,6 +20,8 @@ from rulekeeper.tables.views.presenter import Presenter
 from rulekeeper.v1 import tables_pb2 as pb
 
 _MAX_ROUNDS_WITHOUT_PROGRESS = 50
+_MAX_PAGE_BYTES = 1 << 20
+"""A class's table is large, and gRPC clients refuse a message of over 4 MiB."""
 _SETTLED_MS = 60_000
 """No failover takes back a change that is this old."""
 
@@ -49,7 +51,7 @@ class FeedReader:
         self._now = now
 
     async def page(self, player_id: str, cursor: Cursor, size: int, voice: Voice) -> list[pb.Table]:
-        """Move a cursor on, and return the tables that it has passed. None means caught up."""
+        """Move a cursor on, and return the tables that it has passed. Empty means caught up."""
         cursor.require_recent(self._now())
         rounds_without_progress = 0
         while rounds_without_progress < _MAX_ROUNDS_WITHOUT_PROGRESS:
@@ -57,17 +59,22 @@ class FeedReader:
             by_shard = [[each for each in members if _shard(each) == shard] for shard in SHARDS]
             passed = await asyncio.gather(*map(self._settled, filter(None, by_shard)))
             changes = sorted((each for one in passed for each in one), key=lambda each: each[:2])
-            tables = [await self._shown(change, player_id, cursor, voice) for change in changes]
-
+            tables, page_bytes = [], 0
             for change in changes:
                 cursor.positions[shard_of(change.table_id)] = change.position
+                if table := await self._shown(change, player_id, cursor, voice):
+                    tables.append(table)
+                    page_bytes += table.ByteSize()
+                if page_bytes > _MAX_PAGE_BYTES:
+                    return tables
+
             if len(changes) == len(members):
                 is_last = len(members) < size
                 cursor.note_complete(
                     started if is_last else changes[-1].position // POSITIONS_PER_MS
                 )
-            if not members or any(tables):
-                return list(filter(None, tables))
+            if tables or not members:
+                return tables
             rounds_without_progress += not changes
         raise reasons.TABLE_BUSY()
 

@@ -62,8 +62,9 @@ class FeedUpkeep:
                 missing = await self._live.find_summaries(await self._missing(shard, page))
                 await asyncio.gather(*map(self.adopt, filter(None, missing)))
                 after = page[-1]
-            self._live_checked[shard, epoch] = started
-            if (shard, epoch) not in self._archive_checked:
+            if epoch:  # a shard with none may have been wiped since it last had none
+                self._live_checked[shard, epoch] = started
+            if not epoch or (shard, epoch) not in self._archive_checked:
                 with suppress(StoreUnavailableError):  # the live tables need not wait for these
                     await self._fill_from_archive(shard)
                     self._archive_checked.add((shard, epoch))
@@ -100,11 +101,13 @@ class FeedUpkeep:
                 Key(shard, name), after=after, limit=_READ_AT_ONCE
             ):
                 missing = await self._archive.find_summaries(await self._missing(shard, page))
-                additions = [self._addition_of(table.data, True) for table in missing if table]
+                additions = [
+                    self._addition_of(table.data, is_archived=True) for table in missing if table
+                ]
                 await asyncio.gather(*map(self._store.commit, additions))
                 after = page[-1]
 
-    def _addition_of(self, data: TableRecord, is_archived: bool = False) -> Transaction:
+    def _addition_of(self, data: TableRecord, *, is_archived: bool = False) -> Transaction:
         transaction = Transaction(shard_of(data.id), even_if_full=True)
         transaction.expect(POSITIONS[transaction.shard], data.id, None)
         feed_index.add_change(transaction, data, data, self._now())

@@ -70,10 +70,9 @@ class SeatNames:
         if event.key == "engine.event.shared_win":
             seats = list(map(int, event.params["seats"].split(",")))
         if any(seat in self.by_seat for seat in seats):
-            separator = (
-                TextPart(text=self._voice.say("table.named.separator")) if seats[1:] else None
-            )
-            parts = [part for seat in seats for part in (separator, self._part(seat)) if part]
+            parts = [self._part(seats[0])]
+            for seat in seats[1:]:
+                parts += (TextPart(text=self._voice.say("table.named.separator")), self._part(seat))
             _write(event, self._template_for(event.key), "_", parts)
 
     def _template_for(self, key: str) -> str:

@@ -1,8 +1,10 @@
 """Builds the messages that show a table to a caller."""
 
+from contextlib import suppress
 from weakref import WeakKeyDictionary
 
 from rulekeeper.engine.catalogue import Voice
+from rulekeeper.engine.refusals import Refusal
 from rulekeeper.store.interface import WallClock, shard_of
 from rulekeeper.tables.model import clocks
 from rulekeeper.tables.model.state import has_started
@@ -53,9 +55,11 @@ class Presenter:
         return summary_of(table, version.moment, clock_time)
 
     async def current_with_scores(self, table: Table, voice: Voice) -> pb.Table:
+        """A table whose game is no longer installed has none, so that it holds up no feed."""
         summary = await self.current_summary(table)
         if has_started(table.moment):
-            table.match.write_scores(summary.status, voice)
+            with suppress(Refusal):
+                table.match.write_scores(summary.status, voice)
         return summary
 
     async def _with_current_clocks(self, table: Table) -> tuple[Version, int]:

@@ -1,0 +1,105 @@
+"""`make bench-feed`: what the change feed adds to a move, and what a poll costs as tables grow."""
+
+import argparse
+import random
+import sys
+from collections.abc import Sequence
+from itertools import cycle, islice
+from statistics import median
+from typing import Any
+
+import uvloop
+
+from benchmarks.live_play import (
+    METADATA,
+    Deployment,
+    LiveTable,
+    Script,
+    deployed_on_redis,
+    for_each,
+    scripts,
+)
+from benchmarks.servers import RULEKEEPER
+from rulekeeper.v1.tables_pb2 import ListChangesRequest
+from rulekeeper.v1.tables_pb2_grpc import TableServiceStub
+
+FEEDLESS = (sys.executable, "-m", "benchmarks.feedless_server", *RULEKEEPER[3:])
+MOVES_AT_A_TABLE = 10
+CHANGES = 10
+POLLS_A_ROUND = 100
+
+
+async def _cost_of_a_move(deployment: Deployment, games: Sequence[Script]) -> float:
+    tables = await deployment.frontend.create(games, named=True)
+    await for_each(tables, deployment.frontend.watch)
+    return (await deployment.frontend.play(tables, MOVES_AT_A_TABLE)).microseconds_a_move
+
+
+async def _measure_moves(games: Sequence[Script], rounds: int) -> None:
+    """Two named players, both watching. Each round uses new servers, which take turns."""
+    pairs = []
+    for _ in range(rounds):
+        async with deployed_on_redis(command=FEEDLESS) as without, deployed_on_redis() as with_feed:
+            pairs += [
+                (await _cost_of_a_move(without, games), await _cost_of_a_move(with_feed, games))
+                for _ in range(4)
+            ]
+    plain, fed = map(median, zip(*pairs, strict=True))
+    added = median(with_it / without_it - 1 for without_it, with_it in pairs)
+    print(f"A move: {plain:.0f} µs without the feed, {fed:.0f} with. It adds {added:.1%}")
+
+
+class Poller:
+    def __init__(self, deployment: Deployment, tables: list[LiveTable]) -> None:
+        self._deployment = deployment
+        self._stub: Any = TableServiceStub(deployment.channel)  # type: ignore[no-untyped-call]
+        self._tables = tables
+        self._cursor = ""
+
+    async def catch_up(self) -> None:
+        while (page := await self._page()).tables:
+            self._cursor = page.cursor
+
+    async def cost_of_a_poll(self) -> float:
+        """The same poll is repeated, so that the moves which it finds are not measured."""
+        await self.catch_up()
+        await self._deployment.frontend.play(random.sample(self._tables, CHANGES), moves_each=1)
+        before = self._deployment.frontend.cpu_seconds()
+        for _ in range(POLLS_A_ROUND):
+            assert len((await self._page()).tables) == CHANGES
+        return 1e6 * (self._deployment.frontend.cpu_seconds() - before) / POLLS_A_ROUND
+
+    async def _page(self) -> Any:
+        request = ListChangesRequest(cursor=self._cursor, page_size=200)
+        return await self._stub.ListChanges(request, metadata=METADATA)
+
+
+async def _measure_polls(games: Sequence[Script], fewest: int) -> None:
+    async with deployed_on_redis() as small, deployed_on_redis() as large:
+        pollers = [
+            Poller(each, await each.frontend.create(islice(cycle(games), count), named=True))
+            for each, count in ((small, fewest), (large, 10 * fewest))
+        ]
+        for poller in pollers:
+            await poller.catch_up()
+        rounds = [[await poller.cost_of_a_poll() for poller in pollers] for _ in range(15)]
+    few, many = map(median, zip(*rounds, strict=True))
+    print(
+        f"A poll that finds {CHANGES} changes: {few:.0f} µs with {fewest:,} tables,"
+        f" {many:.0f} with {10 * fewest:,}"
+    )
+
+
+async def _measure(tables: int, rounds: int) -> None:
+    games = scripts(200)
+    await _measure_moves(games, rounds)
+    if tables:
+        await _measure_polls(games, tables)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tables", type=int, default=10_000, help="the smaller number, or 0")
+    parser.add_argument("--rounds", type=int, default=6, help="for the cost of a move")
+    arguments = parser.parse_args()
+    uvloop.run(_measure(arguments.tables, arguments.rounds))
