@@ -1,19 +1,66 @@
-"""Reads back, through the API, what the service holds once the faults have stopped."""
+"""Reads back what the service holds, once the faults have stopped."""
 
 import asyncio
 import time
+from collections.abc import Iterator
 
+from harness.programs import WAIT_TIMEOUT
 from rulekeeper_client import AsyncClient, RefusedError
 from rulekeeper_client import messages as m
-from soak.checks import reputations_add_up
-from soak.evidence import Evidence, Outcome
+from soak.evidence import Evidence, Listing, Outcome, TableHistory
 from soak.load import PLAYERS
+from soak.stores import Stores
 
 _MOVES_A_CALL = 1000
-_REPORT_TIMEOUT = 15
+_TABLES_A_PAGE = 25
+_READERS = 4
 
 
-async def read_outcome(client: AsyncClient, table_id: str) -> Outcome | None:
+async def audit(client: AsyncClient, stores: Stores, evidence: Evidence) -> None:
+    """Every game must have ended.
+
+    The live store drains first, so each table is read from the archive. A table leaves only after
+    its report, so the profiles are final too.
+    """
+    evidence.live_traces = await _drain(stores, [history.id for history in evidence.tables])
+    unread = iter(evidence.tables)
+    await asyncio.gather(*(_read_outcomes(client, unread) for _ in range(_READERS)))
+    evidence.listings.append(await read_listing(client))
+    evidence.game_rows = await asyncio.to_thread(stores.game_rows)
+    await _read_reputations(client, evidence)
+
+
+async def read_listing(client: AsyncClient) -> Listing:
+    start = time.time()
+    return Listing(start, [table.id for table in await read_tables(client)])
+
+
+async def read_tables(client: AsyncClient) -> list[m.Table]:
+    tables: list[m.Table] = []
+    token = ""
+    while True:
+        page = await client.list_tables(page_size=_TABLES_A_PAGE, page_token=token)
+        tables += page.tables
+        if not (token := page.next_page_token):
+            return tables
+
+
+async def _drain(stores: Stores, table_ids: list[str]) -> dict[str, str]:
+    """Wait for the tables to leave the live store, and return the traces of any that do not."""
+    deadline = time.monotonic() + WAIT_TIMEOUT
+    while True:
+        traces = await asyncio.to_thread(stores.live_traces, table_ids)
+        if not traces or time.monotonic() > deadline:
+            return traces
+        await asyncio.sleep(0.5)
+
+
+async def _read_outcomes(client: AsyncClient, histories: Iterator[TableHistory]) -> None:
+    for history in histories:
+        history.outcome = await _read_outcome(client, history.id)
+
+
+async def _read_outcome(client: AsyncClient, table_id: str) -> Outcome | None:
     try:
         export = await client.export_table(table_id)
     except RefusedError as refusal:
@@ -35,16 +82,10 @@ async def _replay(client: AsyncClient, export: m.ExportTableResponse) -> m.GameS
     return state
 
 
-async def read_reputations(client: AsyncClient, evidence: Evidence) -> None:
-    """A game may reach its profiles a few seconds after its end, so a shortfall is read again."""
-    deadline = time.monotonic() + _REPORT_TIMEOUT
-    while True:
-        evidence.profiles = [(await client.get_reputation(name)).reputation for name in PLAYERS]
-        evidence.thumbs = [
-            thumb
-            for name in PLAYERS
-            for thumb in (await client.list_thumbs(player_id=name, page_size=len(PLAYERS))).thumbs
-        ]
-        if not any(reputations_add_up(evidence)) or time.monotonic() > deadline:
-            return
-        await asyncio.sleep(1)
+async def _read_reputations(client: AsyncClient, evidence: Evidence) -> None:
+    evidence.profiles = [(await client.get_reputation(name)).reputation for name in PLAYERS]
+    evidence.thumbs = [
+        thumb
+        for name in PLAYERS
+        for thumb in (await client.list_thumbs(player_id=name, page_size=len(PLAYERS))).thumbs
+    ]

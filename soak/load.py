@@ -14,6 +14,7 @@ from soak.evidence import Acknowledgement, Evidence, Observation, Span, TableHis
 from soak.transports import Transport
 
 PLAYERS = [f"player-{number}" for number in range(1, 25)]
+CALL_TIMEOUT = 90
 
 _SEAT_COUNTS = {"lits": (2,), "tenpenny": (1, 2, 3, 4), "injawara": (2, 3, 4)}
 _BOTS = ("random", "greedy", "search")
@@ -38,11 +39,13 @@ class LoadGenerator:
         evidence: Evidence,
         resignation_share: float = 0.003,
         undo_share: float = 0.08,
+        think_seconds: float = 0,
     ) -> None:
         self.is_stopping = False
         """Once set, no table is opened and everyone resigns."""
         self._clients, self._transports, self._evidence = clients, transports, evidence
         self._resignation_share, self._undo_share = resignation_share, undo_share
+        self._think_seconds = think_seconds
 
     @property
     def _client(self) -> AsyncClient:
@@ -65,22 +68,33 @@ class LoadGenerator:
                     group.create_task(self._watch(history, transport))
                     for transport in self._transports
                 ]
-                await self._play(history)
+                await self.play(history)
                 deadline.reschedule(asyncio.get_running_loop().time() + _WAIT_TIMEOUT)
                 # A failover may undo the end before every watcher has seen it.
                 while (await asyncio.wait(watchers, timeout=5))[1]:
-                    await self._play(history)
+                    await self.play(history)
+
+    async def open_for_two(self, game: str) -> TableHistory:
+        """With no bot, lobby or clock, its game lasts for as long as its players take."""
+        seats = [m.SeatAssignment(player_id=name) for name in random.sample(PLAYERS, 2)]
+        return await self._create(game, seats, None)
 
     async def _open(self, game: str) -> TableHistory:
         host, *others = random.sample(PLAYERS, random.choice(_SEAT_COUNTS[game]))
         seats = [m.SeatAssignment(player_id=host), *map(_assignment, others)]
         clock = _SHORT_CLOCK if random.random() < _CLOCK_SHARE else None
+        return await self._create(game, seats, clock)
+
+    async def _create(
+        self, game: str, seats: list[m.SeatAssignment], clock: m.ClockSettings | None
+    ) -> TableHistory:
         table = (await self._client.create_table(game=game, seats=seats, clock=clock)).table
-        history = TableHistory(table.id)
+        history = TableHistory(table.id, time.time())
         self._evidence.tables.append(history)
         return history
 
-    async def _play(self, history: TableHistory) -> None:
+    async def play(self, history: TableHistory) -> None:
+        """Play a table to its end, unwatched."""
         with self._recording_errors(history):
             while (
                 table := (await self._client.get_table(history.id)).table
@@ -122,8 +136,11 @@ class LoadGenerator:
         advice = await self._client.suggest_table_move(table.id, seat=seat, bot="greedy")
         move = m.Move(seat=seat, notation=advice.move.notation)
         transport = random.choice(random.choice(list(self._transports.values())))
+        sent = time.time()
         etag = await transport.play(table.id, move, table.etag)
-        history.acknowledgements.append(Acknowledgement(etag, seat, move.notation))
+        wait = Span(sent, time.time())
+        history.acknowledgements.append(Acknowledgement(etag, seat, move.notation, wait))
+        await asyncio.sleep(self._think_seconds)
 
     async def _give_a_thumb(self, table: m.Table) -> None:
         names = [seat.player_id for seat in table.seats if seat.player_id]
@@ -172,7 +189,9 @@ class LoadGenerator:
 async def _record_undo_step(
     history: TableHistory, seat: int, call: Awaitable[m.RequestUndoResponse | m.AnswerUndoResponse]
 ) -> None:
-    history.undo_steps.append(Acknowledgement((await call).table.etag, seat, ""))
+    sent = time.time()
+    etag = (await call).table.etag
+    history.undo_steps.append(Acknowledgement(etag, seat, "", Span(sent, time.time())))
 
 
 def _assignment(player_id: str) -> m.SeatAssignment:

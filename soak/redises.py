@@ -32,7 +32,6 @@ class FailingRedis:
     """In a Cluster, the other two primaries stay up."""
 
     def __init__(self, servers: SentinelGroup | RedisCluster) -> None:
-        self.url = servers.url
         self.failovers: list[Span] = []
         self.mild_faults: list[Span] = []
         self._servers = servers
@@ -42,6 +41,11 @@ class FailingRedis:
             # The setting under which a restart is promised to lose nothing.
             server.client.config_set("appendfsync", "always")
             server.client.config_rewrite()
+
+    def primaries(self) -> list[RedisServer]:
+        servers = self._servers
+        others = servers.primaries[1:] if isinstance(servers, RedisCluster) else []
+        return [servers.primary, *others]
 
     def cut_redis_connections(self) -> None:
         for kind in ("normal", "pubsub"):
