@@ -14,6 +14,8 @@ from rulekeeper.api.descriptors import comments_in
 
 ROOT = Path(__file__).parents[2]
 CORE = "rulekeeper.v1"
+# The protos call SetThumb idempotent too, but a late retry of it could undo a newer thumb.
+_REPEATABLE = ("RevokePlayerTokens", "ErasePlayer")
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,11 @@ class Rpc:
     def only_reads(self) -> bool:
         level = self.descriptor.GetOptions().idempotency_level
         return level == MethodOptions.NO_SIDE_EFFECTS or self.verb == "GET"
+
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether it is a change that is safe to retry although it takes no request id."""
+        return self.descriptor.name in _REPEATABLE
 
     @property
     def paged_field(self) -> Any:

@@ -23,6 +23,7 @@ _CONVERTED = {
     "google.protobuf.Timestamp": "datetime | None",
     "google.rpc.Status": "RulekeeperError | None",
 }
+_CURSORS = {"WatchTable": "TableCursor", "WatchChanges": "FeedCursor"}
 _MESSAGES_HEAD = '''\
 """The API's messages. Generated from proto/ when the package is built."""
 
@@ -45,6 +46,7 @@ from datetime import timedelta
 from rulekeeper_client import messages as m
 from rulekeeper_client.async_calls import AsyncCalls
 from rulekeeper_client.calls import Calls
+from rulekeeper_client.cursors import FeedCursor, TableCursor
 from rulekeeper_client.rpc import Rpc
 
 '''
@@ -82,7 +84,8 @@ def _methods() -> Iterator[str]:
         method = rpc.descriptor
         path = f"/{method.containing_service.full_name}/{method.name}"
         reply = f"m.{method.output_type.name}"
-        yield f"{_constant(rpc)} = Rpc({path!r}, {reply}, only_reads={rpc.only_reads})"
+        traits = f"only_reads={rpc.only_reads}, is_repeatable={rpc.is_repeatable}"
+        yield f"{_constant(rpc)} = Rpc({path!r}, {reply}, {traits})"
     for flavour in ("", "Async"):
         yield f"\n\nclass {flavour}Methods({flavour}Calls):"
         for rpc in api.rpcs():
@@ -95,16 +98,17 @@ def _methods_of(rpc: api.Rpc, *, is_async: bool) -> Iterator[str]:
     stream = "AsyncGenerator[{}, None]" if is_async else "Generator[{}, None, None]"
     summary, fields = api.comment(method), list(method.input_type.fields)
 
+    is_stream = method.client_streaming or method.server_streaming
+    if is_stream and method.name not in ("PlayTable", *_CURSORS):
+        raise SystemExit(f"the Python client does not know how to resume {method.name}")
     if method.client_streaming:
         source = f"m.{method.input_type.name}"
         requests = f"Iterable[{source}]" + f" | AsyncIterable[{source}]" * is_async
         yield f"    def {name}(self, requests: {requests}) -> {stream.format(reply)}:"
         yield _docstring(summary, 2)
-        yield f"        return self._bidi_stream({constant}, requests)\n"
+        yield f"        return self._play({constant}, requests)\n"
     elif method.server_streaming:
-        if method.name not in ("WatchTable", "WatchChanges"):
-            raise SystemExit(f"the Python client does not know how to resume {method.name}")
-        call = f"self._watch({constant}, request)"
+        call = f"self._watch({constant}, {_CURSORS[method.name]}(request))"
         yield from _method(rpc, f"def {name}", fields, stream.format(reply), summary, call)
     else:
         head = "async " * is_async + f"def {name}"

@@ -28,15 +28,20 @@ _WELL_KNOWN = {
 }
 # Which of a game's messages a payload is, by the name of the field that holds it.
 _PAYLOADS = {"data": "State", "typed": "Move", "view": "View", "components": "Components"}
-# Proto3 cannot say that a message field is always set. These are, except in _SPARSE_RESPONSE.
+# Proto3 cannot say that a message field is always set. These are, with the exceptions below.
 _ALWAYS_SET = {
     *("comment", "expire_time", "game", "language", "notation", "overall", "reputation"),
-    *("seat_token", "state", "status", "table", "translation", "translator", "view"),
+    *("rating", "seat_token", "state", "status", "table", "translation", "translator", "view"),
 }
 _SPARSE_RESPONSE = "VerifyRecordResponse"
+_NOT_ALWAYS_SET = {"RematchResponse.seat_token"}
 _ALSO_SET = {
     *("PlayMoveResponse.move", "SuggestMoveResponse.move", "SuggestTableMoveResponse.move"),
     *("Table.status", "Table.create_time", "Table.update_time", "GameState.data"),
+}
+_WATCHES = {
+    "WatchTable": "followTable(routes.watchTable, routes.getTable, request, options)",
+    "WatchChanges": "followFeed(routes.watchChanges, request, options)",
 }
 
 
@@ -73,6 +78,8 @@ def _types(files: list[Any]) -> Iterator[str]:
 
 def _may_be_absent(field: Any) -> bool:
     owner = field.containing_type.name
+    if f"{owner}.{field.name}" in _NOT_ALWAYS_SET:
+        return True
     is_in_full_response = owner.endswith("Response") and owner != _SPARSE_RESPONSE
     if (is_in_full_response and field.name in _ALWAYS_SET) or f"{owner}.{field.name}" in _ALSO_SET:
         return False
@@ -118,13 +125,20 @@ def _methods() -> Iterator[str]:
     yield "const routes = {"
     for rpc in routed:
         path = rpc.path.format_map({f.name: f"{{{f.json_name}}}" for f in rpc.path_fields})
-        kind = "read" if rpc.only_reads else "identified" if rpc.takes("request_id") else "once"
-        yield f'  {_name(rpc)}: {{ verb: "{rpc.verb}", path: "{path}", kind: "{kind}" }},'
+        yield f'  {_name(rpc)}: {{ verb: "{rpc.verb}", path: "{path}", kind: "{_kind(rpc)}" }},'
     yield "} satisfies Record<string, Route>;\n"
     yield _doc("A method for each RPC that has a REST route.")
     yield "export class Methods extends Calls {"
     yield "\n\n".join(indent(method, "  ") for rpc in routed for method in _methods_of(rpc))
     yield "}"
+
+
+def _kind(rpc: api.Rpc) -> str:
+    if rpc.only_reads:
+        return "read"
+    if rpc.takes("request_id"):
+        return "identified"
+    return "repeatable" if rpc.is_repeatable else "once"
 
 
 def _methods_of(rpc: api.Rpc) -> Iterator[str]:
@@ -143,9 +157,9 @@ def _methods_of(rpc: api.Rpc) -> Iterator[str]:
 
     arguments = f"routes.{name}, request, options"
     if method.server_streaming:
-        if method.name not in ("WatchTable", "WatchChanges"):
+        if method.name not in _WATCHES:
             raise SystemExit(f"the TypeScript client does not know how to resume {method.name}")
-        call = f"watch(routes.{name}, routes.getTable, request, options)"
+        call = _WATCHES[method.name]
         yield f"{doc}\n{definition(name, f'AsyncGenerator<{reply}, void>', call)}"
     elif rpc.takes("validate_only"):
         real = signature(name, f"Promise<{reply}>", f"{request} & {{ validateOnly?: false }}")

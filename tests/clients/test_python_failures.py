@@ -10,9 +10,13 @@ from harness.relay import Relay
 from rulekeeper_client import AsyncClient, RefusedError, RulekeeperError, UnavailableError, retrying
 from rulekeeper_client import messages as m
 from rulekeeper_client.rpc import Rpc
+from tests.clients.proxy import closing_proxy
 from tests.support.replicas import API_KEY, Replica
 from tests.support.site import open_site
 from tests.support.tables import LITS, MOVES
+
+A_REPLY = b"x-request-id"
+"""The first reply on a connection spells this header out."""
 
 
 @pytest.fixture
@@ -21,7 +25,7 @@ def relay(server):
         yield relay
 
 
-async def test_a_failed_stream_takes_no_request_that_is_meant_for_the_next(relay):
+async def test_a_closed_stream_takes_no_request_that_is_meant_for_the_next(relay):
     queue = asyncio.Queue()
 
     async def requests():
@@ -33,8 +37,7 @@ async def test_a_failed_stream_takes_no_request_that_is_meant_for_the_next(relay
         first = client.play_table(requests())
         await anext(first)
         relay.cut()
-        with pytest.raises(UnavailableError):
-            await anext(first)
+        await first.aclose()
 
         queue.put_nowait("second")
         await client.list_games()
@@ -64,6 +67,33 @@ async def test_a_change_with_no_request_id_is_not_repeated(connect, relay):
     with pytest.raises(UnavailableError):
         await connect(relay.address).register_strings("lost-frontend")
     assert relay.connections == 1
+
+
+@pytest.mark.parametrize("method", ["revoke_player_tokens", "erase_player"])
+async def test_a_change_that_is_safe_to_repeat_is_retried(connect, relay, method):
+    client = connect(relay.address)
+    relay.lose_reply(A_REPLY)
+    await getattr(client, method)("nobody")
+    assert relay.connections == 2
+
+
+async def test_a_thumb_is_not_repeated(connect, relay):
+    client = connect(relay.address)
+    relay.lose_reply(A_REPLY)
+    with pytest.raises(UnavailableError):
+        await client.set_thumb("nobody", "nobody-else", thumb=m.Thumb.UP)
+    assert relay.connections == 1
+
+
+async def test_guests_who_share_an_invitation_get_a_seat_each_despite_a_retry(
+    client, connect, relay
+):
+    created = await client.create_table(game="lits", seats=[m.SeatAssignment(invited=True)] * 2)
+    guest = connect(relay.address, token=created.invitation)
+    relay.lose_reply(created.table.id.encode())
+    joined = [await guest.join_table(created.table.id) for _ in range(2)]
+    assert [each.seat_token.seat for each in joined] == [1, 2]
+    assert relay.connections == 2
 
 
 async def test_a_call_gives_up_when_nothing_listens(connect):
@@ -149,13 +179,13 @@ async def test_a_watch_resumes_across_a_killed_server(connect, tmp_path):
 
 
 async def test_a_watch_outlives_the_age_limit_of_its_streams(connect, tmp_path, monkeypatch):
-    endings, pause_after = Counter(), retrying.WatchCursor.pause_after
+    endings, pause_after = Counter(), retrying.Reconnection.pause_after
 
     def counting(cursor, error):
         endings[error.reason] += 1
         return pause_after(cursor, error)
 
-    monkeypatch.setattr(retrying.WatchCursor, "pause_after", counting)
+    monkeypatch.setattr(retrying.Reconnection, "pause_after", counting)
     async with open_site(data_dir=tmp_path, max_connection_age="1s") as site:
         client = connect(site.server.grpc, token=API_KEY)
         table = (await client.create_table(**LITS)).table
@@ -177,6 +207,14 @@ async def test_a_watch_notices_a_dead_connection(client, connect, relay):
     await client.play_move(table.id, move=MOVES[0])
     await expect_move(watch, 2)
     assert relay.connections > 1
+
+
+async def test_a_watch_resumes_when_a_proxy_closes_it_cleanly(client, connect, server):
+    table = (await client.create_table(**LITS)).table
+    await client.cancel_table(table.id)
+    async with closing_proxy(server.grpc) as proxy:
+        watch = connect(proxy.address).watch_table(table.id, after_version=0)
+        assert [update.table.version async for update in watch] == [1, 2]
 
 
 async def test_a_watch_stops_when_its_token_is_revoked(client):

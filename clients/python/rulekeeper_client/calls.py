@@ -1,14 +1,18 @@
-"""Blocking calls: unary, paged, a resumable watch and a bidirectional stream."""
+"""Blocking calls: unary, paged, and streams that resume."""
 
 import time
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from functools import partial
 from typing import Any
 
 import grpc
 
 from rulekeeper_client.connection import Connection
+from rulekeeper_client.cursors import Cursor
 from rulekeeper_client.errors import from_grpc
-from rulekeeper_client.retrying import Attempts, WatchCursor
+from rulekeeper_client.play_stream import PlayStream
+from rulekeeper_client.retrying import Attempts
 from rulekeeper_client.rpc import ReplyT, Rpc
 from rulekeeper_client.wrapping import Message
 
@@ -41,42 +45,23 @@ class Calls(Connection):
                 return
             request.page_token = page.next_page_token
 
-    def _watch(self, rpc: Rpc[ReplyT], request: Any) -> Generator[ReplyT, None, None]:
-        cursor = WatchCursor(request)
+    def _watch(self, rpc: Rpc[ReplyT], cursor: Cursor) -> Generator[ReplyT, None, None]:
         start = self._channel.get().unary_stream(rpc.path)
         while not (cursor.is_at_end or self._channel.is_closed):
-            stream = start(request.SerializeToString(), metadata=self._metadata)
+            stream = start(cursor.request(), metadata=self._metadata)
             try:
-                for data in stream:
-                    update = rpc.reply.from_bytes(data)
-                    cursor.advance(update)
-                    yield update
-                return
+                yield from filter(cursor.advance, map(rpc.reply.from_bytes, stream))
+                time.sleep(cursor.pause_after_close())
             except grpc.RpcError as failure:
                 if not self._channel.is_closed:
                     time.sleep(cursor.pause_after(from_grpc(failure)))
             finally:
                 stream.cancel()
 
-    def _bidi_stream(
+    def _play(
         self, rpc: Rpc[ReplyT], requests: Iterable[Message[Any]]
     ) -> Generator[ReplyT, None, None]:
-        caller_errors: list[Exception] = []
-        start = self._channel.get().stream_stream(rpc.path)
-        stream = start(_encoded(requests, caller_errors), metadata=self._metadata)
-        try:
-            yield from map(rpc.reply.from_bytes, stream)
-        except grpc.RpcError as failure:
-            if not self._channel.is_closed:
-                raise (caller_errors[0] if caller_errors else from_grpc(failure)) from None
-        finally:
-            stream.cancel()
-
-
-def _encoded(requests: Iterable[Message[Any]], caller_errors: list[Exception]) -> Iterator[bytes]:
-    """Notes the caller's own exception, which gRPC would hide behind a failed call."""
-    try:
-        yield from (request.to_bytes() for request in requests)
-    except Exception as error:
-        caller_errors.append(error)
-        raise
+        start = partial(self._channel.get().stream_stream(rpc.path), metadata=self._metadata)
+        stream = PlayStream(start, lambda: self._channel.is_closed)
+        with closing(stream.run(requests)) as responses:
+            yield from map(rpc.reply.from_pb, responses)

@@ -5,7 +5,6 @@ import random
 import time
 from typing import Any
 
-from rulekeeper.v1.tables_pb2 import PHASE_ENDED
 from rulekeeper_client.errors import RulekeeperError, UnavailableError
 from rulekeeper_client.rpc import Rpc, ensure_request_id
 
@@ -15,7 +14,7 @@ _FIRST_PAUSE = 0.1
 _MAX_PAUSE_SECONDS = 2.0
 _BUSY = ("TOO_MANY_CALLS", "TOO_MUCH_UNREAD", "BOTS_BUSY")
 # These can come before a request id is looked up, so they say nothing of an earlier try.
-_BEFORE_IDEMPOTENCY_CHECK = ("UNAUTHENTICATED", "RESOURCE_EXHAUSTED")
+BEFORE_IDEMPOTENCY_CHECK = ("UNAUTHENTICATED", "RESOURCE_EXHAUSTED")
 
 
 class Attempts:
@@ -23,7 +22,8 @@ class Attempts:
 
     def __init__(self, rpc: Rpc[Any], request: Any, timeout: float, retries: int) -> None:
         self._request_id = ensure_request_id(request)
-        self._is_idempotent = rpc.only_reads or bool(self._request_id)
+        self._is_change = not rpc.only_reads
+        self._is_idempotent = rpc.only_reads or rpc.is_repeatable or bool(self._request_id)
         self._retries = retries
         self._deadline = time.monotonic() + timeout
         self._failures = 0
@@ -36,49 +36,50 @@ class Attempts:
     def pause_after(self, error: RulekeeperError) -> float:
         """Return the seconds to wait before the next try, or raise if there is to be none."""
         error.request_id = self._request_id
-        if self._request_id and isinstance(error, UnavailableError):
+        if self._is_change and isinstance(error, UnavailableError):
             self._unanswered = error
-        pause = _backoff(self._failures)
+        pause = backoff(self._failures)
         self._failures += 1
-        may_retry = _is_transient(error) if self._is_idempotent else error.reason in _BUSY
+        may_retry = is_transient(error) if self._is_idempotent else error.reason in _BUSY
         if may_retry and self._failures <= self._retries and pause < self.time_left:
             return pause
-        if self._unanswered and error.code in _BEFORE_IDEMPOTENCY_CHECK:
+        if self._unanswered and error.code in BEFORE_IDEMPOTENCY_CHECK:
             raise self._unanswered from error
         raise error from None
 
 
-class WatchCursor:
-    """How far a watch has got. It updates `request` to resume from there."""
+class Reconnection:
+    """The retry state of a stream, which is opened again for as long as that can help."""
 
-    def __init__(self, request: Any) -> None:
-        self.request = request
-        self.is_at_end = False
+    def __init__(self, subject: str) -> None:
+        self._subject = subject
         self._failures = 0
 
-    def advance(self, update: Any) -> None:
-        self.request.ClearField("after_version")
-        self.request.etag = update.table.etag
-        self.is_at_end = update.table.phase == PHASE_ENDED
+    def note_progress(self) -> None:
         self._failures = 0
 
     def pause_after(self, error: RulekeeperError) -> float:
         """Return the seconds to wait before resuming, or raise if resuming cannot help."""
-        if not _is_transient(error):
+        if not is_transient(error):
             raise error from None
         if error.reason == "STREAM_TOO_OLD":
             self._failures = 0
-            return _backoff(0)
+            return backoff(0)
         if not self._failures:
-            log.warning("Resuming the watch of table %r after %s", self.request.table_id, error)
+            log.warning("Resuming %s after %s", self._subject, error)
         self._failures += 1
-        return _backoff(self._failures - 1)
+        return backoff(self._failures - 1)
 
 
-def _is_transient(error: RulekeeperError) -> bool:
+def closed_early() -> UnavailableError:
+    """The failure of a stream that had more to send, but that a proxy ended with no error."""
+    return UnavailableError("UNAVAILABLE", "The stream was closed")
+
+
+def is_transient(error: RulekeeperError) -> bool:
     return isinstance(error, UnavailableError) or error.reason in _BUSY
 
 
-def _backoff(failures: int) -> float:
+def backoff(failures: int) -> float:
     """The jitter keeps clients that lost a server together from coming back together."""
     return min(_FIRST_PAUSE * 2.0 ** min(failures, 16), _MAX_PAUSE_SECONDS) * random.uniform(0.5, 1)

@@ -14,6 +14,8 @@ class Rpc(Generic[ReplyT]):
     path: str
     reply: type[ReplyT]
     only_reads: bool
+    is_repeatable: bool = False
+    """Whether it is a change that is safe to retry although it takes no request id."""
 
 
 def ensure_request_id(request: Any) -> str:

@@ -1,14 +1,18 @@
 import { RulekeeperError, UnavailableError, errorIn } from "./errors.js";
 import { serverEvents } from "./events.js";
 import { Exchange } from "./exchange.js";
-import type { GetTableResponse, WatchTableResponse } from "./generated/messages.js";
+import type {
+  GetTableResponse,
+  WatchChangesResponse,
+  WatchTableResponse,
+} from "./generated/messages.js";
 import { encode, headersFor, newRequestId } from "./requests.js";
 import type { CallOptions, ClientOptions, Encoded, Fields, Route } from "./requests.js";
 import { precedesIdempotencyCheck, isBusy, isTransient, pauseMs, sleep } from "./retrying.js";
 
 const DAY_MS = 86_400_000;
 
-/** The base of the generated methods: unary calls with retries, paging, and a resumable watch. */
+/** The base of the generated methods: unary calls with retries, paging, and watches that resume. */
 export class Calls {
   protected readonly url: string;
   readonly #options: ClientOptions;
@@ -53,7 +57,7 @@ export class Calls {
       } catch (error) {
         if (!(error instanceof RulekeeperError)) throw error;
         error.requestId = requestId;
-        if (requestId && error instanceof UnavailableError) unanswered = error;
+        if (route.kind !== "read" && error instanceof UnavailableError) unanswered = error;
         const pause = pauseMs(failures);
         const isExhausted = failures >= this.#retries || performance.now() + pause >= deadline;
         if (isExhausted || !mayRetry(error)) {
@@ -80,7 +84,7 @@ export class Calls {
     } while (request.pageToken);
   }
 
-  protected async *watch(
+  protected async *followTable(
     route: Route,
     getTable: Route,
     request: Fields,
@@ -89,7 +93,7 @@ export class Calls {
     const { tableId, seat } = request;
     for (let failures = 0; ; failures++) {
       try {
-        for await (const update of this.#updates(this.#encode(route, request), options?.signal)) {
+        for await (const update of this.#stream<WatchTableResponse>(route, request, options)) {
           const { etag, phase } = update.table;
           request = { tableId, seat, etag };
           failures = 0;
@@ -101,12 +105,43 @@ export class Calls {
         const isSeen = table.etag === request.etag || table.version === request.afterVersion;
         if (table.phase === "PHASE_ENDED" && isSeen) return;
       } catch (error) {
-        if (!(error instanceof RulekeeperError && isTransient(error))) throw error;
-        if (error.reason === "STREAM_TOO_OLD") failures = 0;
-        else this.#options.onRetry?.(error);
+        failures = this.#failuresAfter(error, failures);
       }
       await sleep(pauseMs(failures), options?.signal);
     }
+  }
+
+  /** The feed has no end, so a stream that ends with no error was closed by a proxy. */
+  protected async *followFeed(
+    route: Route,
+    request: Fields,
+    options?: CallOptions,
+  ): AsyncGenerator<WatchChangesResponse, void> {
+    let hasCaughtUp = false;
+    for (let failures = 0; ; failures++) {
+      try {
+        for await (const page of this.#stream<WatchChangesResponse>(route, request, options)) {
+          // Every stream sends an empty page. After the first, it is news only for its cursor.
+          const isEmpty = page.tables.length === 0;
+          const isRepeat = hasCaughtUp && isEmpty && page.cursor === request.cursor;
+          hasCaughtUp ||= isEmpty;
+          request = { ...request, cursor: page.cursor };
+          failures = 0;
+          if (!isRepeat) yield page;
+        }
+      } catch (error) {
+        failures = this.#failuresAfter(error, failures);
+      }
+      await sleep(pauseMs(failures), options?.signal);
+    }
+  }
+
+  /** Returns the count that sets the pause before a stream resumes, or throws if it cannot. */
+  #failuresAfter(error: unknown, failures: number): number {
+    if (!(error instanceof RulekeeperError && isTransient(error))) throw error;
+    if (error.reason === "STREAM_TOO_OLD") return 0;
+    this.#options.onRetry?.(error);
+    return failures;
   }
 
   async #attempt<Reply>(request: Encoded, ms: number, signal?: AbortSignal): Promise<Reply> {
@@ -123,7 +158,13 @@ export class Calls {
     }
   }
 
-  async *#updates(request: Encoded, signal?: AbortSignal): AsyncGenerator<WatchTableResponse> {
+  async *#stream<Reply>(
+    route: Route,
+    fields: Fields,
+    options?: CallOptions,
+  ): AsyncGenerator<Reply> {
+    const request = this.#encode(route, fields);
+    const signal = options?.signal;
     const exchange = new Exchange(signal);
     const withIdleTimeout = <T>(work: () => Promise<T>) => exchange.within(this.#silenceMs, work);
     try {
@@ -136,7 +177,7 @@ export class Calls {
       for await (const { type, data } of serverEvents(read)) {
         signal?.throwIfAborted();
         if (type === "error") throw errorIn(data, response);
-        yield parse(data);
+        yield parse<Reply>(data);
       }
     } finally {
       exchange.close();

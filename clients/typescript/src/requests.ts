@@ -34,8 +34,11 @@ type TypeOf<T> = T extends { "@type": infer Url } ? { "@type": Url } : unknown;
 export interface Route {
   verb: "GET" | "POST" | "PUT" | "DELETE";
   path: string;
-  /** A read is idempotent, and so is a change "identified" by a request id. The rest go "once". */
-  kind: "read" | "identified" | "once";
+  /**
+   * A read is safe to retry, and so is a change that is "identified" by a request id or is
+   * "repeatable" without one. The rest go "once".
+   */
+  kind: "read" | "identified" | "repeatable" | "once";
 }
 
 export type Fields = Record<string, unknown>;

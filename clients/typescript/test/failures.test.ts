@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { Client, RefusedError, UnavailableError } from "rulekeeper-client";
-import type { ClientOptions, WatchTableResponse } from "rulekeeper-client";
+import type { ClientOptions, WatchChangesResponse, WatchTableResponse } from "rulekeeper-client";
 import { Server, relayTo } from "./servers.js";
 
 const server = await new Server().start();
@@ -60,6 +60,30 @@ test("a change with no request id is not repeated", async () => {
   const { spoilt, sent } = spoilingFirst(LOSSES.lost);
   await assert.rejects(spoilt.issuePlayerToken({ playerId: "ann" }), UnavailableError);
   assert.equal(sent.length, 1);
+});
+
+for (const method of ["revokePlayerTokens", "erasePlayer"] as const) {
+  test(`${method} is retried although it takes no request id`, async () => {
+    const { spoilt, sent } = spoilingFirst(LOSSES.lost);
+    await spoilt[method]({ playerId: "nobody" });
+    assert.equal(sent.length, 2);
+  });
+}
+
+test("a thumb is not repeated", async () => {
+  const { spoilt, sent } = spoilingFirst(LOSSES.lost);
+  const thumb = { playerId: "ann", targetId: "bob", thumb: "THUMB_UP" } as const;
+  await assert.rejects(spoilt.setThumb(thumb), UnavailableError);
+  assert.equal(sent.length, 1);
+});
+
+test("guests who share an invitation get a seat each, despite a retry", async () => {
+  const seats = [{ invited: true }, { invited: true }];
+  const { table, invitation } = await client.createTable({ game: "lits", seats });
+  const { spoilt } = spoilingFirst(LOSSES.lost, { token: invitation });
+  for (const seat of [1, 2]) {
+    assert.equal((await spoilt.joinTable({ tableId: table.id })).seatToken.seat, seat);
+  }
 });
 
 for (const reason of ["TOO_MANY_CALLS", "TOO_MUCH_UNREAD", "BOTS_BUSY"]) {
@@ -188,4 +212,107 @@ test("a watch stops when its token is revoked, or at its signal", async () => {
   const next = stopped.next();
   stopping.abort();
   await assert.rejects(next, { name: "AbortError" });
+});
+
+async function nextIds(feed: AsyncGenerator<WatchChangesResponse, void>) {
+  return (await feed.next()).value?.tables.map(({ id }) => id);
+}
+
+/** An empty page comes again if the hour turns, since that renews its cursor. */
+async function nextNews(feed: AsyncGenerator<WatchChangesResponse, void>) {
+  let ids = await nextIds(feed);
+  while (ids?.length === 0) ids = await nextIds(feed);
+  return ids;
+}
+
+/** A new player's token, and a function that gives them a table. */
+async function newPlayer(playerId: string) {
+  const { token } = await client.issuePlayerToken({ playerId });
+  const seat = async () =>
+    (await client.createTable({ game: "lits", seats: [{ playerId }] })).table.id;
+  return { token, seat };
+}
+
+test("the feed resumes across a killed server, and past the age limit of its streams", async (t) => {
+  const own = await new Server().start();
+  t.after(() => own.kill());
+  let streams = 0;
+  let onThird = () => {};
+  const third = new Promise<void>((resolve) => (onThird = resolve));
+  const client = new Client(own.url, {
+    fetch: async (url, init) => {
+      const reply = await fetch(url, init);
+      if (url.includes(":watch") && ++streams === 3) onThird();
+      return reply;
+    },
+  });
+  const first = await newTable(client);
+  const feed = client.watchChanges();
+  assert.deepEqual([await nextIds(feed), await nextIds(feed)], [[first], []]);
+
+  const next = nextNews(feed);
+  await own.kill();
+  await own.start("--max-connection-age=1s");
+  await third;
+  const second = await newTable(client);
+  assert.deepEqual(await next, [second]);
+  await feed.return();
+});
+
+test("the feed notices a dead connection", async (t) => {
+  const relay = await relayTo(server.url);
+  t.after(relay.close);
+  const { token, seat } = await newPlayer("unplugged");
+  const first = await seat();
+  const feed = new Client(relay.url, { token, silenceMs: 1000 }).watchChanges();
+  assert.deepEqual([await nextIds(feed), await nextIds(feed)], [[first], []]);
+  relay.goSilent();
+  const missed = await seat();
+  assert.deepEqual(await nextIds(feed), [missed]);
+  await feed.return();
+});
+
+test("the feed resumes when a proxy closes it cleanly, and repeats no page", async () => {
+  const { token, seat } = await newPlayer("proxied");
+  const first = await seat();
+  const { cursor } = await client.using({ token }).listChanges();
+  const pages = [
+    { tables: [{ id: first }], cursor },
+    { tables: [], cursor },
+    { tables: [], cursor },
+  ];
+  const asked: (string | null)[] = [];
+  const proxied = client.using({
+    token,
+    fetch: async (url, init) => {
+      asked.push(new URL(url).searchParams.get("cursor"));
+      const page = pages.shift();
+      if (!page) return fetch(url, init);
+      const headers = { "content-type": "text/event-stream" };
+      return new Response(`data: ${JSON.stringify(page)}\n\ndata: {"tab`, { headers });
+    },
+  });
+  const feed = proxied.watchChanges();
+  assert.deepEqual([await nextIds(feed), await nextIds(feed)], [[first], []]);
+  const second = await seat();
+  assert.deepEqual(await nextIds(feed), [second]);
+  assert.deepEqual(asked, [null, cursor, cursor, cursor]);
+  await feed.return();
+});
+
+test("the feed stops at a bad cursor, a revoked token or its signal", async () => {
+  await assert.rejects(client.watchChanges({ cursor: "x" }).next(), { reason: "BAD_CURSOR" });
+
+  const { token } = await newPlayer("leaving");
+  const stopping = new AbortController();
+  const stopped = client.using({ token }).watchChanges({}, { signal: stopping.signal });
+  await stopped.next();
+  const next = stopped.next();
+  stopping.abort();
+  await assert.rejects(next, { name: "AbortError" });
+
+  const revoked = client.using({ token }).watchChanges();
+  await revoked.next();
+  await client.revokePlayerTokens({ playerId: "leaving" });
+  await assert.rejects(revoked.next(), { code: "UNAUTHENTICATED" });
 });

@@ -32,10 +32,22 @@ export type Thumb =
   | "THUMB_NONE";
 
 /**
+ * Who created a table.
+ *
+ * - CREATOR_UNSPECIFIED: Not recorded: 0.1.0 created the table.
+ * - CREATOR_BACKEND: A caller with an API key.
+ * - CREATOR_PLAYER: A caller with a token.
+ */
+export type Creator =
+  | "CREATOR_UNSPECIFIED"
+  | "CREATOR_BACKEND"
+  | "CREATOR_PLAYER";
+
+/**
  * How far a table has got.
  *
  * - PHASE_UNSPECIFIED: Not given. As a filter, any phase.
- * - PHASE_LOBBY: Waiting for its open seats to be taken.
+ * - PHASE_LOBBY: Waiting for its open and invited seats to be taken.
  * - PHASE_PLAYING: The game is under way.
  * - PHASE_ENDED: The table has ended. Its end reason says how.
  */
@@ -52,7 +64,7 @@ export type Phase =
  * - END_REASON_COMPLETED: The game was played to its end.
  * - END_REASON_RESIGNED: A player resigned, and too few remained to go on.
  * - END_REASON_EXPELLED: A player was expelled, and too few remained to go on.
- * - END_REASON_CANCELLED: The host or a backend cancelled it.
+ * - END_REASON_CANCELLED: The host or a backend cancelled it, or its lobby could no longer fill.
  * - END_REASON_EXPIRED: Nothing happened at it for too long.
  */
 export type EndReason =
@@ -71,13 +83,17 @@ export type EndReason =
  * - SEAT_STATE_TAKEN: A player or a bot holds it.
  * - SEAT_STATE_RESIGNED: Its player resigned. If the game goes on, a stand-in plays it and cannot win.
  * - SEAT_STATE_EXPELLED: Its player was expelled. If the game goes on, a stand-in plays it and cannot win.
+ * - SEAT_STATE_INVITED: It waits for its `player_id` to accept or, with none, for a holder of the invitation.
+ * - SEAT_STATE_CLOSED: Its invitation was declined or withdrawn. The host can start without it.
  */
 export type SeatState =
   | "SEAT_STATE_UNSPECIFIED"
   | "SEAT_STATE_OPEN"
   | "SEAT_STATE_TAKEN"
   | "SEAT_STATE_RESIGNED"
-  | "SEAT_STATE_EXPELLED";
+  | "SEAT_STATE_EXPELLED"
+  | "SEAT_STATE_INVITED"
+  | "SEAT_STATE_CLOSED";
 
 /**
  * Where a translation stands.
@@ -195,7 +211,10 @@ export interface Event {
   key: string;
   /** The values of the message's placeholders. They are the same in every language. */
   params: { [key: string]: string };
-  /** The sentence, in the language that the `accept-language` header asks for. */
+  /**
+   * The sentence, in the language that the `accept-language` header asks for. At a
+   * table it calls a seat by its name, if it has one.
+   */
   text: string;
   /** The seat that it concerns, or 0. */
   seat: number;
@@ -211,6 +230,21 @@ export interface Event {
    * name.
    */
   terms: { [key: string]: Term };
+  /**
+   * The pieces of `text`, if it names anyone, so that a frontend can put in its own names
+   * or links. Joined, they are `text`.
+   */
+  parts: TextPart[];
+}
+
+/** A piece of an event's text. */
+export interface TextPart {
+  /** The piece. */
+  text: string;
+  /** The seat whose name it is, or 0. */
+  seat: number;
+  /** The player whose name it is, if it is a named player's. */
+  playerId: string;
 }
 
 /** A name or phrase that can be translated. */
@@ -386,6 +420,54 @@ export interface EraseReputationRequest {
 
 /** The player is a newcomer again. A game of theirs that ends later starts a new profile. */
 export interface EraseReputationResponse {
+}
+
+/** One player's skill at one game, as the results of rated tables show it. */
+export interface Rating {
+  /** The player. */
+  playerId: string;
+  /** A cautious estimate: `skill` less three times `uncertainty`. A newcomer has 0. */
+  rating: number;
+  /** The rated games counted. */
+  games: number;
+  /** Those that the player won, alone or with others. */
+  wins: number;
+  /** The most likely skill. A newcomer has 25. */
+  skill: number;
+  /** The standard deviation of `skill`, which shrinks with each game. */
+  uncertainty: number;
+}
+
+/** Asks for a game's leaderboard. */
+export interface ListRatingsRequest {
+  /** The game's id. */
+  game: string;
+  /** The most ratings to return. 0 means 50, and anything above 200 means 200. */
+  pageSize: number;
+  /** The `next_page_token` of the page before. */
+  pageToken: string;
+}
+
+/** A page of a leaderboard. */
+export interface ListRatingsResponse {
+  /** The ratings, best first. */
+  ratings: Rating[];
+  /** Fetches the next page. Empty on the last. */
+  nextPageToken: string;
+}
+
+/** Asks for one rating. */
+export interface GetRatingRequest {
+  /** The game's id. */
+  game: string;
+  /** The player. */
+  playerId: string;
+}
+
+/** One rating. */
+export interface GetRatingResponse {
+  /** The rating. */
+  rating: Rating;
 }
 
 /** Asks for the list of games. */
@@ -738,7 +820,7 @@ export interface GetScoreResponse {
   status: Status;
 }
 
-/** A live game at one version, as one viewer sees it. */
+/** A stored game at one version, as one viewer sees it. */
 export interface Table {
   /** The table's id. */
   id: string;
@@ -790,13 +872,25 @@ export interface Table {
    * opponents.
    */
   allowHints: boolean;
+  /** Whether any player token may watch it. */
+  openToSpectators: boolean;
+  /** Whether its result changes its players' ratings. */
+  rated: boolean;
+  /** Whether it was created with an invited seat, and so is in no public list. */
+  private: boolean;
+  /** Who created it. A player can set any label, so trust labels only from a backend. */
+  creator: Creator;
+  /** The table at which a rematch of this one has been offered, if any. */
+  rematchId: string;
+  /** The table of which this one is a rematch, if any. */
+  rematchOf: string;
 }
 
 /** One place at a table. */
 export interface Seat {
   /** Its number, counting from 1. */
   seat: number;
-  /** Who sits there. Empty if it is open, a bot's or a guest's. */
+  /** Who sits there, or was invited to. Empty if it is open, a bot's or a guest's. */
   playerId: string;
   /** Whether it is open, held or given up. */
   state: SeatState;
@@ -815,6 +909,10 @@ export interface Seat {
   canUndo: boolean;
   /** The bot that has played it from the start, if one has. */
   bot: string;
+  /** The name to show for it, if one was given. Anyone can give any name. */
+  displayName: string;
+  /** Whether its player is away, so that a stand-in votes for them. */
+  away: boolean;
 }
 
 /**
@@ -826,6 +924,13 @@ export interface ClockSettings {
   bank?: `${number}s`;
   /** The time added after each of the seat's moves: up to 365 days. An undo takes it back. */
   increment?: `${number}s`;
+  /**
+   * The most that a bank can hold: from `bank` to 365 days. With all three durations the
+   * same, each move gets that long. Without it, a bank has no limit.
+   */
+  maxBank?: `${number}s`;
+  /** Whether a seat is expelled as soon as its time runs out. */
+  forfeit: boolean;
 }
 
 /** A request to take a move back. */
@@ -840,7 +945,10 @@ export interface PendingUndo {
 
 /** Who is to sit in a seat of a new table. Left empty, the seat is open. */
 export interface SeatAssignment {
-  /** The player's id, of at most 128 characters. A player token may name only its own. */
+  /**
+   * The player's id, of at most 128 characters. A player token may name only its own,
+   * unless the seat is `invited`.
+   */
   playerId: string;
   /**
    * In place of a player, one of the bots that GetGame lists. The service makes
@@ -852,6 +960,17 @@ export interface SeatAssignment {
    * friend who is sent a link. A guest has no name and no reputation.
    */
   guest: boolean;
+  /**
+   * Whether the seat waits for an invitation to be accepted, by JoinTable. With a
+   * `player_id`, only that player may accept. Without, any holder of the reply's
+   * `invitation` may.
+   */
+  invited: boolean;
+  /**
+   * The name to show for a player, a bot or a guest who is seated now: at most 128
+   * characters.
+   */
+  displayName: string;
 }
 
 /** The credential for one seat. The service keeps only its hash. */
@@ -901,6 +1020,14 @@ export interface CreateTableRequest {
    * A team game, or one with fewer named players, has hints without it.
    */
   allowHints: boolean;
+  /** Lets any player token watch the table, and find it with ListTables. */
+  openToSpectators: boolean;
+  /**
+   * Makes the result change its players' ratings. The game must be competitive, and every
+   * seat a named player's. It has no hints and no undo. With a player token, every option
+   * must have its default.
+   */
+  rated: boolean;
 }
 
 /** A new table and its credentials. */
@@ -910,10 +1037,15 @@ export interface CreateTableResponse {
    * is the calling player, or else the first player named.
    */
   table: Table;
-  /** A token for each seat that is neither open nor a bot's, in seat order. */
+  /** A token for each seat that a player or a guest has now, in seat order. */
   seatTokens: SeatToken[];
   /** What happened, as far as the caller may see. */
   events: Event[];
+  /**
+   * One token for all the invited seats that name nobody, to send to those who may take
+   * them. Empty if there is no such seat.
+   */
+  invitation: string;
 }
 
 /** Asks for a table. */
@@ -970,7 +1102,7 @@ export interface ListTablesRequest {
   phase: Phase;
   /** Only tables that have all of these labels. In a URL: `labels[channel]=general`. */
   labels: { [key: string]: string };
-  /** Only tables where this player has a seat or is the host. */
+  /** Only tables where this player has a seat or an invitation, or is the host. */
   playerId: string;
   /**
    * Only tables where that player is to move. With a player token, `player_id`
@@ -981,6 +1113,8 @@ export interface ListTablesRequest {
   pageSize: number;
   /** The `next_page_token` of the page before, with the filters unchanged. */
   pageToken: string;
+  /** Only tables that are open to spectators. */
+  openToSpectators: boolean;
 }
 
 /** A page of tables. */
@@ -994,21 +1128,82 @@ export interface ListTablesResponse {
   nextPageToken: string;
 }
 
-/** Asks for an open seat. */
+/** Asks what has changed. */
+export interface ListChangesRequest {
+  /**
+   * The `cursor` of the last page that the caller has dealt with. Without one, the feed
+   * starts with every table that has not ended, or has within seven days.
+   */
+  cursor: string;
+  /** The most tables to return. 0 means 50, and anything above 200 means 200. */
+  pageSize: number;
+}
+
+/** A page of changed tables. */
+export interface ListChangesResponse {
+  /**
+   * The tables as ListTables shows them, and with their scores. Of one that has been
+   * deleted since its last change, only the id, game, version, etag, phase and end reason
+   * are left.
+   */
+  tables: Table[];
+  /** Where to go on from. It is never empty. */
+  cursor: string;
+}
+
+/** Asks for changes as they happen. */
+export interface WatchChangesRequest {
+  /**
+   * The `cursor` of the last page that the caller has dealt with. Without one, the feed
+   * starts with every table that has not ended, or has within seven days.
+   */
+  cursor: string;
+}
+
+/** A page of changed tables. */
+export interface WatchChangesResponse {
+  /**
+   * The tables as ListTables shows them, and with their scores. Of one that has been
+   * deleted since its last change, only the id, game, version, etag, phase and end reason
+   * are left.
+   */
+  tables: Table[];
+  /** Where to go on from. It is never empty. */
+  cursor: string;
+}
+
+/** Asks for an open or an invited seat. */
 export interface JoinTableRequest {
   /** The table's id. */
   tableId: string;
-  /** Who joins. With a player token it may be left out. */
+  /**
+   * Who joins. With a player token it may be left out. Whoever has only an invitation
+   * joins as a guest.
+   */
   playerId: string;
-  /** The seat to take. 0 means the first open one. */
+  /**
+   * The seat to take. 0 means the first that the caller is invited to, or else the first
+   * open one.
+   */
   seat: number;
-  /** An idempotency key, which makes the call safe to retry. See TableService. */
+  /**
+   * An idempotency key, which makes the call safe to retry. See TableService. Many people
+   * share an invitation, so with that as the credential it must be random, and at least
+   * 16 characters long.
+   */
   requestId: string;
   /**
    * A dry run, which returns only the warnings or the error that joining would give.
    * Taking the last seat starts the game, so ask this first.
    */
   validateOnly: boolean;
+  /** The table's invitation, from a caller whose credential is a player token or an API key. */
+  invitation: string;
+  /**
+   * The name to show for the seat: at most 128 characters. It is not a player id, and
+   * earns no reputation.
+   */
+  displayName: string;
 }
 
 /** A table with the player seated. */
@@ -1031,7 +1226,7 @@ export interface LeaveTableRequest {
   requestId: string;
 }
 
-/** A table with the seat open again. If the host left, the first player still seated is the host. */
+/** A table with the seat empty again. If the host left, the first player still seated is the host. */
 export interface LeaveTableResponse {
   /** The table after the change, as the caller sees it. */
   table: Table;
@@ -1047,6 +1242,8 @@ export interface RemovePlayerRequest {
   playerId: string;
   /** An idempotency key, which makes the call safe to retry. See TableService. */
   requestId: string;
+  /** In place of `player_id`, the seat to empty, as for a guest who came by invitation. */
+  seat: number;
 }
 
 /** A table without the player. */
@@ -1055,6 +1252,62 @@ export interface RemovePlayerResponse {
   table: Table;
   /** What happened, as far as the caller may see. */
   events: Event[];
+}
+
+/** Asks for a new invitation in place of the old. */
+export interface RenewInvitationRequest {
+  /** The table's id. */
+  tableId: string;
+  /** An idempotency key, which makes the call safe to retry. See TableService. */
+  requestId: string;
+}
+
+/** A lobby's new invitation. */
+export interface RenewInvitationResponse {
+  /** The token for the invited seats that name nobody. */
+  invitation: string;
+}
+
+/** Asks to start without the empty seats. */
+export interface StartTableRequest {
+  /** The table's id. */
+  tableId: string;
+  /** An idempotency key, which makes the call safe to retry. See TableService. */
+  requestId: string;
+}
+
+/** A table whose game has started. */
+export interface StartTableResponse {
+  /** The table after the change, as the caller sees it. */
+  table: Table;
+  /** What happened, as far as the caller may see. */
+  events: Event[];
+}
+
+/** Offers a rematch, or accepts one. */
+export interface RematchRequest {
+  /** The finished table's id. */
+  tableId: string;
+  /**
+   * The caller's seat at that table. 0 means the credential's. An API key or a host with
+   * no seat then only makes the offer.
+   */
+  seat: number;
+  /** An idempotency key, which makes the call safe to retry. See TableService. */
+  requestId: string;
+}
+
+/** The table of a rematch. */
+export interface RematchResponse {
+  /** The new table, as the caller sees it. */
+  table: Table;
+  /** What happened, as far as the caller may see. */
+  events: Event[];
+  /**
+   * The credential for the caller's seat there. Absent if the caller has no seat, or took
+   * it with another credential.
+   */
+  seatToken?: SeatToken;
 }
 
 /** Asks to cancel a table. */
@@ -1328,6 +1581,26 @@ export interface AskForTimeResponse {
   events: Event[];
 }
 
+/** Marks a seat as away, or as back. */
+export interface SetAwayRequest {
+  /** The table's id. */
+  tableId: string;
+  /** The seat. 0 means the credential's. */
+  seat: number;
+  /** Whether it is away. */
+  away: boolean;
+  /** An idempotency key, which makes the call safe to retry. See TableService. */
+  requestId: string;
+}
+
+/** A table with the seat marked. */
+export interface SetAwayResponse {
+  /** The table after the change, as the caller sees it. */
+  table: Table;
+  /** What happened, as far as the caller may see. */
+  events: Event[];
+}
+
 /** Asks to expel a player. */
 export interface ExpelRequest {
   /** The table's id. */
@@ -1442,7 +1715,7 @@ export interface IssueSpectatorTokenResponse {
   token: string;
 }
 
-/** Asks for a player token. Earlier tokens stay valid until they expire. */
+/** Asks for a player token. Earlier tokens stay valid until they expire or are revoked. */
 export interface IssuePlayerTokenRequest {
   /** The player whom the backend vouches for: at most 128 characters. */
   playerId: string;
@@ -1460,6 +1733,26 @@ export interface IssuePlayerTokenResponse {
   token: string;
   /** When it stops working, and the streams opened with it end. */
   expireTime: string;
+}
+
+/** Asks to sign a player out everywhere. */
+export interface RevokePlayerTokensRequest {
+  /** The player. */
+  playerId: string;
+}
+
+/** The tokens have been revoked. */
+export interface RevokePlayerTokensResponse {
+}
+
+/** Asks to erase a player. */
+export interface ErasePlayerRequest {
+  /** The player. */
+  playerId: string;
+}
+
+/** The player has been erased. */
+export interface ErasePlayerResponse {
 }
 
 /** A language, as players find it. */

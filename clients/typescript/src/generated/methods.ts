@@ -9,6 +9,8 @@ const routes = {
   setThumb: { verb: "PUT", path: "/v1/players/{playerId}/thumbs/{targetId}", kind: "once" },
   getThumb: { verb: "GET", path: "/v1/players/{playerId}/thumbs/{targetId}", kind: "read" },
   listThumbs: { verb: "GET", path: "/v1/players/{playerId}/thumbs", kind: "read" },
+  listRatings: { verb: "GET", path: "/v1/games/{game}/ratings", kind: "read" },
+  getRating: { verb: "GET", path: "/v1/games/{game}/ratings/{playerId}", kind: "read" },
   eraseReputation: { verb: "DELETE", path: "/v1/players/{playerId}/reputation", kind: "once" },
   listGames: { verb: "GET", path: "/v1/games", kind: "read" },
   getGame: { verb: "GET", path: "/v1/games/{game}", kind: "read" },
@@ -26,9 +28,14 @@ const routes = {
   getTable: { verb: "GET", path: "/v1/tables/{tableId}", kind: "read" },
   renderTable: { verb: "GET", path: "/v1/tables/{tableId}:render", kind: "read" },
   listTables: { verb: "GET", path: "/v1/tables", kind: "read" },
+  listChanges: { verb: "GET", path: "/v1/changes", kind: "read" },
+  watchChanges: { verb: "GET", path: "/v1/changes:watch", kind: "read" },
   joinTable: { verb: "POST", path: "/v1/tables/{tableId}:join", kind: "identified" },
   leaveTable: { verb: "POST", path: "/v1/tables/{tableId}:leave", kind: "identified" },
   removePlayer: { verb: "POST", path: "/v1/tables/{tableId}:removePlayer", kind: "identified" },
+  renewInvitation: { verb: "POST", path: "/v1/tables/{tableId}:renewInvitation", kind: "identified" },
+  startTable: { verb: "POST", path: "/v1/tables/{tableId}:start", kind: "identified" },
+  rematch: { verb: "POST", path: "/v1/tables/{tableId}:rematch", kind: "identified" },
   cancelTable: { verb: "POST", path: "/v1/tables/{tableId}:cancel", kind: "identified" },
   deleteTable: { verb: "DELETE", path: "/v1/tables/{tableId}", kind: "identified" },
   listTableMoves: { verb: "GET", path: "/v1/tables/{tableId}/legalMoves", kind: "read" },
@@ -37,6 +44,7 @@ const routes = {
   watchTable: { verb: "GET", path: "/v1/tables/{tableId}:watch", kind: "read" },
   resign: { verb: "POST", path: "/v1/tables/{tableId}:resign", kind: "identified" },
   askForTime: { verb: "POST", path: "/v1/tables/{tableId}:askForTime", kind: "identified" },
+  setAway: { verb: "POST", path: "/v1/tables/{tableId}:setAway", kind: "identified" },
   expel: { verb: "POST", path: "/v1/tables/{tableId}:expel", kind: "identified" },
   requestUndo: { verb: "POST", path: "/v1/tables/{tableId}:requestUndo", kind: "identified" },
   answerUndo: { verb: "POST", path: "/v1/tables/{tableId}:answerUndo", kind: "identified" },
@@ -44,6 +52,8 @@ const routes = {
   issueSeatToken: { verb: "POST", path: "/v1/tables/{tableId}:issueSeatToken", kind: "identified" },
   issueSpectatorToken: { verb: "POST", path: "/v1/tables/{tableId}:issueSpectatorToken", kind: "identified" },
   issuePlayerToken: { verb: "POST", path: "/v1/players/{playerId}:issueToken", kind: "once" },
+  revokePlayerTokens: { verb: "POST", path: "/v1/players/{playerId}:revokeTokens", kind: "repeatable" },
+  erasePlayer: { verb: "DELETE", path: "/v1/players/{playerId}", kind: "repeatable" },
   listLanguages: { verb: "GET", path: "/v1/languages", kind: "read" },
   getCatalogue: { verb: "GET", path: "/v1/languages/{language}/catalogue", kind: "read" },
   getProgress: { verb: "GET", path: "/v1/languages/{language}/progress", kind: "read" },
@@ -103,9 +113,33 @@ export class Methods extends Calls {
     return this.items("thumbs", routes.listThumbs, request, options);
   }
 
+  /** Lists the ratings of a game's players, best first. */
+  listRatings(
+    request: Input<m.ListRatingsRequest> & Pick<m.ListRatingsRequest, "game">,
+    options?: CallOptions,
+  ): Promise<m.ListRatingsResponse> {
+    return this.call(routes.listRatings, request, options);
+  }
+
+  /** Yields the ratings of every page of {@link listRatings}. */
+  iterRatings(
+    request: Input<m.ListRatingsRequest> & Pick<m.ListRatingsRequest, "game">,
+    options?: CallOptions,
+  ): AsyncGenerator<m.Rating, void> {
+    return this.items("ratings", routes.listRatings, request, options);
+  }
+
+  /** Returns one player's rating in a game. One with no rated game has a newcomer's. */
+  getRating(
+    request: Input<m.GetRatingRequest> & Pick<m.GetRatingRequest, "game" | "playerId">,
+    options?: CallOptions,
+  ): Promise<m.GetRatingResponse> {
+    return this.call(routes.getRating, request, options);
+  }
+
   /**
-   * Erases a player's profile, the thumbs that they gave and received, and every record
-   * of whom they played with. Requires an API key. If it fails, call it again.
+   * Erases a player's profile and ratings, the thumbs that they gave and received, and every
+   * record of whom they played with. Requires an API key. If it fails, call it again.
    */
   eraseReputation(
     request: Input<m.EraseReputationRequest> & Pick<m.EraseReputationRequest, "playerId">,
@@ -232,7 +266,7 @@ export class Methods extends Calls {
     return this.call(routes.suggestMove, request, options);
   }
 
-  /** Creates a table. The game starts at once unless a seat is open. */
+  /** Creates a table. The game starts at once unless a seat is open or invited. */
   createTable(
     request: Input<m.CreateTableRequest> = {},
     options?: CallOptions,
@@ -262,7 +296,10 @@ export class Methods extends Calls {
     return this.call(routes.renderTable, request, options);
   }
 
-  /** Lists tables, newest first. A player may list the lobby and their own tables. */
+  /**
+   * Lists tables, newest first. A player may list the public lobby, their own tables and
+   * invitations, and the tables that are open to spectators.
+   */
   listTables(
     request: Input<m.ListTablesRequest> = {},
     options?: CallOptions,
@@ -279,9 +316,33 @@ export class Methods extends Calls {
   }
 
   /**
-   * Takes an open seat. The game starts when the last one is taken. A player who is now
-   * seated with someone to whom they gave a thumb down gets a private event,
-   * `table.event.thumb_down_warning`.
+   * Returns the tables that have changed since a cursor, each once and as it is now. A
+   * player token gets that player's tables. An empty page means that the caller has caught
+   * up. A cursor lasts for seven days.
+   */
+  listChanges(
+    request: Input<m.ListChangesRequest> = {},
+    options?: CallOptions,
+  ): Promise<m.ListChangesResponse> {
+    return this.call(routes.listChanges, request, options);
+  }
+
+  /**
+   * Streams the pages of ListChanges as tables change, and never ends by itself. It sends
+   * one empty page, when it has first caught up. Over REST it is a stream of server-sent
+   * events, which `Last-Event-ID` resumes.
+   */
+  watchChanges(
+    request: Input<m.WatchChangesRequest> = {},
+    options?: CallOptions,
+  ): AsyncGenerator<m.WatchChangesResponse, void> {
+    return this.followFeed(routes.watchChanges, request, options);
+  }
+
+  /**
+   * Takes an open seat, or accepts an invitation. The game starts when the last seat is
+   * taken. A player who is now seated with someone to whom they gave a thumb down gets a
+   * private event, `table.event.thumb_down_warning`.
    */
   joinTable(
     request: Input<m.JoinTableRequest> & Pick<m.JoinTableRequest, "tableId"> & { validateOnly?: false },
@@ -299,7 +360,10 @@ export class Methods extends Calls {
     return this.call(routes.joinTable, request, options);
   }
 
-  /** Gives a seat up before the game starts, with no effect on reputation. */
+  /**
+   * Gives a seat up before the game starts, or declines an invitation, with no effect on
+   * reputation. A lobby that a player created is cancelled when its last person leaves.
+   */
   leaveTable(
     request: Input<m.LeaveTableRequest> & Pick<m.LeaveTableRequest, "tableId">,
     options?: CallOptions,
@@ -308,7 +372,7 @@ export class Methods extends Calls {
   }
 
   /**
-   * Lets the host remove a player before the game starts, which opens their seat again.
+   * Lets the host remove a player before the game starts, or withdraw their invitation.
    * That player cannot rejoin.
    */
   removePlayer(
@@ -316,6 +380,41 @@ export class Methods extends Calls {
     options?: CallOptions,
   ): Promise<m.RemovePlayerResponse> {
     return this.call(routes.removePlayer, request, options);
+  }
+
+  /**
+   * Withdraws a lobby's `invitation`, and returns a new one. Those who have accepted keep
+   * their seats. Only an API key or the host may call it.
+   */
+  renewInvitation(
+    request: Input<m.RenewInvitationRequest> & Pick<m.RenewInvitationRequest, "tableId">,
+    options?: CallOptions,
+  ): Promise<m.RenewInvitationResponse> {
+    return this.call(routes.renewInvitation, request, options);
+  }
+
+  /**
+   * Starts the game with those who have come. Empty seats are taken away, and the others
+   * are numbered from 1 again, in order. Seat tokens follow their seats. Only an API key
+   * or the host may call it.
+   */
+  startTable(
+    request: Input<m.StartTableRequest> & Pick<m.StartTableRequest, "tableId">,
+    options?: CallOptions,
+  ): Promise<m.StartTableResponse> {
+    return this.call(routes.startTable, request, options);
+  }
+
+  /**
+   * Offers the people of a finished game a new table with the same settings, and takes the
+   * caller's seat at it. Each seat moves up by one, and seat 1 goes last. Everyone who
+   * calls this for one game gets the same table, which starts once all have accepted.
+   */
+  rematch(
+    request: Input<m.RematchRequest> & Pick<m.RematchRequest, "tableId">,
+    options?: CallOptions,
+  ): Promise<m.RematchResponse> {
+    return this.call(routes.rematch, request, options);
   }
 
   /**
@@ -395,7 +494,7 @@ export class Methods extends Calls {
     request: Input<m.WatchTableRequest> & Pick<m.WatchTableRequest, "tableId">,
     options?: CallOptions,
   ): AsyncGenerator<m.WatchTableResponse, void> {
-    return this.watch(routes.watchTable, routes.getTable, request, options);
+    return this.followTable(routes.watchTable, routes.getTable, request, options);
   }
 
   /**
@@ -417,7 +516,22 @@ export class Methods extends Calls {
     return this.call(routes.askForTime, request, options);
   }
 
-  /** Removes a player who has no time left. The game goes on as after Resign. */
+  /**
+   * In a team game, marks a seat as away, or as back. While it is away its clock stops, and
+   * a stand-in votes with the team. The host or an API key may do either. The seat itself
+   * may come back, and does so by moving too.
+   */
+  setAway(
+    request: Input<m.SetAwayRequest> & Pick<m.SetAwayRequest, "tableId">,
+    options?: CallOptions,
+  ): Promise<m.SetAwayResponse> {
+    return this.call(routes.setAway, request, options);
+  }
+
+  /**
+   * Removes a player who has no time left. The game goes on as after Resign. In a team
+   * game, a player who is out of time cannot expel the host.
+   */
   expel(
     request: Input<m.ExpelRequest> & Pick<m.ExpelRequest, "tableId">,
     options?: CallOptions,
@@ -427,7 +541,8 @@ export class Methods extends Calls {
 
   /**
    * Asks to take back the seat's last move, and any made since. The next move withdraws
-   * the request. A move that revealed a secret or drew at random is never taken back.
+   * the request. A move that revealed a secret or drew at random is never taken back, and
+   * nor is any at a rated table.
    */
   requestUndo(
     request: Input<m.RequestUndoRequest> & Pick<m.RequestUndoRequest, "tableId">,
@@ -486,6 +601,30 @@ export class Methods extends Calls {
     options?: CallOptions,
   ): Promise<m.IssuePlayerTokenResponse> {
     return this.call(routes.issuePlayerToken, request, options);
+  }
+
+  /**
+   * Ends a player's tokens, and those of their seats. Their streams end within two
+   * seconds. Tokens that are issued later work. Requires an API key. If it fails, call it
+   * again.
+   */
+  revokePlayerTokens(
+    request: Input<m.RevokePlayerTokensRequest> & Pick<m.RevokePlayerTokensRequest, "playerId">,
+    options?: CallOptions,
+  ): Promise<m.RevokePlayerTokensResponse> {
+    return this.call(routes.revokePlayerTokens, request, options);
+  }
+
+  /**
+   * Revokes a player's tokens, takes them out of lobbies, resigns their games, and removes
+   * their id and name from every table, profile, rating and translation. The other
+   * players keep their games. Requires an API key. If it fails, call it again.
+   */
+  erasePlayer(
+    request: Input<m.ErasePlayerRequest> & Pick<m.ErasePlayerRequest, "playerId">,
+    options?: CallOptions,
+  ): Promise<m.ErasePlayerResponse> {
+    return this.call(routes.erasePlayer, request, options);
   }
 
   /** Lists the languages that have bundled or published text. */
