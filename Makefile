@@ -55,7 +55,7 @@ format: setup linters ## Rewrite code and protos in the house style.
 	biome format --write
 	buf format --write --exclude-path .tools/googleapis/google
 
-soak: setup tools ## Play while replicas and Redis fail, then check. Takes ARGS="--seconds 600".
+soak: setup tools ## Play while replicas and stores fail, then check. Takes ARGS="--seconds 600".
 	$(BIN)/python -m soak $(ARGS)
 
 fuzz: setup .tools/fuzz/.installed ## Fuzz the parsers and the REST API. Try ARGS=--help.

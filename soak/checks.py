@@ -149,6 +149,18 @@ def tables_are_listed_once(evidence: Evidence) -> Iterator[str]:
                 yield f"listing {number} has {table_id} {counts[table_id]} times"
 
 
+def the_feed_misses_nothing(evidence: Evidence) -> Iterator[str]:
+    for history in evidence.tables:
+        if not history.outcome:
+            continue
+        delivered = evidence.changes.get(history.id, [])
+        logged = [update.table.etag for update in history.outcome.log]
+        if delivered[-1:] != logged[-1:]:
+            yield f"{history.id}: the feed missed its last version"
+        if delivered != [etag for etag in logged if etag in delivered]:
+            yield f"{history.id}: the feed gave a version twice, out of order, or that was lost"
+
+
 def games_have_one_row(evidence: Evidence) -> Iterator[str]:
     if evidence.game_rows is None:
         return
@@ -331,6 +343,7 @@ CHECKS: dict[str, Callable[[Evidence], Iterator[str]]] = {
     "Tables moved to the archive during the faults": tables_moved_under_load,
     "Every ended table left the live store": tables_are_archived,
     "Every table is listed once": tables_are_listed_once,
+    "The feed missed nothing and repeated nothing": the_feed_misses_nothing,
     "Every ended table has one right row, if there is a database": games_have_one_row,
     "Reputations add up": reputations_add_up,
     "Every backup restores what was acknowledged before it": backups_restore,

@@ -112,6 +112,8 @@ class Evidence:
     traffic: dict[str, Counter[str]] = field(default_factory=dict)
     """The moves, retries, updates and resumptions of each transport."""
     listings: list[Listing] = field(default_factory=list)
+    changes: dict[str, list[str]] = field(default_factory=dict)
+    """By table, the etags that the feed delivered, in order."""
     backups: list[Backup] = field(default_factory=list)
     archived_under_load: int = 0
     """How many tables had left the live store when the faults stopped."""

@@ -19,6 +19,7 @@ from soak.audit import audit, read_listing
 from soak.backups import restore_and_audit, take_backup
 from soak.deployment import Deployment
 from soak.evidence import Evidence, Span
+from soak.feed import following_the_feed
 from soak.load import CALL_TIMEOUT, LoadGenerator
 from soak.transports import GrpcCalls, Rest, SharedStream, Transport
 
@@ -78,6 +79,7 @@ async def soak(deployment: Deployment, plan: Plan) -> tuple[Evidence, Counter[st
             for address in deployment.grpc_addresses
         ]
         transports = await open_transports(clients, deployment.http_url, stack)
+        await stack.enter_async_context(following_the_feed(clients[0], evidence))
         load = LoadGenerator(clients, transports, evidence)
         slow_load = LoadGenerator(
             clients, transports, evidence, resignation_share=0, think_seconds=_SLOW_MOVE_SECONDS

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from harness.postgres_servers import PostgresServer
 from harness.redis_servers import RedisServer
 from rulekeeper.store.roles import LASTING_PREFIXES
+from rulekeeper.tables.persistence import feed_index
 from soak.evidence import Row
 
 _ARCHIVE_DELAY = "1s"
@@ -45,9 +46,10 @@ class Stores:
 
     def _live_names(self) -> Iterator[tuple[str, str]]:
         """Each key, paired with its own name and with each of its members or fields."""
+        meant_to_stay = (feed_index.PREFIX, *(() if self.postgres else LASTING_PREFIXES))
         for server in self.primaries():
             for key in map(bytes.decode, server.client.scan_iter(count=1000)):
-                if not self.postgres and key.partition("}:")[2].startswith(LASTING_PREFIXES):
+                if key.partition("}:")[2].startswith(meant_to_stay):
                     continue
                 is_index = server.client.type(key) == b"zset"
                 entries = server.client.zrange(key, 0, -1) if is_index else server.client.hkeys(key)

@@ -16,6 +16,7 @@ from soak.audit import audit
 from soak.backups import restore_and_audit, take_backup
 from soak.deployment import start_replica
 from soak.evidence import Acknowledgement, Evidence, Listing, Observation, Span, TableHistory
+from soak.feed import following_the_feed
 from soak.load import CALL_TIMEOUT, PLAYERS, LoadGenerator
 from soak.run import open_transports
 from soak.stores import Stores
@@ -40,6 +41,7 @@ async def play_one_game(server, stores, folder):
     client = AsyncClient(server.grpc, token=API_KEY, timeout=CALL_TIMEOUT)
     async with client, AsyncExitStack() as stack:
         transports = await open_transports([client], server.http, stack)
+        await stack.enter_async_context(following_the_feed(client, evidence))
         load = LoadGenerator([client], transports, evidence, resignation_share=0, undo_share=0)
         history = await load.open_for_two("lits")
         for [transport] in [*transports.values(), transports["REST"]]:
@@ -95,6 +97,19 @@ def test_a_sound_run_passes(evidence, history):
 def test_a_lost_move_is_caught(evidence, history):
     history.acknowledgements.append(replace(history.acknowledgements[2], etag="lost"))
     assert "lost the acknowledged move" in breaches(evidence)
+
+
+@pytest.mark.parametrize(
+    ("tamper", "breach"),
+    [
+        (lambda etags: etags[:-1], "missed its last"),
+        (lambda etags: etags * 2, "twice"),
+        (lambda etags: ["lost", *etags], "that was lost"),
+    ],
+)
+def test_a_wrong_feed_is_caught(evidence, history, tamper, breach):
+    evidence.changes[history.id] = tamper(evidence.changes[history.id])
+    assert breach in breaches(evidence)
 
 
 def test_a_lost_table_is_caught(evidence):

@@ -105,7 +105,7 @@ async def test_a_frozen_server_fails_calls_and_is_used_again_when_it_thaws(own_p
         with own_postgres.frozen():
             reads = (store.read_all(DOCUMENT) for _ in range(20))
             errors = await asyncio.gather(*reads, return_exceptions=True)
-            assert set(map(str, errors)) == {"PostgreSQL did not answer in time"}
+            assert all("did not answer in time" in str(error) for error in errors)
             await status_when(store, lambda status: status.error)
 
         await commit_when_able(store, ("put", DOCUMENT, "a", b"1"))

@@ -148,7 +148,13 @@ class PostgresStore(Store):
         error = None if self._is_readable else (await self.status()).error
         if error and not self._is_readable:
             raise StoreUnavailableError(str(error), error.fault)
-        return await self._pool.run(work, seconds)
+        try:
+            return await self._pool.run(work, seconds)
+        except StoreUnavailableError as failure:
+            raise self._naming_itself(failure) from failure
+
+    def _naming_itself(self, error: StoreUnavailableError) -> StoreUnavailableError:
+        return StoreUnavailableError(f"{self.description}: {error}", error.fault)
 
     async def _check(self) -> StoreStatus:
         run, is_readable = self._checking_pool.run, False
@@ -161,7 +167,7 @@ class PostgresStore(Store):
             is_readable = True
             status = StoreStatus(risks=await run(self._test, _CHECK_TIMEOUT))
         except StoreUnavailableError as error:
-            status = StoreStatus(StoreUnavailableError(f"{self.description}: {error}", error.fault))
+            status = StoreStatus(self._naming_itself(error))
             await self._checking_pool.reconnect()
             await self._pool.reconnect()
         self._status, self._is_readable = status, is_readable

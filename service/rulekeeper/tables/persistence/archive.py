@@ -33,7 +33,7 @@ the live table. So no copy, however slow, can bring a deleted table back.
 """
 
 _LOG = "log"
-_MAX_CACHED_BYTES = 32 << 20
+_MAX_CACHED_BYTES = 16 << 20
 
 
 class Archive(TableStore):
@@ -46,7 +46,7 @@ class Archive(TableStore):
     def __init__(self, store: Store, registry: Registry) -> None:
         super().__init__(store, registry)
         self._logs: LRUCache[tuple[str, bytes | None], CompactedLog] = LRUCache(
-            _MAX_CACHED_BYTES, lambda log: min(log.size, _MAX_CACHED_BYTES)
+            _MAX_CACHED_BYTES, lambda log: min(log.size, _MAX_CACHED_BYTES // 2)
         )
         self._compacting = asyncio.Lock()
 

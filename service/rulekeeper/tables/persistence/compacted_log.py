@@ -56,7 +56,8 @@ class CompactedLog:
 
     def __init__(self, stored: bytes) -> None:
         encoded = lzma.decompress(stored, lzma.FORMAT_RAW, filters=_FILTERS)
-        self.size = len(encoded)
+        self.size = 30_000 + 3 * len(encoded)
+        """About how many bytes it takes in memory."""
         self._columns = columns = LogColumns.FromString(encoded)
         self._counters = {
             name: list(accumulate(getattr(columns, f"{name}_steps"))) for name in _COUNTERS
