@@ -9,6 +9,7 @@ import uvloop
 from benchmarks import workloads
 from benchmarks.live_play import METADATA, Deployment, deployed_on_redis, for_each
 from rulekeeper.engine.registry import Registry
+from rulekeeper.store.roles import ARCHIVE_PREFIX
 from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.v1.game_pb2 import Move
 from rulekeeper.v1.tables_pb2_grpc import TableServiceStub
@@ -45,7 +46,9 @@ class Browsers:
 
 
 def _stored_bytes(deployment: Deployment) -> int:
-    keys: Any = deployment.redis.scan_iter(count=1000)
+    """What the live tables take. One that has ended is live for half a minute more."""
+    every_key: Any = deployment.redis.scan_iter(count=1000)
+    keys = [key for key in every_key if ARCHIVE_PREFIX.encode() not in key]
     sizes: Any = [deployment.redis.memory_usage(key, samples=0) or 0 for key in keys]
     return int(sum(sizes))
 
@@ -64,7 +67,7 @@ async def _measure_game(deployment: Deployment, registry: Registry, game: str) -
     kilobytes = (_stored_bytes(deployment) - stored) / 1000 / len(games)
     print(
         f"{game:10}{moves / len(games):4.0f} moves a game {milliseconds:5.1f} ms of CPU a move"
-        f" {kilobytes:6.1f} KB of Redis a finished table"
+        f" {kilobytes:6.1f} KB of Redis at its last move"
     )
 
 
@@ -83,8 +86,8 @@ async def _measure_streams(deployment: Deployment) -> None:
 
 async def _measure() -> None:
     registry = Registry.installed()
-    async with deployed_on_redis() as deployment:
-        for game in registry.games:
+    for game in registry.games:
+        async with deployed_on_redis() as deployment:
             await _measure_game(deployment, registry, game.id)
     async with deployed_on_redis() as deployment:
         await _measure_streams(deployment)

@@ -15,12 +15,18 @@ from rulekeeper.v1.game_pb2 import Move
 Json = dict[str, Any]
 
 _PLAYERS = ("ann", "bob", "cy")
-_STAGES = ("lobby", "playing", "moved", "undoing", "ended")
+_STAGES = ("lobby", "playing", "moved", "undoing", "ended", "inviting")
 _STAGE_FOR = {
     **dict.fromkeys(("JoinTable", "LeaveTable", "RemovePlayer"), "lobby"),
+    **dict.fromkeys(("RenewInvitation", "StartTable"), "inviting"),
+    "Rematch": "ended",
     "RequestUndo": "moved",
     "AnswerUndo": "undoing",
     "Expel": "overdue",
+}
+# Any move of LITS can be taken back, and resigning ends it. Only Injawara has a team.
+_GAME_FOR = dict.fromkeys(("RequestUndo", "AnswerUndo", "Rematch"), "lits") | {
+    "SetAway": "injawara"
 }
 
 
@@ -66,18 +72,21 @@ class FixtureFactory:
     def valid_fixture(self, method: str) -> Fixture:
         """A fixture with which the method succeeds."""
         stage = _STAGE_FOR.get(method, "playing")
-        # In the other games, a move that reveals something cannot be taken back.
-        game = "lits" if "Undo" in method else self._random.choice(REGISTRY.games).id
+        game = _GAME_FOR.get(method) or self._random.choice(REGISTRY.games).id
         fixture, _ = self._at_stage(game, stage)
         if method == "JoinTable":
             fixture.at_table.update(seat=3, playerId="cy")
+        if method == "RemovePlayer":
+            fixture.at_table.update(seat=0)  # it takes a player or a seat, but not both
         return fixture
 
     def _at_stage(self, game: str, stage: str) -> tuple[Fixture, str]:
         """A table at this stage, and its first seat's token."""
-        seats = [{"playerId": "ann"}, {"playerId": "bob"}]
+        seats: list[Json] = [{"playerId": "ann"}, {"playerId": "bob"}]
         if stage == "lobby":
             game, seats = "tenpenny", [*seats, {}]  # room for a host, a joiner and a gap
+        if stage == "inviting":
+            game, seats = "tenpenny", [*seats, {"invited": True}]
         clock = {"bank": "1s" if stage == "overdue" else "600s"}
         setup = {"game": game, "seats": seats, "clock": clock, "seed": self._random.randrange(1000)}
         created = self._call("POST", "tables", setup)
@@ -89,7 +98,7 @@ class FixtureFactory:
 
     def _advance(self, table: str, stage: str) -> Json:
         """Play up to the stage. Return the seat that acts next and, if it has one, its move."""
-        if stage == "lobby":
+        if stage in ("lobby", "inviting"):
             return {"seat": 2, "playerId": "bob"}
         mover = self._play(table)["seat"]
         if stage == "moved":

@@ -57,12 +57,13 @@ async def test_play_goes_on_through_an_upgrade_and_through_going_back(
                     for number, move in enumerate(MOVES):
                         first, second = (old, new) if number % 2 else (new, old)
                         reply = await table.at(first).play(move, request_id=move)
-                        assert await table.at(second).play(move, request_id=move) == reply
+                        retried = await table.at(second).play(move, request_id=move)
+                        assert (retried.table.etag, retried.move) == (reply.table.etag, reply.move)
                     await all_are(own_redis, "*:archive:table:*", 2)
                     token = (await table.at(old).issue_spectator_token()).token
-                    assert await old.list_tables(player_id="ann") == await new.list_tables(
-                        player_id="ann"
-                    )
+                    for api in (old, new):
+                        listed = (await api.list_tables(player_id="ann")).tables
+                        assert [each.id for each in listed] == [table.id, earlier]
 
             with Replica(tmp_path, archive_delay=0, **settings):
                 await all_are(own_redis, "*}:table:*", 0)
@@ -75,6 +76,28 @@ async def test_play_goes_on_through_an_upgrade_and_through_going_back(
             assert [t.id for t in (await api.list_tables()).tables] == [later, table.id, earlier]
             assert (await table.at(api.holding(token)).now()).status.winners == [1]
             assert await record(api, "ann") == (3, 100, 0)
+
+
+async def test_the_feed_catches_up_with_what_the_first_release_has_changed(
+    old_command, own_redis, tmp_path
+):
+    settings = {"redis_url": own_redis.url}
+    with Replica(tmp_path, **settings) as replica:
+        async with replica.api() as api:
+            moved, ended, _ = [await open_table(api) for _ in range(3)]
+            cursor = (await api.list_changes()).cursor
+    with Replica(tmp_path, command=old_command, **settings) as replica:
+        async with replica.api() as api:
+            await moved.at(api).play(MOVES[0])
+            await ended.at(api).resign(seat=1)
+            created = await open_table(api)
+
+    with Replica(tmp_path, **settings) as replica:
+        async with replica.api() as api:
+            stream, seen = api.watch_changes(cursor=cursor), []
+            while len(seen) < 3:
+                seen += [(table.id, table.version) for table in (await stream.next()).tables]
+    assert sorted(seen) == sorted([(moved.id, 2), (ended.id, 2), (created.id, 1)])
 
 
 async def test_a_running_first_release_is_backed_up_and_gains_a_database(

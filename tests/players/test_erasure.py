@@ -9,7 +9,7 @@ from rulekeeper.tables.persistence.compacted_log import CompactedLog
 from rulekeeper.v1 import tables_pb2 as pb
 from tests.reputation.faults import dying_after
 from tests.reputation.games import profile, thumb
-from tests.support.client import Refused
+from tests.support.client import Refused, refused
 from tests.support.site import open_site
 from tests.support.stores import contents_of
 from tests.support.tables import MOVES, open_table, seated
@@ -78,7 +78,7 @@ async def test_nothing_names_the_player_and_the_others_keep_their_games(site):
     ]
     [first] = await kept.seat(2).watch_table(after_version=0).take(1)
     assert [event.text for event in first.events][1:3] == [
-        "A former player took seat 1.",
+        "Former player took seat 1.",
         "bob took seat 2.",
     ]
     assert (await site.api.verify_record(record=(await kept.export_table()).record)).status.over
@@ -93,6 +93,47 @@ async def test_nothing_names_the_player_and_the_others_keep_their_games(site):
         "bob"
     ]
     assert not (await (await site.player(LEAVER)).list_changes()).tables
+
+
+async def test_a_game_that_goes_on_counts_as_if_they_had_only_resigned(embedded_site):
+    api, results = embedded_site.api, []
+    for leaver, stayer in ((LEAVER, "ann"), ("other", "bob")):
+        won = await open_table(
+            api, game="tenpenny", seats=seated(leaver, f"{stayer} 2"), rated=True
+        )
+        table = await open_table(
+            api, game="tenpenny", seats=seated(stayer, f"{stayer} 3", leaver), rated=True
+        )
+        with_guest = await open_table(
+            api, game="tenpenny", seats=[*seated(stayer, leaver), {"guest": True}]
+        )
+        for each, seats in ((won, (1, 2)), (table, (1, 2, 3))):
+            for seat in seats:
+                await each.play_any(seat)
+        await won.resign(seat=2)
+        if leaver == LEAVER:
+            await api.erase_player(player_id=LEAVER)
+        else:
+            await table.resign(seat=3)
+            await with_guest.resign(seat=2)
+        await table.resign(seat=2)
+        await with_guest.resign(seat=3)
+        rating = (await api.get_rating(game="tenpenny", player_id=stayer)).rating.rating
+        results.append(((await profile(api, stayer)).games, rating))
+
+    assert results[0] == results[1]
+
+
+async def test_nobody_waits_for_them_at_a_rematch(embedded_site):
+    duel = await open_table(embedded_site.api, seats=[SEAT, *seated("bob")])
+    team = await open_table(embedded_site.api, game="injawara", seats=[SEAT, *seated("bob")])
+    await embedded_site.api.erase_player(player_id=LEAVER)
+    await team.resign(seat=2)
+
+    with refused("FAILED_PRECONDITION", "REMATCH_OFF"):
+        await duel.seat(2).rematch()
+    seats = (await team.seat(2).rematch()).table.seats
+    assert [seat.state for seat in seats] == [pb.SEAT_STATE_TAKEN, pb.SEAT_STATE_CLOSED]
 
 
 async def test_the_table_of_games_forgets_them_too(database_settings, empty_postgres):

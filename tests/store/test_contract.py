@@ -170,8 +170,12 @@ async def test_stamps_follow_commit_order_and_each_subject_has_one_member(store)
 
     await commit(store, ("stamp", DOCUMENT, "b", 2 * 10**15), ("move_out", INDEX))
     assert await store.members(INDEX, limit=9) == ["01000000000000002:a"]
-    positions = await store.read(DOCUMENT, "epoch", "last", "b")
-    assert list(map(int, positions)) == [10**15, 2 * 10**15, 2 * 10**15]
+    positions = await store.read(DOCUMENT, "last", "b")
+    assert list(map(int, positions)) == [2 * 10**15] * 2
+
+    epoch = await store.read(DOCUMENT, "epoch")
+    await commit(store, ("drop", DOCUMENT), ("stamp", DOCUMENT, "a", 10**15))
+    assert await store.read(DOCUMENT, "epoch") != epoch
 
 
 @only_live_stores

@@ -195,7 +195,8 @@ class Transaction:
         """Give a subject the next position in a sequence, so that positions follow commit order.
 
         The document has each subject's position, as 17 digits, under its name. `last` is the
-        latest, and `epoch` the first. Only a live store can do this, once in a transaction.
+        latest, and `epoch` differs each time that the document is made. Only a live store can
+        do this.
         """
         self.writes.append(Step(Verb.STAMP, self._own(positions), subject, b"%d" % at_least))
 

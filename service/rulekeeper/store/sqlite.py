@@ -210,7 +210,9 @@ class SqliteStore(LiveStore):
             if verb is Verb.STAMP:
                 last, old = self._field(key, "last"), self._field(key, subject)
                 position = b"%017d" % max(int(last or 0) + 1, int(step.value))
-                for field in ("last", subject) if last else ("last", subject, "epoch"):
+                if not last:
+                    yield Step(Verb.PUT, key, "epoch", b"%d" % time.time_ns())
+                for field in ("last", subject):
                     yield Step(Verb.PUT, key, field, position)
                 old_member = f"{old.decode()}:{subject}" if old else ""
                 new_member = f"{position.decode()}:{subject}"

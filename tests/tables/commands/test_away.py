@@ -111,3 +111,15 @@ async def test_a_pupil_who_is_out_of_time_cannot_expel_the_teacher(embedded_site
         await table.seat(2).expel(seat=3)
     await table.seat(1).expel(seat=2)
     assert (await table.seat(4).expel(seat=1)).table.seats[0].state == pb.SEAT_STATE_EXPELLED
+
+
+async def test_a_late_vote_s_increment_does_not_let_a_pupil_expel_the_teacher(embedded_site):
+    clock = {"bank": {"seconds": 1}, "increment": {"seconds": 30}}
+    table = await open_table(
+        embedded_site.api, game="injawara", seats=seated("teacher", "ann"), clock=clock
+    )
+    await embedded_site.pass_time(1)
+    await table.seat(2).play_any()
+
+    with refused("FAILED_PRECONDITION", "CANNOT_EXPEL_HOST"):
+        await table.seat(2).expel(seat=1)

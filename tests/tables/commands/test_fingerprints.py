@@ -23,7 +23,7 @@ FINGERPRINTS = [
     (lobby.Remove("", 2), "Remove  2"),
     (lobby.RenewInvitation(), "RenewInvitation"),
     (lobby.Start(), "Start"),
-    (JoinRematch(None, 2), "JoinRematch 2"),
+    (JoinRematch(None, 2, False), "JoinRematch 2 False"),
     (SetAway(2, True), "SetAway 2 True"),
     (lobby.Leave(2), "Leave 2"),
     (lobby.Remove("ann"), "Remove ann"),

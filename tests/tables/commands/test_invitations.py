@@ -205,6 +205,54 @@ async def test_starting_early_renumbers_seats_and_the_game_can_be_replayed(site)
     assert (await site.api.verify_record(record=export.record)).state == export.state
 
 
+async def test_a_backend_s_watch_of_a_seat_never_passes_to_another_player(embedded_site):
+    table = await open_table(
+        embedded_site.api, game="tenpenny", seats=seated("ann", "", "bob", "cat")
+    )
+    lobby = await table.now()
+    anns, bobs = [await table.watch_table(etag=lobby.etag, seat=seat).opened() for seat in (1, 3)]
+
+    await table.seat(1).start_table()
+
+    assert (await anns.next()).table.phase == pb.PHASE_PLAYING
+    for stream in (bobs, table.watch_table(etag=lobby.etag, seat=3)):
+        with refused("FAILED_PRECONDITION", "SEATS_RENUMBERED"):
+            await stream.next()
+    assert len(await table.watch_table(after_version=0, seat=3).take(2)) == 2
+
+
+async def test_an_option_that_names_a_seat_that_has_gone_returns_to_its_default(embedded_site):
+    seats = seated("ann", "", "", "bob")
+    table = await open_table(
+        embedded_site.api, game="tenpenny", seats=seats, options={"first_seat": "4"}
+    )
+    assert (await table.start_table()).table.options["first_seat"] == "1"
+
+
+async def test_a_player_cannot_shrink_a_backend_s_rated_table(embedded_site):
+    table = await open_table(
+        embedded_site.api, game="tenpenny", seats=seated("ann", "bob", ""), rated=True
+    )
+    with refused("PERMISSION_DENIED", "API_KEY_REQUIRED"):
+        await table.seat(1).start_table()
+
+
+async def test_a_guest_who_keeps_leaving_wears_out_only_the_link(embedded_site, monkeypatch):
+    monkeypatch.setattr("rulekeeper.tables.commands.join.MAX_GUEST_DEPARTURES", 2)
+    table, link = await with_link(await embedded_site.player("teacher"), seats=[ANYONE] * 3)
+    request = {"request_id": uuid4().hex}
+    first = await link.join_table(**request)
+    for _ in range(2):
+        await table.at(link.api.holding((await link.join_table()).seat_token.token)).leave_table()
+    with refused("FAILED_PRECONDITION", "INVITATION_WORN_OUT"):
+        await link.join_table()
+
+    renewed = (await table.renew_invitation()).invitation
+
+    assert await link.join_table(**request) == first
+    assert (await table.at(link.api.holding(renewed)).join_table()).seat_token.seat == 2
+
+
 async def test_a_lobby_s_private_warning_does_not_pass_to_whoever_gets_its_seat_number(
     embedded_site,
 ):
@@ -243,7 +291,7 @@ async def test_a_start_and_a_late_arrival_do_not_both_win(site):
 
 async def test_a_player_s_lobby_is_cancelled_when_its_last_person_leaves(embedded_site):
     ann, bob = [await embedded_site.player(name) for name in ("ann", "bob")]
-    own = await open_table(ann, game="tenpenny", seats=[*seated("ann", "", ""), {"bot": "random"}])
+    own = await open_table(ann, game="tenpenny", seats=[*seated("ann", "", ""), {"guest": True}])
     backends = await open_table(embedded_site.api, seats=seated("ann", ""))
     hosted = await open_table(ann, seats=seated("", ""))
     for table in (own, hosted):

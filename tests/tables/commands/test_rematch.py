@@ -91,6 +91,16 @@ async def test_a_host_with_no_seat_offers_one_and_stays_the_host(embedded_site):
         await old.seat(2).rematch()
 
 
+async def test_a_backend_s_rematch_does_not_vouch_for_a_player_s_labels(embedded_site):
+    ann = await embedded_site.player("ann")
+    for api, creator in ((ann, pb.CREATOR_PLAYER), (embedded_site.api, pb.CREATOR_BACKEND)):
+        old = await open_table(
+            api, seats=[*seated("ann"), {"guest": True}], labels={"cup": "final"}
+        )
+        await old.resign(seat=1)
+        assert (await old.at(embedded_site.api).rematch()).table.creator == creator
+
+
 async def test_a_rematch_that_was_declined_is_off(embedded_site):
     old = await finished(embedded_site.api, seats=seated("ann", "bob"))
     offer = await old.seat(1).rematch()
@@ -99,6 +109,27 @@ async def test_a_rematch_that_was_declined_is_off(embedded_site):
 
     with refused("FAILED_PRECONDITION", "REMATCH_OFF"):
         await old.seat(2).rematch()
+
+
+async def test_a_guest_declines_or_is_uninvited_and_a_pupil_takes_nothing_over(embedded_site):
+    old = await finished(
+        embedded_site.api,
+        game="injawara",
+        seats=[*seated("teacher", "ann"), *[{"guest": True}] * 3],
+    )
+    leaver = await old.seat(3).rematch()
+    new = OpenTable(embedded_site.api, leaver.table.id, {0: leaver.seat_token.token})
+    await new.seat(0).leave_table()
+    new.tokens[1] = (await old.seat(2).rematch()).seat_token.token
+    with refused("PERMISSION_DENIED", "NOT_THE_HOST"):
+        await new.seat(1).start_table()
+
+    await old.seat(4).rematch(decline=True)
+    new.tokens[5] = (await old.seat(1).rematch()).seat_token.token
+    lobby = (await new.seat(5).remove_player(seat=4)).table
+
+    closed = [seat.seat for seat in lobby.seats if seat.state == pb.SEAT_STATE_CLOSED]
+    assert (closed, len((await new.seat(5).start_table()).table.seats)) == ([2, 3, 4], 2)
 
 
 async def test_only_the_people_of_a_finished_game_may_ask(embedded_site):

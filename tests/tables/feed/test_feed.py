@@ -9,7 +9,7 @@ from harness.programs import eventually
 from harness.redis_topologies import RedisCluster, SentinelGroup
 from rulekeeper.engine.registry import Registry
 from rulekeeper.store.interface import SHARDS, Transaction, shard_of
-from rulekeeper.tables.persistence.feed_index import POSITIONS
+from rulekeeper.tables.persistence.feed_index import POSITIONS, reader_of
 from rulekeeper.v1 import tables_pb2 as pb
 from tests.backup.stores import rulekeeper
 from tests.reputation.faults import Stall
@@ -77,7 +77,10 @@ async def test_a_player_gets_their_own_tables_and_invitations_and_no_secret(site
     assert not any(table.HasField("view") for table in tables)
 
     await hosted.at(bob.api).leave_table()
-    assert (await bob.versions(), await ann.versions()) == ([], [(hosted.id, 2)])
+    assert (await bob.tables(), await ann.versions()) == (
+        [pb.Table(id=hosted.id)],
+        [(hosted.id, 2)],
+    )
     with refused("INVALID_ARGUMENT", "BAD_CURSOR"):
         await bob.api.list_changes(cursor=ann.cursor)
 
@@ -249,6 +252,34 @@ async def test_a_cursor_outlives_a_failover_and_repeats_nothing(tmp_path, topolo
 
             changed = await until_answered(reader.tables)
     assert sorted(table.id for table in changed) == sorted(table.id for table in tables[:20])
+
+
+async def test_a_player_hears_once_that_a_lobby_is_no_longer_theirs(site):
+    seats = [*seated("ann", "cat"), {"player_id": "bob", "invited": True}]
+    table = await open_table(site.api, game="tenpenny", seats=seats)
+    bob = await site.player("bob")
+    stream = bob.watch_changes()
+    await stream.take(2)
+
+    await table.start_table()
+    await table.play_any(1)
+
+    page = await stream.next()
+    assert list(page.tables) == [pb.Table(id=table.id)]
+    assert not (await bob.list_changes(cursor=page.cursor)).tables
+    site.clock.jump(8 * DAY)
+    await keep_up(site)
+    assert reader_of("bob").hex() not in repr(await contents_of(site.store))
+
+
+async def test_a_quiet_stream_renews_its_cursor(embedded_site, monkeypatch):
+    monkeypatch.setattr("rulekeeper.tables.feed.service._MAX_SLEEP_SECONDS", 0.01)
+    stream = embedded_site.api.watch_changes()
+    await stream.next()
+    for _ in range(2):
+        embedded_site.clock.jump(6 * DAY)
+        cursor = (await stream.next()).cursor
+    assert not (await embedded_site.api.list_changes(cursor=cursor)).tables
 
 
 async def test_large_tables_make_short_pages(embedded_site):

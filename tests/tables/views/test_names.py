@@ -6,6 +6,7 @@ from rulekeeper.engine.match import result_event
 from rulekeeper.engine.turn import make_event
 from rulekeeper.storage.v1.tables_pb2 import Roster
 from rulekeeper.tables.views.names import SeatNames
+from tests.reputation.games import thumb
 from tests.support.playing import installed
 from tests.support.tables import MOVES, open_table, seated
 
@@ -44,7 +45,7 @@ async def test_the_lobby_says_who_took_which_seat(embedded_site):
         "Ann took seat 1.",
         "Robo took seat 2.",
         "The bot “greedy” took seat 3.",
-        "A guest took seat 4.",
+        "Guest took seat 4.",
     ]
     assert created.events[1].params["player"] == "u1"
 
@@ -53,7 +54,7 @@ def test_seats_with_one_name_are_told_apart():
     event = narrated(
         result_event([1, 2, 3], False), bots={1: "greedy", 2: "greedy"}, player_ids=[""] * 3
     )
-    assert event.text == "greedy bot (seat 1), greedy bot (seat 2), Seat 3 shared the win."
+    assert event.text == "greedy bot (seat 1), greedy bot (seat 2) and Seat 3 shared the win."
 
 
 def test_a_translation_keeps_its_grammar():
@@ -79,3 +80,19 @@ async def test_every_bundled_event_about_a_seat_reads_well_with_a_name(embedded_
         text = narrated(make_event(key, seat=2), language, player_ids=["", "ann"]).text
         assert "ann" in text, key
         assert not any(each in text for each in ("eat 2", "席2", "(ann)", " its last")), key
+
+
+async def test_a_backend_s_display_names_keep_ids_out_of_the_lobby_s_text(embedded_site):
+    await thumb(embedded_site.api, "u2", "u1", "down")
+    seats = [
+        {"player_id": f"u{n}", "display_name": name, "invited": n == 2}
+        for n, name in ((1, "Max"), (2, "Ann"))
+    ]
+    table = await open_table(embedded_site.api, seats=seats)
+    dry_run = await table.join_table(player_id="u2", validate_only=True)
+    await table.join_table(player_id="u2")
+
+    updates = await table.watch_table(after_version=0, seat=2).take(2)
+
+    text = " ".join(event.text for reply in (dry_run, *updates) for event in reply.events)
+    assert (text.count("thumb down to Max"), "u1" in text, "u2" in text) == (2, False, False)

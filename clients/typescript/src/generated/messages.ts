@@ -232,7 +232,7 @@ export interface Event {
   terms: { [key: string]: Term };
   /**
    * The pieces of `text`, if it names anyone, so that a frontend can put in its own names
-   * or links. Joined, they are `text`.
+   * or links. Joined, they are `text`. Empty if it names nobody.
    */
   parts: TextPart[];
 }
@@ -967,8 +967,8 @@ export interface SeatAssignment {
    */
   invited: boolean;
   /**
-   * The name to show for a player, a bot or a guest who is seated now: at most 128
-   * characters.
+   * The name to show for a player, a bot or a guest: at most 128 characters. Only an API
+   * key may give one for an invited player.
    */
   displayName: string;
 }
@@ -1144,7 +1144,7 @@ export interface ListChangesResponse {
   /**
    * The tables as ListTables shows them, and with their scores. Of one that has been
    * deleted since its last change, only the id, game, version, etag, phase and end reason
-   * are left.
+   * are left. A lobby that is no longer the player's comes once more, with only its id.
    */
   tables: Table[];
   /** Where to go on from. It is never empty. */
@@ -1165,7 +1165,7 @@ export interface WatchChangesResponse {
   /**
    * The tables as ListTables shows them, and with their scores. Of one that has been
    * deleted since its last change, only the id, game, version, etag, phase and end reason
-   * are left.
+   * are left. A lobby that is no longer the player's comes once more, with only its id.
    */
   tables: Table[];
   /** Where to go on from. It is never empty. */
@@ -1242,7 +1242,10 @@ export interface RemovePlayerRequest {
   playerId: string;
   /** An idempotency key, which makes the call safe to retry. See TableService. */
   requestId: string;
-  /** In place of `player_id`, the seat to empty, as for a guest who came by invitation. */
+  /**
+   * In place of `player_id`, the seat to empty, as for a guest who came by invitation. An
+   * invited seat that is already empty is closed.
+   */
   seat: number;
 }
 
@@ -1295,6 +1298,8 @@ export interface RematchRequest {
   seat: number;
   /** An idempotency key, which makes the call safe to retry. See TableService. */
   requestId: string;
+  /** Declines the seat instead, as LeaveTable would. A guest has no other way to. */
+  decline: boolean;
 }
 
 /** The table of a rematch. */

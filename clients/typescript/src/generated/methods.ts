@@ -329,8 +329,8 @@ export class Methods extends Calls {
 
   /**
    * Streams the pages of ListChanges as tables change, and never ends by itself. It sends
-   * one empty page, when it has first caught up. Over REST it is a stream of server-sent
-   * events, which `Last-Event-ID` resumes.
+   * an empty page when it has first caught up, and later ones only to renew the cursor. Over
+   * REST it is a stream of server-sent events, which `Last-Event-ID` resumes.
    */
   watchChanges(
     request: Input<m.WatchChangesRequest> = {},
@@ -396,7 +396,7 @@ export class Methods extends Calls {
   /**
    * Starts the game with those who have come. Empty seats are taken away, and the others
    * are numbered from 1 again, in order. Seat tokens follow their seats. Only an API key
-   * or the host may call it.
+   * or the host may call it, and only an API key at a rated table that a backend created.
    */
   startTable(
     request: Input<m.StartTableRequest> & Pick<m.StartTableRequest, "tableId">,

@@ -30,7 +30,7 @@ local function commit(steps, at, keys_before)
     elseif verb == STAMP then
       local last, old = unpack(call('HMGET', key, 'last', name))
       local position = string.format('%017.0f', math.max((last or 0) + 1, tonumber(value)))
-      if not last then call('HSET', key, 'epoch', position) end
+      if not last then call('HSET', key, 'epoch', table.concat(call('TIME'), '.')) end
       call('HSET', key, 'last', position, name, position)
       old_member, new_member = old and old .. ':' .. name, position .. ':' .. name
     elseif verb == MOVE or verb == MOVE_OUT then

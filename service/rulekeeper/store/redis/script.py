@@ -82,6 +82,7 @@ def write_test(shard: int) -> Commit:
     transaction.put(key, "test", b"")
     transaction.writes.append(Step(Verb.EXPECT, key, "test"))  # it holds only after the put
     transaction.unset(key, "test")
+    transaction.drop(key)  # if this is denied, the stamp could not be cleared away
     transaction.stamp(key, "test", 0)
     transaction.drop(key)
     transaction.add(key, "test")

@@ -21,7 +21,7 @@ class Command(ABC):
 
     stored_name: ClassVar[str]
     """Its name in fingerprints. Neither this nor the order of its fields may ever change."""
-    revokes_own_token: ClassVar[bool] = False
+    answers_retry_without_access: ClassVar[bool] = False
     """Whether a retry must be answered although its credential no longer works."""
     even_if_full: ClassVar[bool] = False
     """Whether it leads to a table's deletion, and so must work when the store is full."""

@@ -65,7 +65,7 @@ class Create(Command):
             open_to_spectators=request.open_to_spectators,
             rated=request.rated,
             deal_source=deal_source,
-            creator=creator_of(caller),
+            creator=pb.CREATOR_BACKEND if isinstance(caller, Backend) else pb.CREATOR_PLAYER,
         )
         data.moment.bots.update(_bots(request, match, caller))
         if request.HasField("minimum_reputation"):
@@ -98,27 +98,22 @@ class Create(Command):
         seats.start_if_full(draft)
 
 
-def creator_of(caller: Caller) -> pb.Creator:
-    return pb.CREATOR_BACKEND if isinstance(caller, Backend) else pb.CREATOR_PLAYER
-
-
 def _assign(draft: Draft, seat: int, assignment: pb.SeatAssignment) -> None:
     name = seats.checked_name("seats.display_name", assignment.display_name)
     is_callers = isinstance(draft.caller, Player) and assignment.player_id == draft.caller.player_id
     if assignment.invited and not is_callers:
-        seats.invite(draft, seat, assignment.player_id)
+        seats.invite(draft, seat, assignment.player_id, name)
     elif assignment.player_id:
         seats.take_seat(draft, seat, assignment.player_id, name)
         if is_callers:
             draft.seat = seat
-    elif assignment.bot or assignment.guest:
+    elif assignment.bot:
+        seats.seat_bot(draft, seat, draft.moment.bots[seat], name)
+    elif assignment.guest:
         if name:
             draft.moment.roster.display_names[seat] = name
-        if assignment.bot:
-            draft.tell("bot_joined", seat=seat, bot=draft.moment.bots[seat])
-        else:
-            draft.moment.guests.append(seat)
-            draft.issue_token(seat)
+        draft.moment.guests.append(seat)
+        draft.issue_token(seat)
 
 
 def _check_players(request: CreateTableRequest, caller: Caller) -> None:
@@ -129,7 +124,8 @@ def _check_players(request: CreateTableRequest, caller: Caller) -> None:
             raise reasons.GUEST_AND_ANOTHER(seat=seat)
         if assignment.invited and is_automatic:
             raise reasons.INVITED_AND_ANOTHER(seat=seat)
-        if assignment.display_name and (assignment.invited or not (player_id or is_automatic)):
+        may_name = isinstance(caller, Backend) or not assignment.invited
+        if assignment.display_name and not (may_name and (player_id or is_automatic)):
             raise reasons.NAME_FOR_AN_EMPTY_SEAT(seat=seat)
         if player_id in named:
             raise reasons.PLAYER_NAMED_TWICE(player=player_id)

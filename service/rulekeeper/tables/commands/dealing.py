@@ -4,6 +4,7 @@ from rulekeeper.engine.game import Setup
 from rulekeeper.engine.load_state import open_state
 from rulekeeper.engine.new_match import Opening, new_match, set_up
 from rulekeeper.engine.randomness import Random
+from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
 from rulekeeper.storage.v1.tables_pb2 import DEAL_SOURCE_STATE, TableRecord
 from rulekeeper.tables import reasons
@@ -33,15 +34,27 @@ def deal(registry: Registry, request: CreateTableRequest) -> Opening:
 
 
 def deal_again(table: Table, players: int, *, with_same_key: bool) -> Opening:
-    """A new game with a table's own options and pack, even if that is no longer installed."""
+    """A new game with a table's own options and pack, even if that is no longer installed.
+
+    An option that does not suit so few players, such as who goes first, returns to its default.
+    """
     game, options = table.match.game, dict(table.data.options)
     has_no_options = not options and (game.options or game.pack_format)
     if table.data.deal_source == DEAL_SOURCE_STATE or has_no_options:
         raise reasons.MADE_FROM_A_STATE()
-    options = {option.name: option.default for option in game.options} | options
+    defaults = {option.name: option.default for option in game.options}
+    options, setup = defaults | options, Setup(players, table.match.setup.pack)
     key = bytes.fromhex(table.moment.state.random.key)
-    random = Random(key) if with_same_key else Random.seeded(None)
-    return set_up(game, Setup(players, table.match.setup.pack), options, random)
+    while True:
+        try:
+            return set_up(
+                game, setup, options, Random(key) if with_same_key else Random.seeded(None)
+            )
+        except Refusal as refusal:
+            name = refusal.params.get("option", "")
+            if name not in defaults or options[name] == defaults[name]:
+                raise
+            options[name] = defaults[name]
 
 
 def blank_table(data: TableRecord, opening: Opening, opener: StateOpener) -> Table:

@@ -39,8 +39,12 @@ class Withdraw(SystemCommand):
 
     async def apply(self, draft: Draft) -> None:
         moment, seat = draft.moment, permissions.seat_of(draft.before, self.player_id)
-        if moment.phase == PHASE_PLAYING and seat and seat not in forfeited(moment):
-            resign(draft, seat)
+        if moment.phase == PHASE_PLAYING and seat:
+            if draft.data.rated:
+                skill = await draft.reputation.skill_of(self.player_id, moment.state.game)
+                draft.data.skills_of_erased[seat].CopyFrom(skill)
+            if seat not in forfeited(moment):
+                resign(draft, seat)
         elif moment.phase != PHASE_LOBBY:
             return
         elif seat:

@@ -208,7 +208,7 @@ class CommandExecutor:
     async def _first_outcome(
         self, table: Table, command: Command, caller: Caller, receipt: Receipt
     ) -> Outcome:
-        if not command.revokes_own_token:
+        if not command.answers_retry_without_access:
             command.authorize(table, caller)
         if receipt.fingerprint != fingerprint_hash(command, table):
             raise reasons.REQUEST_ID_REUSED()

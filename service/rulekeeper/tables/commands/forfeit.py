@@ -66,13 +66,8 @@ class Expel(Command):
             raise reasons.HAS_TIME_LEFT(seat=self.seat, seconds=ceil(left / 1000))
         if self.seat in moment.away:
             raise reasons.SEAT_AWAY(seat=self.seat)
-        # A team's clocks run together, so they also run out together.
-        is_late_too = (
-            draft.data.cooperative and draft.seat and not moment.time_left_ms[draft.seat - 1]
-        )
-        if is_late_too and permissions.is_host(
-            draft.before, moment.roster.player_ids[self.seat - 1]
-        ):
+        is_host = permissions.is_host(draft.before, moment.roster.player_ids[self.seat - 1])
+        if is_host and draft.data.cooperative and draft.seat and _ran_out_too(draft):
             raise reasons.CANNOT_EXPEL_HOST()
         _expel(draft, [self.seat])
 
@@ -93,6 +88,13 @@ def charge_clocks(draft: Draft, service_ms: int) -> None:
         draft.tell("out_of_time", seat=seat)
     if forfeits and ran_out:
         _expel(draft, ran_out)
+
+
+def _ran_out_too(draft: Draft) -> bool:
+    """A team's clocks run out together. A vote since then has only earned its increment."""
+    moment, seat = draft.moment, draft.seat
+    earned_ms = 0 if seat in moment.to_move else draft.data.increment_ms
+    return seat in moment.late and moment.time_left_ms[seat - 1] <= earned_ms
 
 
 def _expel(draft: Draft, seats: Sequence[int]) -> None:

@@ -12,7 +12,11 @@ from rulekeeper.tables.commands import seats
 from rulekeeper.tables.commands.base import Command
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.commands.reputation_checks import check_reputations
-from rulekeeper.tables.limits import MAX_DEPARTURES, MIN_SHARED_REQUEST_ID_LENGTH
+from rulekeeper.tables.limits import (
+    MAX_DEPARTURES,
+    MAX_GUEST_DEPARTURES,
+    MIN_SHARED_REQUEST_ID_LENGTH,
+)
 from rulekeeper.tables.model import permissions, seating, state
 from rulekeeper.tables.model.table import Table
 from rulekeeper.v1.tables_pb2 import JoinTableRequest
@@ -21,6 +25,7 @@ from rulekeeper.v1.tables_pb2 import JoinTableRequest
 @dataclass(frozen=True)
 class Join(Command):
     stored_name = "Join"
+    answers_retry_without_access = True  # the invitation may have been renewed
 
     request: JoinTableRequest
     player_id: str
@@ -72,6 +77,8 @@ class Join(Command):
         if not player_id:
             if data.rated or data.HasField("minimum_reputation"):
                 raise reasons.NAMED_PLAYERS_ONLY()
+            if data.departures.get(seating.ANYONE, 0) >= MAX_GUEST_DEPARTURES:
+                raise reasons.INVITATION_WORN_OUT(limit=MAX_GUEST_DEPARTURES)
         elif held := permissions.seat_of(draft.before, player_id):
             raise reasons.ALREADY_SEATED(player=player_id, seat=held)
         elif player_id in data.removed_player_ids:
@@ -101,7 +108,9 @@ class Join(Command):
             return own
         if self.request.invitation:
             return by_invitation + seating.open_seats(moment)
-        return seating.open_seats(moment) + by_invitation * isinstance(draft.caller, Backend)
+        if isinstance(draft.caller, Backend):
+            return seating.open_seats(moment) + by_invitation
+        return seating.open_seats(moment)
 
 
 def _is_invitation(token: str, table: Table) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from rulekeeper.auth.callers import Backend, Caller, Player
+from rulekeeper.auth.permissions import require_backend
 from rulekeeper.auth.table_tokens import INVITATION
 from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.tables import reasons
@@ -12,7 +13,7 @@ from rulekeeper.tables.commands.dealing import deal_again
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.model import permissions, seating, state
 from rulekeeper.tables.model.table import Table
-from rulekeeper.v1.tables_pb2 import END_REASON_CANCELLED
+from rulekeeper.v1.tables_pb2 import CREATOR_BACKEND, END_REASON_CANCELLED
 
 
 class HostCommand(Command):
@@ -25,7 +26,7 @@ class Leave(SeatCommand):
     """Also declines an invitation."""
 
     stored_name = "Leave"
-    revokes_own_token = True
+    answers_retry_without_access = True
 
     def authorize(self, table: Table, caller: Caller) -> int:
         if isinstance(caller, Player):
@@ -51,7 +52,8 @@ class Remove(HostCommand):
     """A seat, in place of the player."""
 
     def fingerprint(self, table: Table) -> str:
-        return " ".join([self.stored_name, self.player_id, *[str(self.target)] * bool(self.target)])
+        text = f"{self.stored_name} {self.player_id}"
+        return f"{text} {self.target}" if self.target else text
 
     async def apply(self, draft: Draft) -> None:
         moment = draft.moment
@@ -71,6 +73,7 @@ class RenewInvitation(HostCommand):
         state.require_lobby(draft.moment)
         if not draft.data.invitation_hash:
             raise reasons.NO_INVITATION()
+        draft.data.departures.pop(seating.ANYONE, None)
         draft.issue_token(INVITATION)
 
 
@@ -80,22 +83,30 @@ class Start(HostCommand):
 
     stored_name = "Start"
 
+    def authorize(self, table: Table, caller: Caller) -> int:
+        """A player must not choose their opponents in a rated game that a backend has arranged."""
+        seat = super().authorize(table, caller)
+        if table.data.rated and table.data.creator == CREATOR_BACKEND:
+            require_backend(caller)
+        return seat
+
     async def apply(self, draft: Draft) -> None:
         moment = draft.moment
         state.require_lobby(moment)
         empty = seating.empty_seats(moment)
         kept = [seat for seat in state.seats_of(moment) if seat not in empty]
-        least = max(draft.before.match.game.players[0], 1 + draft.data.rated)
+        least = max(draft.before.match.game.players[0], 2 if draft.data.rated else 1)
         if len(kept) < least:
             raise reasons.TOO_FEW_SEATED(least=least, seated=len(kept))
         if len(kept) == len(moment.bots) and not isinstance(draft.caller, Backend):
             raise reasons.TOO_MANY_BOTS(limit=len(kept) - 1)
 
-        match, events, _ = deal_again(draft.before, len(kept), with_same_key=True)
+        match, events, options = deal_again(draft.before, len(kept), with_same_key=True)
         for player_id in filter(None, map(moment.roster.invitations.get, empty)):
             draft.data.former_player_ids.append(player_id)
         _keep_only(draft, kept)
-        draft.data.deal_version = draft.version
+        draft.data.deal_version, draft.data.first_renumbered_seat = draft.version, empty[0]
+        draft.data.options.update(options)
         draft.data.ClearField("opening_events")
         draft.data.opening_events.extend(events)
         draft.start(match)
@@ -114,9 +125,10 @@ class Cancel(HostCommand):
 
 
 def _seat_kept_for(draft: Draft, player_id: str) -> int:
-    seated = permissions.seat_of(draft.before, player_id)
-    for seat in [seated] if seated else seating.seats_awaiting(draft.moment, player_id):
+    if seat := permissions.seat_of(draft.before, player_id):
         return seat
+    if invited := seating.seats_awaiting(draft.moment, player_id):
+        return invited[0]
     raise reasons.NOT_SEATED(player=player_id)
 
 
@@ -128,7 +140,7 @@ def _empty(draft: Draft, seat: int, *, if_seated: str, if_invited: str) -> None:
         raise reasons.GUEST_SEAT(seat=seat)
     if seat not in seating.empty_seats(moment):
         seats.vacate(draft, seat, if_seated)
-    elif moment.roster.invitations.get(seat):
+    elif seat in moment.roster.invitations:
         seats.end_invitation(draft, seat, if_invited)
     else:
         raise reasons.SEAT_OPEN(seat=seat)

@@ -7,20 +7,20 @@ before the old table points to it.
 import os
 from dataclasses import dataclass
 
-from rulekeeper.auth.callers import Caller
+from rulekeeper.auth.callers import Backend, Caller
 from rulekeeper.auth.table_tokens import base32, hash_of
 from rulekeeper.engine.game import SPECTATOR
+from rulekeeper.engine.reasons import MISSING_FIELD
 from rulekeeper.engine.registry import Registry
 from rulekeeper.storage.v1.tables_pb2 import DEAL_SOURCE_RANDOM, TableRecord
 from rulekeeper.tables import reasons
 from rulekeeper.tables.commands import dealing, seats
 from rulekeeper.tables.commands.base import Command
-from rulekeeper.tables.commands.create import creator_of
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.commands.reputation_checks import check_reputations
 from rulekeeper.tables.model import permissions, seating, state
 from rulekeeper.tables.model.table import Table
-from rulekeeper.v1.tables_pb2 import END_REASON_CANCELLED, PHASE_ENDED
+from rulekeeper.v1.tables_pb2 import CREATOR_PLAYER, END_REASON_CANCELLED, PHASE_LOBBY
 
 _SETTINGS = (
     *("bank_ms", "increment_ms", "max_bank_ms", "forfeit_on_time"),
@@ -61,20 +61,21 @@ class NoteRematch(Command):
 
 @dataclass(frozen=True)
 class JoinRematch(Command):
-    """Creates the new table if nobody has yet, and takes the caller's seat at it."""
+    """Creates the new table if nobody has yet, and takes or declines the caller's seat at it."""
 
     stored_name = "JoinRematch"
     takes_other_tables_tokens = True
 
     old: Table
     old_seat: int
+    declines: bool
 
     @property
     def named_seat(self) -> int:
         return self.old_seat
 
     def fingerprint(self, table: Table) -> str:
-        return f"{self.stored_name} {self.old_seat}"
+        return f"{self.stored_name} {self.old_seat} {self.declines}"
 
     def authorize(self, table: Table, caller: Caller) -> int:
         return SPECTATOR
@@ -85,7 +86,7 @@ class JoinRematch(Command):
             id=table_id,
             labels=old.data.labels,
             deal_source=DEAL_SOURCE_RANDOM,
-            creator=creator_of(caller),
+            creator=old.data.creator if isinstance(caller, Backend) else CREATOR_PLAYER,
             **{name: getattr(old.data, name) for name in _SETTINGS},
         )
         if old.data.HasField("minimum_reputation"):
@@ -97,45 +98,52 @@ class JoinRematch(Command):
         return dealing.blank_table(data, opening, old.open_state)
 
     async def apply(self, draft: Draft) -> None:
-        moment, old_roster = draft.moment, self.old.moment.roster
         draft.salt = draft.data.rematch_of.salt
         if not draft.before.revision:
             self._offer(draft)
-        if moment.end_reason == END_REASON_CANCELLED:
+        if draft.moment.end_reason == END_REASON_CANCELLED:
             raise reasons.REMATCH_OFF()
-        if not self.old_seat:
-            if not draft.before.revision:
-                seats.start_if_full(draft)  # of bots
-            return
+        if self.old_seat:
+            await self._answer(draft)
+        elif self.declines:
+            raise MISSING_FIELD(field="seat")
+        if draft.moment.phase == PHASE_LOBBY:
+            seats.start_if_full(draft)
 
-        player_id = old_roster.player_ids[self.old_seat - 1]
-        seat = self._rotated(self.old_seat)
-        if seat in seating.seats_awaiting(moment, player_id) and moment.phase != PHASE_ENDED:
-            draft.require_room_in_log()
+    async def _answer(self, draft: Draft) -> None:
+        moment, seat = draft.moment, self._rotated(self.old_seat)
+        player_id = self.old.moment.roster.player_ids[self.old_seat - 1]
+        is_waiting = moment.phase == PHASE_LOBBY and seat in seating.seats_awaiting(
+            moment, player_id
+        )
+        if self.declines:
+            if is_waiting:
+                seats.end_invitation(draft, seat, "declined")
+            elif seat not in moment.roster.closed:
+                raise reasons.SEAT_TAKEN(seat=seat)
+        elif is_waiting:
             draft.seat = seat
-            seats.take_seat(draft, seat, player_id, old_roster.display_names.get(self.old_seat, ""))
+            seats.take_seat(draft, seat, player_id)
             if player_id:
                 await check_reputations(draft, [player_id], moment.roster.host_id)
-            seats.start_if_full(draft)
         else:
             draft.seat = self._seat_held(draft, player_id, seat)
 
     def _offer(self, draft: Draft) -> None:
         """A guest's seat is invited too, but only their old seat's token can accept it."""
-        old = self.old.moment
+        old, roster = self.old.moment, draft.moment.roster
         draft.data.create_time = draft.now
         draft.tell("created")
-        if old.roster.host_id not in old.roster.player_ids:
-            draft.moment.roster.host_id = old.roster.host_id
+        roster.host_id = old.roster.host_id
         for old_seat in sorted(state.seats_of(old), key=self._rotated):
-            seat = self._rotated(old_seat)
-            if bot := old.bots.get(old_seat):
-                draft.moment.bots[seat] = bot
-                if name := old.roster.display_names.get(old_seat):
-                    draft.moment.roster.display_names[seat] = name
-                draft.tell("bot_joined", seat=seat, bot=bot)
+            seat, name = self._rotated(old_seat), old.roster.display_names.get(old_seat, "")
+            if old_seat in old.roster.erased:
+                roster.closed.append(seat)
+            elif old_seat in old.bots:
+                seats.seat_bot(draft, seat, old.bots[old_seat], name)
             else:
-                seats.invite(draft, seat, old.roster.player_ids[old_seat - 1])
+                seats.invite(draft, seat, old.roster.player_ids[old_seat - 1], name)
+        seats.cancel_if_deserted(draft)
 
     def _seat_held(self, draft: Draft, player_id: str, seat: int) -> int:
         """For a caller who asks again. The host may have started since, and renumbered seats."""

@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Collection
 
-from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.turn import make_event
 from rulekeeper.store.interface import StoreUnavailableError
 from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.draft import Draft
+from rulekeeper.tables.commands.seats import naming
 from rulekeeper.tables.model.erasure import THUMB_DOWN_WARNING
 from rulekeeper.v1.game_pb2 import Event
 from rulekeeper.v1.reputation_pb2 import MinimumReputation
@@ -48,18 +48,15 @@ async def check_reputations(draft: Draft, newcomers: Collection[str], host_id: s
         if draft.is_dry_run:  # its caller is asking for the warnings
             raise
         return
-    for (name, seat), givers in zip(seats.items(), dislikers, strict=True):
+    for seat, givers in zip(seats.values(), dislikers, strict=True):
         for giver in givers:
+            params = naming(draft, seat)
             draft.add_event(
-                make_event(THUMB_DOWN_WARNING, seat=seat, visible_to=[seats[giver]], player=name)
+                make_event(THUMB_DOWN_WARNING, seat=seat, visible_to=[seats[giver]], **params)
             )
 
 
-def warnings_in(draft: Draft, voice: Voice) -> list[Event]:
+def warnings_in(draft: Draft) -> list[Event]:
     """Only the acting seat's warnings. A dry run's other events could show it the deal."""
-    warnings = [
-        e for e in draft.entry.events if e.key == THUMB_DOWN_WARNING and draft.seat in e.visible_to
-    ]
-    for warning in warnings:
-        voice.narrate(warning)
-    return warnings
+    events = draft.entry.events
+    return [e for e in events if e.key == THUMB_DOWN_WARNING and draft.seat in e.visible_to]

@@ -27,14 +27,24 @@ def take_seat(draft: Draft, seat: int, player_id: str, display_name: str = "") -
     if display_name:
         roster.display_names[seat] = display_name
     draft.issue_token(seat)
-    draft.tell("joined", seat=seat, **_naming(draft, seat))
+    draft.tell("joined", seat=seat, **naming(draft, seat))
 
 
-def invite(draft: Draft, seat: int, player_id: str) -> None:
+def seat_bot(draft: Draft, seat: int, bot: str, display_name: str) -> None:
+    draft.moment.bots[seat] = bot
+    if display_name:
+        draft.moment.roster.display_names[seat] = display_name
+    draft.tell("bot_joined", seat=seat, bot=bot)
+
+
+def invite(draft: Draft, seat: int, player_id: str, display_name: str = "") -> None:
+    roster = draft.moment.roster
     draft.data.private = True
-    draft.moment.roster.invitations[seat] = player_id
+    roster.invitations[seat] = player_id
+    if display_name:
+        roster.display_names[seat] = display_name
     if player_id:
-        draft.tell("invited", seat=seat, player=player_id)
+        draft.tell("invited", seat=seat, **naming(draft, seat))
 
 
 def start_if_full(draft: Draft) -> None:
@@ -43,21 +53,21 @@ def start_if_full(draft: Draft) -> None:
 
 
 def vacate(draft: Draft, seat: int, event: str) -> None:
-    """Empty a seat. One that was kept for a particular player is closed to all others."""
+    """Empty a seat. One that was kept for a particular person is closed to all others."""
     moment, roster = draft.moment, draft.moment.roster
     player_id = roster.player_ids[seat - 1]
-    draft.tell(event, seat=seat, **_naming(draft, seat))
+    draft.tell(event, seat=seat, **naming(draft, seat))
     roster.player_ids[seat - 1] = ""
     roster.display_names.pop(seat, None)
     draft.data.seat_token_hashes[seat - 1] = b""
     if draft.seat == seat:
         draft.seat = SPECTATOR
+    draft.data.departures[player_id] += 1
     if player_id:
-        draft.data.departures[player_id] += 1
         _note_former(draft, player_id)
     else:
         moment.guests.remove(seat)
-    if roster.invitations.get(seat):
+    if roster.invitations.get(seat) or draft.data.HasField("rematch_of"):
         _close(draft, seat)
     if player_id and roster.host_id == player_id:
         pass_host_on(draft)
@@ -65,11 +75,15 @@ def vacate(draft: Draft, seat: int, event: str) -> None:
 
 
 def end_invitation(draft: Draft, seat: int, event: str) -> None:
-    """Close a seat that was still waiting for a particular player."""
-    player_id = draft.moment.roster.invitations[seat]
-    draft.tell(event, seat=seat, player=player_id)
-    _note_former(draft, player_id)
+    """Close an invited seat that is still empty."""
+    roster = draft.moment.roster
+    player_id = roster.invitations[seat]
+    draft.tell(event, seat=seat, **naming(draft, seat))
     _close(draft, seat)
+    if player_id:
+        _note_former(draft, player_id)
+        if roster.host_id == player_id:
+            pass_host_on(draft)
     cancel_if_deserted(draft)
 
 
@@ -78,7 +92,7 @@ def pass_host_on(draft: Draft) -> None:
     roster.host_id = next(filter(None, roster.player_ids), "")
     if roster.host_id:
         seat = roster.player_ids[:].index(roster.host_id) + 1
-        draft.tell("new_host", seat=0, **_naming(draft, seat))
+        draft.tell("new_host", seat=0, **naming(draft, seat))
 
 
 def cancel_if_deserted(draft: Draft) -> None:
@@ -86,14 +100,18 @@ def cancel_if_deserted(draft: Draft) -> None:
     moment = draft.moment
     seats_left = len(seating.seats_that_can_fill(moment))
     is_too_small = moment.roster.closed and seats_left < draft.before.match.game.players[0]
-    has_people = moment.roster.host_id or moment.guests or any(moment.roster.player_ids)
-    if is_too_small or (draft.data.creator == CREATOR_PLAYER and not has_people):
+    # A rematch belongs to all who are invited, and not to whoever asked first.
+    is_a_players = draft.data.creator == CREATOR_PLAYER and not draft.data.HasField("rematch_of")
+    guests_who_came = set(moment.guests).intersection(moment.roster.invitations)
+    has_people = moment.roster.host_id or guests_who_came or any(moment.roster.player_ids)
+    if is_too_small or (is_a_players and not has_people):
         draft.tell("cancelled")
         draft.end(END_REASON_CANCELLED)
 
 
 def _close(draft: Draft, seat: int) -> None:
     del draft.moment.roster.invitations[seat]
+    draft.moment.roster.display_names.pop(seat, None)
     draft.moment.roster.closed.append(seat)
 
 
@@ -102,10 +120,11 @@ def _note_former(draft: Draft, player_id: str) -> None:
         draft.data.former_player_ids.append(player_id)
 
 
-def _naming(draft: Draft, seat: int) -> dict[str, Param]:
-    """The parameters of an event about whoever is in a seat."""
+def naming(draft: Draft, seat: int) -> dict[str, Param]:
+    """The parameters of an event about whoever is in a seat, or is invited to it."""
     roster = draft.moment.roster
-    params: dict[str, Param] = {"player": roster.player_ids[seat - 1] or _GUEST}
+    player_id = roster.player_ids[seat - 1] or roster.invitations.get(seat)
+    params: dict[str, Param] = {"player": player_id or _GUEST}
     if seat in roster.display_names:
         params["name"] = roster.display_names[seat]
     return params

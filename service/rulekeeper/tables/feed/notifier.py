@@ -60,12 +60,13 @@ class FeedNotifier:
         for index, (old_epoch, old), (epoch, last) in zip(EVERYONE, seen, heads, strict=True):
             if last == old:
                 continue
-            after, most = f"{(old or b'').decode()};", _MAX_CHANGES_IN_A_SHARD
-            members = await self._live.store.members(index, after=after * bool(old), limit=most)
+            after, most = f"{old.decode()};" if old else "", _MAX_CHANGES_IN_A_SHARD
+            members = await self._live.store.members(index, after=after, limit=most)
             tables = await self._live.find_summaries(list(map(subject_of, members)))
             if old_epoch not in (None, epoch) or len(members) in (0, most) or not all(tables):
                 return None
-            readers.update(*(players_of(table.moment.roster) for table in tables if table))
+            for table in filter(None, tables):
+                readers.update(players_of(table.moment.roster), table.data.former_player_ids)
         return readers
 
     def _wake(self, readers: Iterable[str] | None) -> None:

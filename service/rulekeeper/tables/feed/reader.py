@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.storage.v1.tables_pb2 import FeedEnding
-from rulekeeper.store.interface import SHARDS, WallClock, shard_of, subject_of
+from rulekeeper.store.interface import SHARDS, Key, WallClock, shard_of, subject_of
 from rulekeeper.tables import reasons
 from rulekeeper.tables.feed.cursor import Cursor
 from rulekeeper.tables.model.seating import players_of
@@ -30,6 +30,7 @@ class _Change(NamedTuple):
     """A member of the feed, with what was found of its table, in this order."""
 
     position: int
+    subject: str
     table_id: str
     table: Table | None
     latest_position: bytes | None
@@ -95,36 +96,41 @@ class FeedReader:
 
     async def _settled(self, members: list[str]) -> list[_Change]:
         """Read one shard's changes, and keep those up to the last that can be confirmed."""
-        key, table_ids = POSITIONS[_shard(members[0])], list(map(subject_of, members))
+        key, subjects = POSITIONS[_shard(members[0])], list(map(subject_of, members))
+        table_ids = [feed_index.split(subject)[0] for subject in subjects]
         found = await asyncio.gather(*map(self._repository.find, table_ids))
         # A position that is unchanged after its table was read is that version's.
-        fields = await self._store.read(key, *table_ids, *map(feed_index.ending_field, table_ids))
-        changes = [
-            _Change(int(member.partition(":")[0]), table_id, table, latest, ending)
-            for member, table_id, (table, _), latest, ending in zip(
-                members, table_ids, found, fields, fields[len(members) :], strict=False
-            )
-        ]
-        settled_before = (self._now() - _SETTLED_MS) * POSITIONS_PER_MS
-        while changes:
-            last = changes[-1]
-            was_lost = int(last.latest_position or 0) < last.position > settled_before
-            if not was_lost and await self._store.confirm(key, last.table_id, last.latest_position):
-                break
+        latest, endings = await asyncio.gather(
+            self._store.read(key, *subjects),
+            self._store.read(key, *map(feed_index.ending_field, subjects)),
+        )
+        positions = [int(member.partition(":")[0]) for member in members]
+        tables = [table for table, _ in found]
+        changes = list(map(_Change, positions, subjects, table_ids, tables, latest, endings))
+        while changes and not await self._confirm(key, changes[-1]):
             changes.pop()
         return changes
+
+    async def _confirm(self, positions: Key, change: _Change) -> bool:
+        is_missing = int(change.latest_position or 0) < change.position
+        is_recent = change.position > (self._now() - _SETTLED_MS) * POSITIONS_PER_MS
+        if is_missing and is_recent:
+            return False  # a failover has just taken it back
+        return await self._store.confirm(positions, change.subject, change.latest_position)
 
     async def _shown(
         self, change: _Change, player_id: str, cursor: Cursor, voice: Voice
     ) -> pb.Table | None:
         if not change.is_current:
             return None
-        if table := change.table:
-            if player_id and player_id not in players_of(table.moment.roster):
-                return None
-            return await self._presenter.current_with_scores(table, voice)
-        # A reader who began after a deleted table's end has never heard of it.
-        if not change.ending or change.position < cursor.start_time * POSITIONS_PER_MS:
+        table, is_notice = change.table, change.subject != change.table_id
+        if table and (not player_id or player_id in players_of(table.moment.roster)):
+            return None if is_notice else await self._presenter.current_with_scores(table, voice)
+        if change.position < cursor.start_time * POSITIONS_PER_MS:
+            return None  # a reader who began later has never heard of this table
+        if is_notice:
+            return pb.Table(id=change.table_id)
+        if table or not change.ending:
             return None
         deleted = FeedEnding.FromString(change.ending).table
         deleted.id, deleted.phase, deleted.status.over = change.table_id, pb.PHASE_ENDED, True
@@ -132,4 +138,4 @@ class FeedReader:
 
 
 def _shard(member: str) -> int:
-    return shard_of(subject_of(member))
+    return shard_of(feed_index.split(subject_of(member))[0])

@@ -7,7 +7,7 @@ from contextlib import suppress
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.store.interface import WallClock
 from rulekeeper.store.periodic import run_on_every_shard
-from rulekeeper.tables.feed.cursor import Cursor
+from rulekeeper.tables.feed.cursor import HOUR_MS, Cursor
 from rulekeeper.tables.feed.notifier import FeedNotifier
 from rulekeeper.tables.feed.reader import FeedReader
 from rulekeeper.tables.feed.upkeep import FeedUpkeep
@@ -21,6 +21,7 @@ Page = tuple[list[pb.Table], str]
 _UPKEEP_PERIOD_SECONDS = 5.0
 _PAGE_SIZE_IN_A_STREAM = 50
 _MAX_SLEEP_SECONDS = 60.0
+_CURSOR_RENEWAL_MS = 12 * HOUR_MS
 
 
 class Feed:
@@ -45,16 +46,18 @@ class Feed:
         return await self._reader.page(player_id, cursor, size, voice), cursor.text(player_id)
 
     async def pages(self, player_id: str, after: str, voice: Voice) -> AsyncGenerator[Page, None]:
-        """Yield pages for ever. Only the first that is empty is among them."""
-        has_caught_up = False
+        """Yield pages for ever. An empty one comes on catching up, and to keep a cursor fresh."""
+        next_empty_page_time = 0
         with self._notifier.waking(player_id) as changed:
             while True:
                 changed.clear()
                 tables, after = await self.page(player_id, after, _PAGE_SIZE_IN_A_STREAM, voice)
-                if tables or not has_caught_up:
+                if tables:
                     yield tables, after
-                if not tables:
-                    has_caught_up = True
-                    with suppress(TimeoutError):
-                        async with asyncio.timeout(_MAX_SLEEP_SECONDS):
-                            await changed.wait()
+                    continue
+                if self._now() >= next_empty_page_time:
+                    next_empty_page_time = self._now() + _CURSOR_RENEWAL_MS
+                    yield tables, after
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_MAX_SLEEP_SECONDS):
+                        await changed.wait()

@@ -29,7 +29,7 @@ _OVERLAP_MS = 30_000
 
 
 class FeedUpkeep:
-    """A table is missing if 0.1.0 created it, or if the live store has been wiped or restored."""
+    """The feed lacks what 0.1.0 has created or changed, and all after a wipe or a restore."""
 
     def __init__(self, repository: TableRepository, now: WallClock) -> None:
         self._live, self._archive = repository.live, repository.archive
@@ -59,8 +59,11 @@ class FeedUpkeep:
             while page := await self._store.members(
                 listing, after=after, before=before, limit=_READ_AT_ONCE
             ):
-                missing = await self._live.find_summaries(await self._missing(shard, page))
-                await asyncio.gather(*map(self.adopt, filter(None, missing)))
+                wanted = (
+                    await self._missing(shard, page) if checked else list(map(subject_of, page))
+                )
+                tables = await self._live.find_summaries(wanted)
+                await asyncio.gather(*map(self.adopt, filter(None, tables)))
                 after = page[-1]
             if epoch:  # a shard with none may have been wiped since it last had none
                 self._live_checked[shard, epoch] = started
@@ -70,11 +73,14 @@ class FeedUpkeep:
                     self._archive_checked.add((shard, epoch))
 
     async def adopt(self, table: Table) -> None:
-        """Put a live table into the feed if it is not there. If it changes, that does so too."""
+        """Put a live table's latest version into the feed, if it is not there."""
         key = self._live.key_of(table.id)
-        while not any(await self._store.read(POSITIONS[key.shard], table.id)):
-            if table.data.creator or not await self._note_former_players(table):
-                transaction = self._addition_of(table.data)
+        while True:
+            [position] = await self._store.read(POSITIONS[key.shard], table.id)
+            if int(position or 0) >= table.moment.update_time * POSITIONS_PER_MS:
+                return
+            if not await self._note_former_players(table):
+                transaction = self._addition_of(table.data, position)
                 transaction.expect(key, REVISION, table.revision)
                 if await self._store.commit(transaction):
                     return
@@ -101,19 +107,19 @@ class FeedUpkeep:
                 Key(shard, name), after=after, limit=_READ_AT_ONCE
             ):
                 missing = await self._archive.find_summaries(await self._missing(shard, page))
-                additions = [
-                    self._addition_of(table.data, is_archived=True) for table in missing if table
-                ]
-                await asyncio.gather(*map(self._store.commit, additions))
+                await asyncio.gather(*map(self._add_archived, filter(None, missing)))
                 after = page[-1]
 
-    def _addition_of(self, data: TableRecord, *, is_archived: bool = False) -> Transaction:
+    def _addition_of(self, data: TableRecord, position: bytes | None) -> Transaction:
         transaction = Transaction(shard_of(data.id), even_if_full=True)
-        transaction.expect(POSITIONS[transaction.shard], data.id, None)
-        feed_index.add_change(transaction, data, data, self._now())
-        if is_archived:
-            feed_index.add_ending(transaction, data)
+        transaction.expect(POSITIONS[transaction.shard], data.id, position)
+        feed_index.add_change(transaction, data, data, max(self._now(), data.moment.update_time))
         return transaction
+
+    async def _add_archived(self, table: Table) -> None:
+        transaction = self._addition_of(table.data, None)
+        feed_index.add_ending(transaction, table.data)
+        await self._store.commit(transaction)
 
     async def _missing(self, shard: int, members: Sequence[str]) -> list[str]:
         table_ids = list(map(subject_of, members))
@@ -131,6 +137,12 @@ class FeedUpkeep:
         ):
             await asyncio.gather(*(self._forget_unless_live(shard, member) for member in page))
             self._trimmed[shard] = page[-1]
+        for member in await self._store.members(
+            feed_index.DROPPED[shard], before=before, limit=_READ_AT_ONCE
+        ):
+            transaction = Transaction(shard)
+            feed_index.remove(transaction, member, [feed_index.split(subject_of(member))[1]])
+            await self._store.commit(transaction)
 
     async def _forget_unless_live(self, shard: int, member: str) -> None:
         table_id = subject_of(member)

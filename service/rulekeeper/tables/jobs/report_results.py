@@ -52,8 +52,10 @@ class _NoteRatedResult(SystemCommand):
             result = data.rated_result
             result.game = game
             result.ranks[:], result.winners[:] = ranks_of(draft.before), draft.moment.winners
-            for player_id in draft.moment.roster.player_ids:
-                result.skills.append(await draft.reputation.skill_of(player_id, game))
+            for seat, player_id in enumerate(draft.moment.roster.player_ids, 1):
+                noted = data.skills_of_erased.get(seat)
+                result.skills.append(noted or await draft.reputation.skill_of(player_id, game))
+            data.ClearField("skills_of_erased")
 
 
 @dataclass

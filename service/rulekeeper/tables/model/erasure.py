@@ -43,6 +43,8 @@ def _erase_from_moment(moment: Moment, player_id: str) -> None:
         if holder == player_id:
             roster.player_ids[seat - 1] = ""
             roster.display_names.pop(seat, None)
+            roster.erased.append(seat)
             moment.guests.append(seat)
         if roster.invitations.get(seat) == player_id:
             roster.invitations[seat] = ""
+            roster.display_names.pop(seat, None)

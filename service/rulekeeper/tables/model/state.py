@@ -67,8 +67,8 @@ def remaining_people(moment: Moment) -> list[int]:
 
 
 def has_several_named_players(moment: Moment) -> bool:
-    """Bots and guests have no name. A player who has left a game in progress keeps theirs."""
-    return sum(map(bool, moment.roster.player_ids)) >= 2
+    """Bots and guests have no name. A player who has left, or been erased, still counts."""
+    return sum(map(bool, moment.roster.player_ids)) + len(moment.roster.erased) >= 2
 
 
 def counts_for_reputation(moment: Moment) -> bool:

@@ -19,8 +19,12 @@ PREFIX = "feed:"
 POSITIONS = [Key(shard, f"{PREFIX}positions") for shard in SHARDS]
 """By shard, the document of each table's position, and of its `FeedEnding` if it has one."""
 EVERYONE = [Key(shard, f"{PREFIX}all") for shard in SHARDS]
+DROPPED = [Key(shard, f"{PREFIX}dropped") for shard in SHARDS]
+"""The notices that a lobby is no longer some player's. Each is in that player's index too."""
 
 POSITIONS_PER_MS = 1000
+
+_NOTICE_FOR = "~"
 
 
 def reader_of(player_id: str) -> bytes:
@@ -41,6 +45,12 @@ def ending_field(table_id: str) -> str:
     return f"{table_id}:ending"
 
 
+def split(subject: str) -> tuple[str, bytes]:
+    """A member's table id and, if it is a notice, its one reader."""
+    table_id, _, reader = subject.partition(_NOTICE_FOR)
+    return table_id, bytes.fromhex(reader)
+
+
 def add_change(transaction: Transaction, old: TableRecord, new: TableRecord, now: int) -> None:
     shard, players = transaction.shard, players_of(new.moment.roster)
     transaction.stamp(POSITIONS[shard], new.id, now * POSITIONS_PER_MS)
@@ -48,8 +58,14 @@ def add_change(transaction: Transaction, old: TableRecord, new: TableRecord, now
     for player_id in players:
         transaction.move(players_index(shard, player_id))
     if old.moment.phase == PHASE_LOBBY:
-        for player_id in players_of(old.moment.roster) - players:
+        dropped = players_of(old.moment.roster) - players
+        for player_id in dropped:
             transaction.move_out(players_index(shard, player_id))
+        for player_id in dropped:
+            notice = f"{new.id}{_NOTICE_FOR}{reader_of(player_id).hex()}"
+            transaction.stamp(POSITIONS[shard], notice, now * POSITIONS_PER_MS)
+            transaction.move(DROPPED[shard])
+            transaction.move(players_index(shard, player_id))
     if not old.moment.version:  # a deleted table may have had this id
         transaction.unset(POSITIONS[shard], ending_field(new.id))
 
@@ -65,11 +81,11 @@ def add_ending(transaction: Transaction, data: TableRecord) -> None:
 
 
 def remove(transaction: Transaction, member: str, readers: Iterable[bytes]) -> None:
-    """Forget a table that has left the live store, unless it has changed since."""
+    """Forget a notice, or a table that has left the live store, unless it has changed since."""
     shard = transaction.shard
-    position, _, table_id = member.partition(":")
-    transaction.expect(POSITIONS[shard], table_id, position.encode())
-    for index in (EVERYONE[shard], *(readers_index(shard, reader) for reader in readers)):
+    position, _, subject = member.partition(":")
+    transaction.expect(POSITIONS[shard], subject, position.encode())
+    for index in (EVERYONE[shard], DROPPED[shard], *(readers_index(shard, r) for r in readers)):
         transaction.remove(index, member)
-    for field in (table_id, ending_field(table_id)):
+    for field in (subject, ending_field(subject)):
         transaction.unset(POSITIONS[shard], field)

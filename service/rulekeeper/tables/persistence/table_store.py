@@ -103,9 +103,8 @@ class TableStore(ABC):
         )
         if stored is None:
             return None, None
-        return await self._table_of(stored, revision), Receipt.FromString(
-            receipt
-        ) if receipt else None
+        table = await self._table_of(stored, revision)
+        return table, Receipt.FromString(receipt) if receipt else None
 
     async def find_summaries(self, table_ids: Sequence[str]) -> list[Table | None]:
         """Read enough of some tables to list or delete them. A game's position may be missing."""

@@ -20,6 +20,7 @@ _WORDS_FOR_A_SEAT = {
 _REWORDED = {
     "table.event.stand_in": "table.named.stand_in",
     "table.event.undo_requested": "table.named.undo_requested",
+    "table.event.undone": "table.named.undone",
     "engine.event.shared_win": "table.named.shared_win",
 }
 _BOT_JOINED = "table.event.bot_joined"
@@ -72,7 +73,8 @@ class SeatNames:
         if any(seat in self.by_seat for seat in seats):
             parts = [self._part(seats[0])]
             for seat in seats[1:]:
-                parts += (TextPart(text=self._voice.say("table.named.separator")), self._part(seat))
+                key = "last_separator" if seat == seats[-1] else "separator"
+                parts += (TextPart(text=self._voice.say(f"table.named.{key}")), self._part(seat))
             _write(event, self._template_for(event.key), "_", parts)
 
     def _template_for(self, key: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from rulekeeper.auth.callers import Caller
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.game import SPECTATOR
+from rulekeeper.tables import reasons
 from rulekeeper.tables.model import permissions
 from rulekeeper.tables.model.state import etag_of, read_etag
 from rulekeeper.tables.model.table import Table, Version
@@ -49,6 +50,8 @@ class Watcher:
         self._voice = voice
         self._sink = sink
         self._asked_seat = request.seat
+        self._seat_is_from_lobby = False
+        """Whether the seat was asked for by a number that `StartTable` could have changed."""
         self._seat = SPECTATOR
         self._seat_checked_at: bytes | None = None
         self._number = -1
@@ -64,7 +67,11 @@ class Watcher:
     async def run(self) -> None:
         """Refuse a caller who may not watch. Otherwise send updates until the table has ended."""
         await self._subscription.sync()
-        self._authorize(self._subscription.table)
+        table = self._subscription.table
+        self._seat_is_from_lobby = not table.data.deal_version or (
+            0 < self._number < table.data.deal_version
+        )
+        self._authorize(table)
         await self._sink.open()
         while True:
             table = self._subscription.table
@@ -113,6 +120,9 @@ class Watcher:
     def _authorize(self, table: Table) -> int:
         """Return the seat to show. Any commit can revoke a token or seat a player."""
         if table.revision != self._seat_checked_at:
+            first_renumbered = table.data.first_renumbered_seat
+            if self._seat_is_from_lobby and 0 < first_renumbered <= self._asked_seat:
+                raise reasons.SEATS_RENUMBERED(seat=self._asked_seat)
             self._seat = permissions.viewing_seat(table, self._caller, self._asked_seat)
             self._seat_checked_at = table.revision
         return self._seat

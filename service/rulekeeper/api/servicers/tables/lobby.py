@@ -11,6 +11,7 @@ from rulekeeper.tables.commands.join import Join
 from rulekeeper.tables.commands.reputation_checks import warnings_in
 from rulekeeper.tables.model import permissions
 from rulekeeper.tables.model.state import seats_of
+from rulekeeper.tables.views.names import SeatNames
 from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.validation.fields import check_id
 
@@ -38,7 +39,8 @@ class LobbyMethods(TableMethods):
         command = Join.of(request, call.caller)
         if request.validate_only:
             draft = await self._tables.dry_run(request.table_id, command, call.caller)
-            return pb.JoinTableResponse(events=warnings_in(draft, call.voice))
+            names = SeatNames(draft.moment.roster, draft.moment.bots, call.voice)
+            return pb.JoinTableResponse(events=map(names.narrated, warnings_in(draft)))
         outcome = await self._execute(request, command, call)
         await self._require_not_revoked(call)
         seat_token = pb.SeatToken(seat=outcome.seat, token=outcome.token(outcome.seat))
@@ -86,8 +88,9 @@ class LobbyMethods(TableMethods):
         if not (old.data.rematch_id or isinstance(caller, Backend)):
             creator = permissions.player_behind(old, caller) or rematch.series_of(old)
             self._rate_limiter.count_table(creator)
+        command = rematch.JoinRematch(old, seat, request.decline)
         outcome = await self._tables.execute(
-            rematch.rematch_id_of(old), rematch.JoinRematch(old, seat), caller, request.request_id
+            rematch.rematch_id_of(old), command, caller, request.request_id
         )
         # This checks a seat's token again, as the next line does a player's.
         await self._tables.execute(old.id, rematch.NoteRematch(request.seat), caller)
