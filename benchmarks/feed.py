@@ -3,7 +3,8 @@
 import argparse
 import random
 import sys
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from itertools import cycle, islice
 from statistics import median
 from typing import Any
@@ -20,6 +21,10 @@ from benchmarks.live_play import (
     scripts,
 )
 from benchmarks.servers import RULEKEEPER
+from benchmarks.sizing import Browsers
+from benchmarks.workloads import playout
+from rulekeeper.engine.registry import Registry
+from rulekeeper.v1.game_pb2 import Move
 from rulekeeper.v1.tables_pb2 import ListChangesRequest
 from rulekeeper.v1.tables_pb2_grpc import TableServiceStub
 
@@ -29,24 +34,35 @@ CHANGES = 10
 POLLS_A_ROUND = 100
 
 
-async def _cost_of_a_move(deployment: Deployment, games: Sequence[Script]) -> float:
-    tables = await deployment.frontend.create(games, named=True)
+async def _on_one_stream(deployment: Deployment, games: Sequence[Script], *, named: bool) -> float:
+    tables = await deployment.frontend.create(games, named=named)
     await for_each(tables, deployment.frontend.watch)
     return (await deployment.frontend.play(tables, MOVES_AT_A_TABLE)).microseconds_a_move
 
 
+async def _by_single_calls(deployment: Deployment, games: Sequence[Sequence[Move]]) -> float:
+    browsers, before = Browsers(deployment), deployment.frontend.cpu_seconds()
+    await for_each(enumerate(games), lambda each: browsers.play("lits", *each))
+    return 1e6 * (deployment.frontend.cpu_seconds() - before) / sum(map(len, games))
+
+
 async def _measure_moves(games: Sequence[Script], rounds: int) -> None:
-    """Two named players, both watching. Each round uses new servers, which take turns."""
-    pairs = []
-    for _ in range(rounds):
-        async with deployed_on_redis(command=FEEDLESS) as without, deployed_on_redis() as with_feed:
-            pairs += [
-                (await _cost_of_a_move(without, games), await _cost_of_a_move(with_feed, games))
-                for _ in range(4)
-            ]
-    plain, fed = map(median, zip(*pairs, strict=True))
-    added = median(with_it / without_it - 1 for without_it, with_it in pairs)
-    print(f"A move: {plain:.0f} µs without the feed, {fed:.0f} with. It adds {added:.1%}")
+    """Both players are watching. The two servers take turns, and each round has new ones."""
+    registry = Registry.installed()
+    playouts = [[move for _, move in playout(registry, "lits", 2, seed)] for seed in range(64)]
+    workloads: dict[str, Callable[[Deployment], Awaitable[float]]] = {
+        "single calls, named players": partial(_by_single_calls, games=playouts),
+        "one stream, unnamed players": partial(_on_one_stream, games=games, named=False),
+        "one stream, named players": partial(_on_one_stream, games=games, named=True),
+    }
+    for name, cost in workloads.items():
+        pairs = []
+        for _ in range(rounds):
+            async with deployed_on_redis(command=FEEDLESS) as without, deployed_on_redis() as fed:
+                pairs += [(await cost(without), await cost(fed)) for _ in range(4)]
+        plain = median(without_it for without_it, _ in pairs)
+        added = median(with_it / without_it - 1 for without_it, with_it in pairs)
+        print(f"{name}: a move takes {plain:.0f} µs, and the feed adds {added:.1%}")
 
 
 class Poller:
@@ -100,6 +116,6 @@ async def _measure(tables: int, rounds: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=10_000, help="the smaller number, or 0")
-    parser.add_argument("--rounds", type=int, default=6, help="for the cost of a move")
+    parser.add_argument("--rounds", type=int, default=4, help="for the cost of a move")
     arguments = parser.parse_args()
     uvloop.run(_measure(arguments.tables, arguments.rounds))

@@ -24,7 +24,9 @@ class Browsers:
         self._stub: Any = TableServiceStub(deployment.channel)  # type: ignore[no-untyped-call]
 
     async def create(self, game: str, seed: int) -> str:
-        request = pb.CreateTableRequest(game=game, players=2, seed=seed)
+        request = pb.CreateTableRequest(game=game, seed=seed)
+        for player in (seed, seed + 1):
+            request.seats.add(player_id=f"player-{player}")
         return str((await self._stub.CreateTable(request, metadata=METADATA)).table.id)
 
     def watch(self, table_id: str) -> list[Any]:

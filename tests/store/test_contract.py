@@ -165,16 +165,16 @@ async def test_a_shared_document_goes_with_its_last_user(store):
 @only_live_stores
 async def test_stamps_follow_commit_order_and_each_subject_has_one_member(store):
     for subject, at_least in (("a", 10**15), ("b", 5), ("a", 5)):
-        await commit(store, ("stamp", DOCUMENT, subject, at_least), ("move", INDEX))
+        await commit(store, ("stamp", DOCUMENT, subject, at_least, [INDEX]))
     assert await store.members(INDEX, limit=9) == ["01000000000000001:b", "01000000000000002:a"]
 
-    await commit(store, ("stamp", DOCUMENT, "b", 2 * 10**15), ("move_out", INDEX))
+    await commit(store, ("stamp", DOCUMENT, "b", 2 * 10**15, []), ("unstamp", INDEX))
     assert await store.members(INDEX, limit=9) == ["01000000000000002:a"]
     positions = await store.read(DOCUMENT, "last", "b")
     assert list(map(int, positions)) == [2 * 10**15] * 2
 
     epoch = await store.read(DOCUMENT, "epoch")
-    await commit(store, ("drop", DOCUMENT), ("stamp", DOCUMENT, "a", 10**15))
+    await commit(store, ("drop", DOCUMENT), ("stamp", DOCUMENT, "a", 10**15, []))
     assert await store.read(DOCUMENT, "epoch") != epoch
 
 

@@ -123,8 +123,7 @@ class Verb(IntEnum):
     REMOVE = 8
     NOTIFY = 9
     STAMP = 10
-    MOVE = 11
-    MOVE_OUT = 12
+    UNSTAMP = 11
 
 
 class Step(NamedTuple):
@@ -132,7 +131,7 @@ class Step(NamedTuple):
     key: Key
     name: str = ""
     value: bytes = b""
-    other: Key | None = None
+    others: Sequence[Key] = ()
 
 
 class GameRow(NamedTuple):
@@ -179,7 +178,9 @@ class Transaction:
 
     def drop_if_unused(self, document: Key, users: Key) -> None:
         """Drop a document if the index of its users is empty by this point."""
-        self.writes.append(Step(Verb.DROP_IF_UNUSED, self._own(document), other=self._own(users)))
+        self.writes.append(
+            Step(Verb.DROP_IF_UNUSED, self._own(document), others=[self._own(users)])
+        )
 
     def add(self, index: Key, member: str) -> None:
         self.writes.append(Step(Verb.ADD, self._own(index), member))
@@ -191,22 +192,20 @@ class Transaction:
         """Wake the key's listeners. Delivery is not promised."""
         self.writes.append(Step(Verb.NOTIFY, self._own(key), value=note))
 
-    def stamp(self, positions: Key, subject: str, at_least: int) -> None:
+    def stamp(self, positions: Key, subject: str, at_least: int, indexes: Sequence[Key]) -> None:
         """Give a subject the next position in a sequence, so that positions follow commit order.
 
         The document has each subject's position, as 17 digits, under its name. `last` is the
-        latest, and `epoch` differs each time that the document is made. Only a live store can
-        do this.
+        latest, and `epoch` differs each time that the document is made. In each index, which
+        must be in the same shard, "<position>:<subject>" replaces the subject's old member.
+        Only a live store can do this.
         """
-        self.writes.append(Step(Verb.STAMP, self._own(positions), subject, b"%d" % at_least))
+        key = self._own(positions)
+        self.writes.append(Step(Verb.STAMP, key, subject, b"%017d" % at_least, indexes))
 
-    def move(self, index: Key) -> None:
-        """After `stamp`, put "<position>:<subject>" in place of the subject's old member."""
-        self.writes.append(Step(Verb.MOVE, self._own(index)))
-
-    def move_out(self, index: Key) -> None:
-        """After `stamp`, only remove the subject's old member."""
-        self.writes.append(Step(Verb.MOVE_OUT, self._own(index)))
+    def unstamp(self, index: Key) -> None:
+        """After `stamp`, remove the subject's old member from one more index."""
+        self.writes.append(Step(Verb.UNSTAMP, self._own(index)))
 
     def _own(self, key: Key) -> Key:
         if key.shard != self.shard:

@@ -204,7 +204,7 @@ class SqliteStore(LiveStore):
 
     def _plain_writes(self, transaction: Transaction) -> Iterator[Step]:
         """Turns a stamp and its moves into steps that have statements."""
-        old_member = new_member = ""
+        old_member = ""
         for step in transaction.writes:
             verb, key, subject = step[:3]
             if verb is Verb.STAMP:
@@ -215,11 +215,11 @@ class SqliteStore(LiveStore):
                 for field in ("last", subject):
                     yield Step(Verb.PUT, key, field, position)
                 old_member = f"{old.decode()}:{subject}" if old else ""
-                new_member = f"{position.decode()}:{subject}"
-            elif verb in (Verb.MOVE, Verb.MOVE_OUT):
+                for index in step.others:
+                    yield Step(Verb.REMOVE, index, old_member)
+                    yield Step(Verb.ADD, index, f"{position.decode()}:{subject}")
+            elif verb is Verb.UNSTAMP:
                 yield Step(Verb.REMOVE, key, old_member)
-                if verb is Verb.MOVE:
-                    yield Step(Verb.ADD, key, new_member)
             else:
                 yield step
 
@@ -227,8 +227,9 @@ class SqliteStore(LiveStore):
         if not all(map(self._holds, transaction.expectations)):
             return False
         with self._writing():
-            for verb, key, name, value, other in self._plain_writes(transaction):
-                values = {"key": str(key), "name": name, "value": value, "other": str(other)}
+            for verb, key, name, value, others in self._plain_writes(transaction):
+                other = str(others[0]) if others else None
+                values = {"key": str(key), "name": name, "value": value, "other": other}
                 for statement in _STATEMENTS[verb]:
                     self._database.execute(statement, values)
         return True

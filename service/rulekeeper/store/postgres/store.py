@@ -187,7 +187,7 @@ async def _commit(connection: Connection, transaction: Transaction) -> bool:
         transaction.shard,
         [step.verb for step in steps],
         [step.key.name for step in steps],
-        [step.other.name if step.other else step.name for step in steps],
+        [step.others[0].name if step.others else step.name for step in steps],
         [None if step.verb is Verb.EXPECT_ABSENT else step.value for step in steps],
         list(games),
         to_json([row._asdict() for row in games.values() if row]).decode(),

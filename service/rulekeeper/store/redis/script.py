@@ -15,7 +15,7 @@ _SOURCE = (resources.files(__package__) / "commit.lua").read_bytes()
 _SHA = sha1(_SOURCE, usedforsecurity=False).hexdigest().encode()
 _REMOVALS = {Verb.UNSET, Verb.DROP, Verb.DROP_IF_UNUSED, Verb.REMOVE}
 _pack_count = Struct(">I").pack
-_pack_step = Struct(">BIII").pack
+_pack_step = Struct(">BIIII").pack
 
 
 class Commit(NamedTuple):
@@ -29,7 +29,7 @@ class Commit(NamedTuple):
 
 
 def name_of(key: Key) -> bytes:
-    return f"{PREFIX}{key}".encode()
+    return f"{PREFIX}{{{key.shard}}}:{key.name}".encode()
 
 
 def scratch_key(shard: int) -> Key:
@@ -42,17 +42,21 @@ def encode(transaction: Transaction) -> Commit:
     writes = transaction.writes
     if transaction.even_if_full:
         writes = [Step(Verb.DROP, scratch_key(transaction.shard)), *writes]
-    places: dict[Key, int] = {}
+    keys: list[Key] = []
     steps: list[bytes] = []
-    last_key, place = None, 0
-    for verb, key, name, value, other in transaction.expectations + writes:
-        if key is not last_key:
-            last_key, place = key, places.setdefault(key, len(places) + 1)
-        operand = (str(places.setdefault(other, len(places) + 1)) if other else name).encode()
-        steps += (_pack_step(verb, place, len(operand), len(value)), operand, value)
+    for verb, key, name, value, others in transaction.expectations + writes:
+        if not keys or key != keys[-1]:
+            keys.append(key)
+        operand = name.encode()
+        steps += (
+            _pack_step(verb, len(keys), len(others), len(operand), len(value)),
+            operand,
+            value,
+        )
+        keys += others
     return Commit(
-        list(map(name_of, places)),
-        _pack_count(len(places)) + b"".join(steps),
+        list(map(name_of, keys)),
+        _pack_count(len(keys)) + b"".join(steps),
         transaction.shard,
         starts_with_removal=bool(writes) and writes[0].verb in _REMOVALS,
     )
@@ -83,7 +87,7 @@ def write_test(shard: int) -> Commit:
     transaction.writes.append(Step(Verb.EXPECT, key, "test"))  # it holds only after the put
     transaction.unset(key, "test")
     transaction.drop(key)  # if this is denied, the stamp could not be cleared away
-    transaction.stamp(key, "test", 0)
+    transaction.stamp(key, "test", 0, ())
     transaction.drop(key)
     transaction.add(key, "test")
     transaction.remove(key, "test")

@@ -52,21 +52,18 @@ def split(subject: str) -> tuple[str, bytes]:
 
 
 def add_change(transaction: Transaction, old: TableRecord, new: TableRecord, now: int) -> None:
-    shard, players = transaction.shard, players_of(new.moment.roster)
-    transaction.stamp(POSITIONS[shard], new.id, now * POSITIONS_PER_MS)
-    transaction.move(EVERYONE[shard])
-    for player_id in players:
-        transaction.move(players_index(shard, player_id))
-    if old.moment.phase == PHASE_LOBBY:
-        dropped = players_of(old.moment.roster) - players
+    shard, before, players = transaction.shard, old.moment, players_of(new.moment.roster)
+    indexes = [EVERYONE[shard], *[players_index(shard, player_id) for player_id in players]]
+    transaction.stamp(POSITIONS[shard], new.id, now * POSITIONS_PER_MS, indexes)
+    if before.phase == PHASE_LOBBY:
+        dropped = players_of(before.roster) - players
         for player_id in dropped:
-            transaction.move_out(players_index(shard, player_id))
+            transaction.unstamp(players_index(shard, player_id))
         for player_id in dropped:
             notice = f"{new.id}{_NOTICE_FOR}{reader_of(player_id).hex()}"
-            transaction.stamp(POSITIONS[shard], notice, now * POSITIONS_PER_MS)
-            transaction.move(DROPPED[shard])
-            transaction.move(players_index(shard, player_id))
-    if not old.moment.version:  # a deleted table may have had this id
+            indexes = [DROPPED[shard], players_index(shard, player_id)]
+            transaction.stamp(POSITIONS[shard], notice, now * POSITIONS_PER_MS, indexes)
+    if not before.version:  # a deleted table may have had this id
         transaction.unset(POSITIONS[shard], ending_field(new.id))
 
 
