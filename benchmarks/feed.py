@@ -1,6 +1,7 @@
 """`make bench-feed`: what the change feed adds to a move, and what a poll costs as tables grow."""
 
 import argparse
+import asyncio
 import random
 import sys
 from collections.abc import Awaitable, Callable, Sequence
@@ -30,6 +31,8 @@ from rulekeeper.v1.tables_pb2_grpc import TableServiceStub
 
 FEEDLESS = (sys.executable, "-m", "benchmarks.feedless_server", *RULEKEEPER[3:])
 MOVES_AT_A_TABLE = 10
+START_UP_SECONDS = 6
+"""A new server checks once that every table is in the feed, which is no cost of a move."""
 CHANGES = 10
 POLLS_A_ROUND = 100
 
@@ -59,7 +62,9 @@ async def _measure_moves(games: Sequence[Script], rounds: int) -> None:
         pairs = []
         for _ in range(rounds):
             async with deployed_on_redis(command=FEEDLESS) as without, deployed_on_redis() as fed:
-                pairs += [(await cost(without), await cost(fed)) for _ in range(4)]
+                await cost(without), await cost(fed)
+                await asyncio.sleep(START_UP_SECONDS)
+                pairs += [(await cost(without), await cost(fed)) for _ in range(8)]
         plain = median(without_it for without_it, _ in pairs)
         added = median(with_it / without_it - 1 for without_it, with_it in pairs)
         print(f"{name}: a move takes {plain:.0f} µs, and the feed adds {added:.1%}")
@@ -116,6 +121,6 @@ async def _measure(tables: int, rounds: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=10_000, help="the smaller number, or 0")
-    parser.add_argument("--rounds", type=int, default=4, help="for the cost of a move")
+    parser.add_argument("--rounds", type=int, default=2, help="for the cost of a move")
     arguments = parser.parse_args()
     uvloop.run(_measure(arguments.tables, arguments.rounds))

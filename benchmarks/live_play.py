@@ -208,7 +208,8 @@ async def play_on_peer(peer: Server, games: Sequence[Script]) -> Run:
         assert players.stdin
         assert players.stdout
         players.stdin.write(json.dumps(message).encode() + b"\n")
-        return await asyncio.wait_for(players.stdout.readline(), _WAIT_TIMEOUT)
+        async with asyncio.timeout(_WAIT_TIMEOUT):
+            return await players.stdout.readline()
 
     try:
         scripted = [game._asdict() for game in games]

@@ -116,7 +116,8 @@ async def test_a_player_who_never_reads_stops_being_read(capped, api):
     sent = 0
     with suppress(TimeoutError):
         while sent < 300:
-            await asyncio.wait_for(asyncio.shield(deaf.call.write(request)), 3)
+            async with asyncio.timeout(3):
+                await asyncio.shield(deaf.call.write(request))
             sent += 1
     assert sent < 300
     assert (await table.play(MOVES[0])).table.version == 2

@@ -199,7 +199,8 @@ async def _shut_down(
         http.retire_connections()
     # Load balancers take a moment to notice, and until then they send new connections.
     with suppress(TimeoutError):
-        await asyncio.wait_for(skip_drain.wait(), settings.drain_delay.total_seconds())
+        async with asyncio.timeout(settings.drain_delay.total_seconds()):
+            await skip_drain.wait()
 
     grace = settings.shutdown_grace.total_seconds()
     # The ports close first, so that a client whose stream ends goes elsewhere.

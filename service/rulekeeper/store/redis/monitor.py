@@ -72,7 +72,8 @@ class Monitor:
             await asyncio.sleep(_MIN_INTERVAL)
             if not any(primary.is_settling for primary in self.primaries.values()):
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._wake.wait(), _MAX_INTERVAL - _MIN_INTERVAL)
+                    async with asyncio.timeout(_MAX_INTERVAL - _MIN_INTERVAL):
+                        await self._wake.wait()
 
     async def _check_all(self) -> None:
         try:

@@ -33,6 +33,7 @@ class Subscriber:
         self._listeners: dict[bytes, Listener] = {}
         self._changed: set[bytes] = set()
         self._must_reconnect = False
+        self._is_closed = False
         self._wake = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
 
@@ -54,6 +55,7 @@ class Subscriber:
         self._wake.set()
 
     async def close(self) -> None:
+        self._is_closed = True
         if self._task:
             self._task.cancel()
             await asyncio.wait([self._task])
@@ -73,6 +75,8 @@ class Subscriber:
                 self.refusal, pause = str(refusals.exceptions[0]), _RETRY_AFTER_REFUSAL_SECONDS
             except* FAILURES:
                 pass  # the monitor reports a Redis that is out of reach
+            if self._is_closed:
+                return  # a TaskGroup whose task has just failed swallows a cancellation
             await asyncio.sleep(pause)
 
     async def _serve(self, connection: RedisConnection) -> None:

@@ -146,7 +146,8 @@ class RedisStore(LiveStore):
     async def _check_again(self, shard: int) -> Primary:
         """A fault may have passed since the last check, so a call waits for one more."""
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._monitor.check(), REPLY_TIMEOUT)
+            async with asyncio.timeout(REPLY_TIMEOUT):
+                await self._monitor.check()
         primary = self._monitor.primaries.get(shard)
         if primary is None:
             raise unavailable(self._monitor.locate_error)

@@ -62,8 +62,7 @@ class FeedUpkeep:
                 wanted = (
                     await self._missing(shard, page) if checked else list(map(subject_of, page))
                 )
-                tables = await self._live.find_summaries(wanted)
-                await asyncio.gather(*map(self.adopt, filter(None, tables)))
+                await asyncio.gather(*map(self.adopt, await self._behind(shard, wanted)))
                 after = page[-1]
             if epoch:  # a shard with none may have been wiped since it last had none
                 self._live_checked[shard, epoch] = started
@@ -77,7 +76,7 @@ class FeedUpkeep:
         key = self._live.key_of(table.id)
         while True:
             [position] = await self._store.read(POSITIONS[key.shard], table.id)
-            if int(position or 0) >= table.moment.update_time * POSITIONS_PER_MS:
+            if _is_in_feed(table, position):
                 return
             if not await self._note_former_players(table):
                 transaction = self._addition_of(table.data, position)
@@ -126,6 +125,12 @@ class FeedUpkeep:
         positions = await self._store.read(POSITIONS[shard], *table_ids)
         return [each for each, position in zip(table_ids, positions, strict=True) if not position]
 
+    async def _behind(self, shard: int, table_ids: Sequence[str]) -> list[Table]:
+        tables = await self._live.find_summaries(table_ids)
+        positions = await self._store.read(POSITIONS[shard], *table_ids) if table_ids else []
+        found = zip(tables, positions, strict=True)
+        return [table for table, position in found if table and not _is_in_feed(table, position)]
+
     async def _trim(self, shard: int) -> None:
         """An idle table that is still live stays. It moves to the end when it ends."""
         before = f"{(self._now() - _KEPT_MS) * POSITIONS_PER_MS:017d}"
@@ -151,3 +156,8 @@ class FeedUpkeep:
         transaction.expect(self._live.key_of(table_id), REVISION, None)
         feed_index.remove(transaction, member, FeedEnding.FromString(ending or b"").readers)
         await self._store.commit(transaction)
+
+
+def _is_in_feed(table: Table, position: bytes | None) -> bool:
+    """Whether its latest version is."""
+    return int(position or 0) >= table.moment.update_time * POSITIONS_PER_MS

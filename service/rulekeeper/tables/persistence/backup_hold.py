@@ -35,7 +35,8 @@ class BackupHold:
         async def renew() -> None:
             while not done.is_set():
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(done.wait(), _RENEWAL_SECONDS)
+                    async with asyncio.timeout(_RENEWAL_SECONDS):
+                        await done.wait()
                 await self._leases.take(_LEASE_MS)
 
         if await self._leases.take(_LEASE_MS):
