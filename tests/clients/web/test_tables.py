@@ -33,9 +33,9 @@ def test_a_move_appears_in_a_friends_tab_and_survives_a_reload(keyed, visit):
     expect(friend.locator(".status-line")).to_have_text("Waiting for ann")
 
     place(host, "L")
-    expect(region(friend, "Game log")).to_contain_text("Seat 1 placed L")
+    expect(region(friend, "Game log")).to_contain_text("ann placed L")
     friend.reload()
-    expect(friend.locator(".log").get_by_text("Seat 1 placed L")).to_have_count(1)
+    expect(friend.locator(".log").get_by_text("ann placed L")).to_have_count(1)
     place(friend, "T")
     see_moves(host, 2)
 
