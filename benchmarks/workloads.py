@@ -10,7 +10,7 @@ from rulekeeper.bots import choose_move
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import KEY_BYTES, Random
-from rulekeeper.engine.recent_states import MAX_STATES
+from rulekeeper.engine.recent_states import MATCH_BYTES, MAX_BYTES
 from rulekeeper.engine.registry import Registry
 from rulekeeper.v1.game_pb2 import Move
 from rulekeeper.v1.rules_pb2 import ApplyMovesRequest, ListLegalMovesRequest
@@ -20,7 +20,7 @@ RequestT = TypeVar("RequestT", ApplyMovesRequest, ListLegalMovesRequest)
 GAMES = 16
 GAMES_AT_ONCE = 64
 MAX_PAGE_SIZE = 5000
-_STATES_TO_OVERFLOW_CACHE = 2 * MAX_STATES
+_STATES_TO_OVERFLOW_CACHE = 2 * MAX_BYTES // MATCH_BYTES
 
 
 def playout(registry: Registry, game: str, players: int, seed: int) -> list[tuple[Match, Move]]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulekeeper.api.rate_limits import RateLimit, RateLimiter
+from rulekeeper.api.limits.rate_limits import RateLimit, RateLimiter
 from rulekeeper.auth.callers import Backend, Player
 from rulekeeper.engine.refusals import Refusal
 from tests.support.client import METHODS, Refused, refused
@@ -60,6 +60,8 @@ ADMITTED = {
     "list_ratings": (PLAYERS, {"game": "lits"}),
     "get_rating": (PLAYERS, {"game": "lits", "player_id": "ann"}),
     "delete_table": (NOBODY, {}),
+    "list_table_events": (AT_THE_TABLE, {}),
+    "list_table_events, as seat 1": (SEAT_1, {"seat": 1}),
     "list_table_moves": (SEAT_1, {"seat": 1}),
     "list_table_moves, with no seat": (AT_THE_TABLE - {"spectator"}, {}),
     "suggest_table_move": (SEAT_1, {"seat": 1, "bot": "greedy"}),
@@ -199,7 +201,7 @@ async def test_a_player_token_expires_and_ends_its_streams(embedded_site):
 
 def test_a_credential_may_burst_for_ten_seconds_and_then_keeps_to_its_rate():
     now = [0.0]
-    quotas = RateLimiter(RateLimit(1000, 1), RateLimit(5, 1), lambda: now[0])
+    quotas = RateLimiter(RateLimit(1000, 1), RateLimit(5, 1), 100, lambda: now[0])
 
     def allowed(caller, tries=100):
         for count in range(tries):

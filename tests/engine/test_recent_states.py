@@ -31,8 +31,8 @@ def test_a_state_that_comes_back_changed_is_checked_in_full():
 
 
 def test_the_oldest_state_makes_way_and_a_swollen_one_is_not_kept(monkeypatch):
-    monkeypatch.setattr(recent_states, "MAX_STATES", 1)
-    recent, first, second = RecentStates(installed()), start("lits"), start("tenpenny")
+    monkeypatch.setattr(recent_states, "MAX_BYTES", 5000)
+    recent, first, second = RecentStates(installed()), start("lits"), start("lits", seed=99)
     old, new = handed_out(recent, first), handed_out(recent, second)
     swollen = first.state()
     swollen.data.type_url = "x" * 10_000 + swollen.data.type_url

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from rulekeeper.api.proto_codec import PROTO
+from rulekeeper.tables.views.updates import Audience
 from rulekeeper.tables.watch.watcher import UpdateSink
 from rulekeeper.v1.tables_pb2 import WatchTableRequest, WatchTableResponse
 from tests.support.client import Api
@@ -86,6 +88,7 @@ class SlowSink(UpdateSink):
     """Holds its watcher up at each update, until the test takes it."""
 
     def __init__(self):
+        self.audience = Audience(installed().catalogue.voice(), PROTO)
         self.opened = asyncio.Event()
         self._sent = asyncio.Queue()
 
@@ -106,9 +109,8 @@ class SlowSink(UpdateSink):
 
 @asynccontextmanager
 async def watching_slowly(site, caller, **fields):
-    sink, voice = SlowSink(), installed().catalogue.voice()
-    request = WatchTableRequest(**fields)
-    watching = asyncio.create_task(site.server.tables.watch(request, caller, voice, sink))
+    sink, request = SlowSink(), WatchTableRequest(**fields)
+    watching = asyncio.create_task(site.server.tables.watch(request, caller, sink))
     await sink.opened.wait()
     yield sink
     watching.cancel()

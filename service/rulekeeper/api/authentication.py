@@ -1,16 +1,20 @@
 """Works out who is calling."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rulekeeper.api import reasons
+from rulekeeper.api.limits.bad_credentials import BadCredentials
 from rulekeeper.api.methods import Access
 from rulekeeper.api.proxies import proxy_evidence
+from rulekeeper.api.request_context import RequestContext
 from rulekeeper.auth.callers import Backend, Caller, TableTokenHolder
 from rulekeeper.auth.permissions import require_backend
 from rulekeeper.auth.player_tokens import PLAYER_TOKEN, PlayerTokens
-from rulekeeper.auth.reasons import BAD_CREDENTIAL, PLAYER_REQUIRED
+from rulekeeper.auth.reasons import BAD_CREDENTIAL, PLAYER_REQUIRED, TOKEN_EXPIRED
 from rulekeeper.auth.table_tokens import hash_of, holder_of_table_token
+from rulekeeper.engine.refusals import Refusal
+from rulekeeper.tables.reasons import UNKNOWN_TABLE
 from rulekeeper.tables.service import Tables
 
 ANONYMOUS = Backend()
@@ -36,13 +40,22 @@ class Authenticator:
         self._player_tokens = player_tokens
         self._tables = tables
         self._only_local = only_local
+        self._bad_credentials = BadCredentials()
 
-    async def authenticate(
-        self, headers: Mapping[str, str], http_version: str, access: Access
-    ) -> Caller:
-        caller = await self._identify(headers.get("authorization", ""))
+    async def authenticate(self, context: RequestContext, access: Access) -> Caller:
+        secret = _secret_in(context) or ""
+        is_suspect = secret and not self._bad_credentials.is_proven(secret)
+        if is_suspect and hash_of(secret) not in self._backends:
+            self._bad_credentials.check(context.address)
+        return await self.recheck(context, access)
+
+    async def recheck(self, context: RequestContext, access: Access) -> Caller:
+        """As `authenticate`, for a call that has already been let in, such as an open stream."""
+        caller = await self._identify(context)
         needs_direct_call = caller is ANONYMOUS and self._only_local
-        if needs_direct_call and (evidence := proxy_evidence(headers, http_version)):
+        if needs_direct_call and (
+            evidence := proxy_evidence(context.headers, context.http_version)
+        ):
             raise reasons.FORWARDED_CALL(evidence=evidence)
         if isinstance(caller, TableTokenHolder) and access is not Access.TABLE:
             caller = replace(caller, player_id=await self._tables.check_table_token(caller))
@@ -52,15 +65,30 @@ class Authenticator:
             require_backend(caller)
         return caller
 
-    async def _identify(self, authorization: str) -> Caller:
-        if not authorization and not self._backends:
+    def note_success(self, caller: Caller) -> None:
+        """A table's token is checked by the method, so only a call's end shows that it is good."""
+        self._bad_credentials.note_success(caller.secret)
+
+    def note_refusal(self, context: RequestContext, refusal: Refusal) -> None:
+        names_no_table = refusal.reason is UNKNOWN_TABLE and isinstance(
+            context.caller, TableTokenHolder
+        )
+        if names_no_table or refusal.reason in (BAD_CREDENTIAL, TOKEN_EXPIRED):
+            self._bad_credentials.note_failure(_secret_in(context) or "", context.address)
+
+    async def _identify(self, context: RequestContext) -> Caller:
+        secret = _secret_in(context)
+        if secret is None:
+            if self._backends or context.headers.get("authorization"):
+                raise reasons.NO_CREDENTIAL()
             return ANONYMOUS
-        scheme, _, secret = authorization.strip().partition(" ")
-        if scheme.lower() != "bearer":
-            raise reasons.NO_CREDENTIAL()
-        secret = secret.strip()
         if caller := self._backends.get(hash_of(secret)) or holder_of_table_token(secret):
             return caller
         if PLAYER_TOKEN.fullmatch(secret):
             return await self._player_tokens.holder_of(secret)
         raise BAD_CREDENTIAL()
+
+
+def _secret_in(context: RequestContext) -> str | None:
+    scheme, _, secret = context.headers.get("authorization", "").strip().partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None

@@ -1,13 +1,13 @@
-"""Runs every call, whether it came by gRPC or by REST."""
+"""Runs every call, whichever transport it came by."""
 
 import asyncio
 import random
-import re
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import structlog
 from google.protobuf.message import Message
@@ -17,94 +17,87 @@ from rulekeeper.api import reasons
 from rulekeeper.api.authentication import Authenticator
 from rulekeeper.api.drain import DrainGate
 from rulekeeper.api.errors import CODES, as_refusal, status_of
-from rulekeeper.api.methods import Call, Method, StreamClosedError, StreamWriter
+from rulekeeper.api.limits.admission import Admission
+from rulekeeper.api.limits.heavy_work import HeavyWork
+from rulekeeper.api.limits.rate_limits import MAX_UNREAD_BYTES, RateLimiter
+from rulekeeper.api.methods import Call, Method, Priority, StreamClosedError, StreamWriter
 from rulekeeper.api.observability import metrics
-from rulekeeper.api.observability.tracing import trace_of
 from rulekeeper.api.open_streams import OpenStreams
-from rulekeeper.api.rate_limits import MAX_UNREAD_BYTES, RateLimiter
+from rulekeeper.api.proto_codec import PROTO
+from rulekeeper.api.request_context import LOGGABLE_ID, RequestContext
 from rulekeeper.auth.callers import Backend, Caller, Player
 from rulekeeper.auth.reasons import TOKEN_EXPIRED
 from rulekeeper.engine.catalogue import Catalogue
-from rulekeeper.engine.refusals import Reason
-from rulekeeper.store.interface import WallClock
+from rulekeeper.engine.refusals import Reason, Refusal
+from rulekeeper.store.interface import WallClock, time_if_known
 
 log = structlog.get_logger()
 
-REQUEST_ID_HEADER = "x-request-id"
-_REQUEST_ID = re.compile(r"[\w.:=-]{1,128}", re.ASCII)
 _LOGGED_FIELDS = (("table_id", "table_id"), ("request_id", "change_request_id"))
+_LARGE_REPLY_BYTES = 32 << 10
+"""Printing more than this as JSON takes milliseconds."""
+_MIN_REFUNDED_SECONDS = 0.1
+"""A shorter wait in gRPC's queue is within the error of its measurement."""
+_SLOWED_REASONS = (reasons.TOO_MANY_CALLS, reasons.TOO_MUCH_WORK, reasons.TOO_MANY_BAD_CREDENTIALS)
+_SLOWING_SECONDS = 0.1
+"""How long those refusals are held back. A caller who retries at once could keep the loop busy."""
 
 
-class RequestContext:
-    """What is known of a call before its request is decoded: its headers, id and start time."""
-
-    caller: Caller
-    """Set once the call is admitted."""
-
-    def __init__(self, headers: Mapping[str, str], transport: str, http_version: str) -> None:
-        self.headers = headers
-        self.http_version = http_version
-        given = headers.get(REQUEST_ID_HEADER, "")
-        self.request_id = given if _REQUEST_ID.fullmatch(given) else random.randbytes(8).hex()
-        self.transport = transport
-        self.log_fields: dict[str, str | int] = {"transport": transport, **trace_of(headers)}
-        self.started = time.perf_counter()
+class Reply(NamedTuple):
+    body: bytes
+    etag: str = ""
 
 
 class CallFailedError(Exception):
-    def __init__(self, status: status_pb2.Status) -> None:
+    def __init__(self, status: status_pb2.Status, refusal: Refusal) -> None:
         super().__init__(status.message)
         self.status = status
+        self.refusal = refusal
 
 
+@dataclass
 class Dispatcher:
-    """The front controller of both transports.
+    """The front controller of every transport.
 
-    It authenticates the caller, applies the rate limits, decodes the request, runs the servicer,
-    logs one line, and turns any failure into a status. Decoding comes after the checks, so that
-    a stranger's request costs little.
+    It admits the call, authenticates the caller, applies the rate limits, decodes the request,
+    runs the servicer, logs one line, and turns any failure into a status. Decoding comes after
+    the checks, so that a stranger's request costs little.
     """
 
-    def __init__(
-        self,
-        authenticator: Authenticator,
-        rate_limiter: RateLimiter,
-        catalogue: Catalogue,
-        streams: OpenStreams,
-        now: WallClock,
-        stream_seconds: float | None = None,
-    ) -> None:
+    _authenticator: Authenticator
+    rate_limiter: RateLimiter
+    _heavy_work: HeavyWork
+    _catalogue: Catalogue
+    streams: OpenStreams
+    _now: WallClock
+    _stream_seconds: float | None = None
+
+    def __post_init__(self) -> None:
         self.drain_gate = DrainGate()
-        self._authenticator = authenticator
-        self.rate_limiter = rate_limiter
-        self._catalogue = catalogue
-        self._now = now
-        self._stream_seconds = stream_seconds
-        self.streams = streams
+        self._admission = Admission()
         self._write_line = log.bind().info
 
     async def unary(
         self, method: Method, context: RequestContext, decode: Callable[[], Message]
-    ) -> Message:
+    ) -> Reply:
         try:
             call = await self._admit(method, context)
-            request = decode()
-            for field, log_field in _LOGGED_FIELDS:
-                if _REQUEST_ID.fullmatch(value := getattr(request, field, "")):
-                    context.log_fields[log_field] = value
-            response: Message = await method.handler(request, call)
+            reply = await self.rate_limiter.charging(call.caller, self._run(method, call, decode))
             # A burst passes the first check before any reply counts. Only a read can fail now.
             if self.rate_limiter.has_too_much_unread(call.caller) and method.only_reads:
                 raise reasons.TOO_MUCH_UNREAD(limit=MAX_UNREAD_BYTES)
         except Exception as error:
-            raise self.failure(method.name, context, error) from None
+            failure = self.failure(method.name, context, error)
         except asyncio.CancelledError:
             self._log(method.name, context, "CANCELLED")
             raise
+        else:
+            self._authenticator.note_success(call.caller)
+            self._log(method.name, context, "OK")
+            return reply
         finally:
-            metrics.call_seconds(method.name).observe(time.perf_counter() - context.started)
-        self._log(method.name, context, "OK")
-        return response
+            metrics.call_seconds(method.name).observe(time.perf_counter() - context.arrival_time)
+        raise await _slowed(failure)
 
     async def stream(
         self,
@@ -115,15 +108,16 @@ class Dispatcher:
     ) -> None:
         try:
             call = await self._admit(method, context)
+            caller, limiter = call.caller, self.rate_limiter
             open_streams = metrics.OPEN_STREAMS.labels(method.name, context.transport)
-            with self.rate_limiter.stream(call.caller), open_streams.track_inprogress():
-                request, lifetime = decode(), self._lifetime(call.caller)
-                check = partial(self._authenticate, method, context)
+            with limiter.stream(caller), open_streams.track_inprogress():
+                request, lifetime = decode(), self._lifetime(caller)
+                check = partial(self._authenticator.recheck, context, method.access)
                 with suppress(StreamClosedError):
-                    async with self.streams.serving(call.caller, *lifetime, check):
-                        await method.handler(request, call, writer)
+                    async with self.streams.serving(caller, *lifetime, check):
+                        await limiter.charging(caller, method.handler(request, call, writer))
         except Exception as error:
-            raise self.failure(method.name, context, error) from None
+            raise await _slowed(self.failure(method.name, context, error)) from None
         except asyncio.CancelledError:
             self._log(method.name, context, "CANCELLED")
             raise
@@ -133,31 +127,58 @@ class Dispatcher:
         self, method_name: str, context: RequestContext, error: Exception
     ) -> CallFailedError:
         refusal = as_refusal(error, context.request_id)
+        self._authenticator.note_refusal(context, refusal)
         context.log_fields["reason"] = refusal.reason.name
         self._log(method_name, context, code_pb2.Code.Name(CODES[refusal.reason.kind]))
         voice = self._catalogue.voice(context.headers.get("accept-language", ""))
-        return CallFailedError(status_of(refusal, voice))
-
-    async def _authenticate(self, method: Method, context: RequestContext) -> Caller:
-        return await self._authenticator.authenticate(
-            context.headers, context.http_version, method.access
-        )
+        return CallFailedError(status_of(refusal, voice), refusal)
 
     async def _admit(self, method: Method, context: RequestContext) -> Call:
+        is_move = method.priority is Priority.MOVE
+        arrival_ms = time_if_known(self._now) if is_move else 0
+        if arrival_ms and context.queue_seconds > _MIN_REFUNDED_SECONDS:
+            arrival_ms -= round(context.queue_seconds * 1000)
         if self.drain_gate.is_closed:
             await self.drain_gate.wait()
-        headers = context.headers
-        caller = await self._authenticator.authenticate(
-            headers, context.http_version, method.access
-        )
+        if not is_move:
+            arrival = (context.arrival_time, context.transport)
+            await self._admission.wait_for_turn(method.priority, *arrival)
+        caller = context.caller = await self._authenticator.authenticate(context, method.access)
         if isinstance(caller, Backend) and caller.key_number:
             context.log_fields["api_key_number"] = caller.key_number
         self.rate_limiter.count_call(caller)
+        if not is_move:  # a player whose page asks for too much must not lose on time
+            self.rate_limiter.check_cpu_time(caller)
         if self.rate_limiter.has_too_much_unread(caller):
             raise reasons.TOO_MUCH_UNREAD(limit=MAX_UNREAD_BYTES)
-        context.caller = caller
-        voice = self._catalogue.voice(headers.get("accept-language", ""))
-        return Call(caller, voice, context.request_id, context.log_fields)
+        voice = self._catalogue.voice(context.headers.get("accept-language", ""))
+        return Call(
+            caller,
+            voice,
+            context.codec,
+            context.request_id,
+            arrival_ms,
+            context.log_fields,
+            self._heavy_work,
+        )
+
+    async def _run(self, method: Method, call: Call, decode: Callable[[], Message]) -> Reply:
+        request = decode()
+        for field, log_field in _LOGGED_FIELDS:
+            if (value := getattr(request, field, "")) and LOGGABLE_ID.fullmatch(value):
+                call.log_fields[log_field] = value
+        response = await method.handler(request, call)
+        if isinstance(response, bytes):
+            return Reply(response)
+        etag = response.etag if method.is_conditional else ""
+        # Heavy work can be refused, and a change that has been made must not be.
+        if (
+            call.codec is not PROTO
+            and method.only_reads
+            and response.ByteSize() > _LARGE_REPLY_BYTES
+        ):
+            return Reply(await call.offload(call.codec.encode, response), etag)
+        return Reply(call.codec.encode(response), etag)
 
     def _lifetime(self, caller: Caller) -> tuple[float | None, Reason]:
         """How long a new stream may last, and why it then ends."""
@@ -175,7 +196,13 @@ class Dispatcher:
             "call",
             method=method_name,
             code=code,
-            ms=round((time.perf_counter() - context.started) * 1000, 2),
+            ms=round((time.perf_counter() - context.arrival_time) * 1000, 2),
             request_id=context.request_id,
             **context.log_fields,
         )
+
+
+async def _slowed(failure: CallFailedError) -> CallFailedError:
+    if failure.refusal.reason in _SLOWED_REASONS:
+        await asyncio.sleep(_SLOWING_SECONDS)
+    return failure

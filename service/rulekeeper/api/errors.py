@@ -1,5 +1,8 @@
 """The one place where a failure becomes a `google.rpc.Status`."""
 
+from datetime import timedelta
+from math import ceil
+
 import structlog
 from google.rpc import code_pb2, error_details_pb2, status_pb2
 
@@ -55,7 +58,14 @@ def status_of(refusal: Refusal, voice: Voice) -> status_pb2.Status:
             locale=voice.look_up(reason.key)[0], message=voice.explain(refusal)
         )
     )
+    if refusal.retry_seconds:
+        delay = timedelta(milliseconds=retry_ms(refusal))
+        status.details.add().Pack(error_details_pb2.RetryInfo(retry_delay=delay))
     return status
+
+
+def retry_ms(refusal: Refusal) -> int:
+    return ceil(refusal.retry_seconds * 1000)
 
 
 def write_refusal(out: game_pb2.Refusal, refusal: Refusal, voice: Voice) -> None:

@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 
 from rulekeeper.api import reasons
 from rulekeeper.auth.callers import Backend, Caller
@@ -16,11 +17,13 @@ _POLL_SECONDS = 0.5
 _OVERLAP_MS = 5000
 """Covers an announcement that was slow to commit, and a stream that was slow to start."""
 
+Ending = Callable[[], Refusal]
+
 
 @dataclass(eq=False)
 class _Stream:
     lifetime: asyncio.Timeout
-    ending: Reason
+    ending: Ending
     check_credential: Callable[[], Awaitable[object]]
     is_open: bool = True
 
@@ -44,7 +47,7 @@ class OpenStreams:
         self,
         caller: Caller,
         seconds: float | None,
-        ending: Reason,
+        ending: Ending,
         check_credential: Callable[[], Awaitable[object]],
     ) -> AsyncIterator[None]:
         """Run a stream's block. After `seconds` it is cancelled, and `ending` is raised."""
@@ -68,6 +71,10 @@ class OpenStreams:
             streams.discard(stream)
             if not streams:
                 del self._by_player[player]
+
+    def waiting(self, seconds: float, ending: Ending) -> AbstractAsyncContextManager[None]:
+        """As `serving`, for a stream whose caller has yet to say who they are."""
+        return self.serving(Backend(), seconds, ending, partial(asyncio.sleep, 0))
 
     def end_all(self) -> None:
         """End every stream with UNAVAILABLE, so that its client resumes on another replica."""

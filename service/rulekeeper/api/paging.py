@@ -34,5 +34,13 @@ def position_in(token: str, query: str) -> str:
     return position
 
 
+def number_in(token: str, query: str) -> int:
+    """Decode a token whose position is a number. No token gives 0."""
+    position = position_in(token, query) or "0"
+    if not position.isdecimal():
+        raise reasons.BAD_PAGE_TOKEN()
+    return int(position)
+
+
 def _check(position: str, query: str) -> str:
     return f"{crc32(f'{position} {query}'.encode()):08x}"

@@ -10,6 +10,7 @@ import structlog
 import typer
 import uvloop
 
+from rulekeeper.api.limits.heavy_work import SWITCH_SECONDS
 from rulekeeper.api.observability.logs import configure_logging
 from rulekeeper.cli.failure import fail
 from rulekeeper.cli.flags import takes_settings
@@ -56,6 +57,7 @@ async def _serve_until_signalled(settings: Settings, registry: Registry, as_json
         gc.freeze()
         # Calls leave few cycles, and each collection walks every open stream and cached table.
         gc.set_threshold(50_000, 20)
+        sys.setswitchinterval(SWITCH_SECONDS)
         _announce(server, settings, registry, as_json)
         await signalled.wait()
         log.info("shutting down")

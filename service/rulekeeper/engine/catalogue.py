@@ -8,7 +8,7 @@ from importlib import resources
 from itertools import takewhile
 from typing import Any
 
-from rulekeeper.engine.languages import SOURCE_LANGUAGE, preferred_languages
+from rulekeeper.engine.languages import MAX_HEADER_LENGTH, SOURCE_LANGUAGE, preferred_languages
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.textfiles.toml_lines import Lines
 from rulekeeper.v1.game_pb2 import Event
@@ -36,8 +36,16 @@ class Catalogue:
         """Hints for translators, by key: en.toml's comments above a message and its section."""
         self._served: dict[str, Mapping[str, str]] = {}
         self._pack_overrides: PackOverrides = _no_overrides
-        self.voice = lru_cache(maxsize=256)(self._new_voice)
-        """Returns the Voice for an `accept-language` header, or with none the English one."""
+        self._voice_for_header = lru_cache(maxsize=256)(self._find_voice)
+        self._voice_for_languages = lru_cache(maxsize=256)(self._new_voice)
+
+    def voice(self, accept_language: str = "") -> "Voice":
+        """The Voice for an `accept-language` header, or with none the English one.
+
+        Callers with the same languages get the same one until the next `publish`, so what is
+        written in it can be cached by it.
+        """
+        return self._voice_for_header(accept_language[:MAX_HEADER_LENGTH])
 
     def add_package(self, package: str, scope: str) -> None:
         """Read a package's `messages/<language>.toml` files, whose keys go under `scope`."""
@@ -63,9 +71,14 @@ class Catalogue:
         """Override texts from now on, including in Voices that already exist."""
         self._served.update(texts)
         self._pack_overrides = pack_overrides
+        self._voice_for_header.cache_clear()
+        self._voice_for_languages.cache_clear()
 
-    def _new_voice(self, accept_language: str = "") -> "Voice":
-        return Voice(preferred_languages(accept_language), self._served, {}, self._override)
+    def _find_voice(self, accept_language: str) -> "Voice":
+        return self._voice_for_languages(preferred_languages(accept_language))
+
+    def _new_voice(self, languages: tuple[str, ...]) -> "Voice":
+        return Voice(languages, self._served, {}, self._override)
 
     def _override(self, pack_texts: Texts) -> Texts:
         return self._pack_overrides(pack_texts)

@@ -4,7 +4,7 @@ import re
 
 SOURCE_LANGUAGE = "en"
 
-_MAX_HEADER_LENGTH = 256
+MAX_HEADER_LENGTH = 256
 _PREFERENCE = re.compile(
     r"\s*(?P<tag>[a-z]{1,8}(?:-[a-z0-9]{1,8})*)\s*(?:;\s*q\s*=\s*(?P<weight>[01](?:\.\d*)?)\s*)?"
 )
@@ -17,7 +17,7 @@ def preferred_languages(header: str) -> tuple[str, ...]:
     """
     weighted = [
         (float(match["weight"] or 1), match["tag"])
-        for preference in header[:_MAX_HEADER_LENGTH].lower().replace("_", "-").split(",")
+        for preference in header[:MAX_HEADER_LENGTH].lower().replace("_", "-").split(",")
         if (match := _PREFERENCE.fullmatch(preference))
     ]
     declined = {tag for weight, tag in weighted if weight == 0}

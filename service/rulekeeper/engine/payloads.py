@@ -10,7 +10,12 @@ MessageT = TypeVar("MessageT", bound=Message)
 
 def wrap(message: Message, into: AnyMessage) -> None:
     """Pack a message so that equal messages always give equal bytes."""
-    into.Pack(message, deterministic=True)
+    into.type_url = type_url_of(message)
+    into.value = message.SerializeToString(deterministic=True)
+
+
+def type_url_of(message: Message) -> str:
+    return f"type.googleapis.com/{message.DESCRIPTOR.full_name}"
 
 
 def unwrap(payload: AnyMessage, expected: type[MessageT]) -> MessageT | None:

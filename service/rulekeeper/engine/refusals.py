@@ -60,7 +60,13 @@ class Refusal(Exception):
         """The message key of each parameter that was given as a Term."""
         self.texts: Mapping[str, Mapping[str, str]] = {}
         """The texts of the pack in play, which those keys may belong to."""
+        self.retry_seconds = 0.0
+        """How long until the same request can succeed, if that is known."""
         self.noting(**params)
+
+    def retry_after(self, seconds: float) -> Self:
+        self.retry_seconds = seconds
+        return self
 
     def noting(self, **params: Param) -> Self:
         """Add parameters that only an outer layer knows, such as the move's index."""

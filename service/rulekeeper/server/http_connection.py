@@ -1,12 +1,20 @@
 """Bounds what one HTTP connection can make the server hold, and for how long."""
 
 import asyncio
+from collections.abc import Callable
 from http import HTTPStatus
+from typing import Any
 
 import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from rulekeeper.api import reasons
 from rulekeeper.api.methods import MAX_HEADER_BYTES, REQUEST_TIMEOUT
+from rulekeeper.api.observability import metrics
+from rulekeeper.api.rest.connection import SCOPE_KEY
+
+SPARE_CONNECTIONS = 256
+"""How many connections past the limit are answered. Any more are closed at once."""
 
 _FLUSH_SECONDS = 2
 """How long to linger after a refusal. Closing while the peer sends can reset it unread."""
@@ -20,18 +28,36 @@ class HttpConnection(HttpToolsProtocol):
     connection, which tells an HTTP/1.1 client to send the rest again.
 
     uvicorn's own also drops the body of a request that offers an Upgrade. This declines the offer,
-    and serves the request as if it had made none.
+    and serves the request as if it had made none, though the application may then take it up.
     """
+
+    is_over_limit = False
+    upgrade_offer = ""
 
     _header_bytes_left = MAX_HEADER_BYTES
     """How many more bytes may come that are not a body's: a URL, headers or trailers."""
+    _declined_offer = ""
     _arriving = False
     _in_body = False
     _ignoring_input = False
     _timer: asyncio.TimerHandle | None = None
+    _on_data: Callable[[bytes], None] | None = None
+    _on_close: Callable[[], None] | None = None
+
+    def __init__(self, max_connections: int, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._max_connections = max_connections
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        excess = len(self.connections) - self._max_connections
+        if excess > SPARE_CONNECTIONS:
+            metrics.count_refusal(reasons.TOO_MANY_CONNECTIONS)
+            transport.abort()
+            return
+        if excess > 0:
+            # It gets one reply, and has little time in which to ask for it.
+            self.is_over_limit, self.deadline, self.timeout_keep_alive = True, 0, _FLUSH_SECONDS
         self.timeout_keep_alive_task = self.loop.call_later(
             self.timeout_keep_alive, self.timeout_keep_alive_handler
         )
@@ -39,8 +65,40 @@ class HttpConnection(HttpToolsProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._stop_timer()
         super().connection_lost(exc)
+        if self._on_close:
+            self._on_close()
+
+    @property
+    def has_room(self) -> bool:
+        return not (self.flow.write_paused or self.transport.is_closing())
+
+    async def wait_for_room(self) -> None:
+        await self.flow.drain()
+
+    def write(self, data: bytes) -> None:
+        if not self.transport.is_closing():
+            self.transport.write(data)
+
+    def write_body(self, data: bytes) -> None:
+        self.write(b"%x\r\n%s\r\n" % (len(data), data))
+
+    def take_over(self, on_data: Callable[[bytes], None], on_close: Callable[[], None]) -> None:
+        self._on_data, self._on_close = on_data, on_close
+        self._stop_listening()
+        # uvicorn now expects no response, and at shutdown waits for the application to return.
+        self.cycle.disconnected = True
+        asyncio.current_task().add_done_callback(lambda _: self.transport.close())  # type: ignore[union-attr]
+        if self.transport.is_closing():
+            on_close()
+
+    def set_reading(self, is_reading: bool) -> None:
+        if not self.transport.is_closing():
+            (self.flow.resume_reading if is_reading else self.flow.pause_reading)()
 
     def data_received(self, data: bytes) -> None:
+        if self._on_data:
+            self._on_data(data)
+            return
         while data and not self._ignoring_input and not self.transport.is_closing():
             if not self._header_bytes_left:
                 self._refuse(
@@ -59,6 +117,7 @@ class HttpConnection(HttpToolsProtocol):
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
+        self.scope[SCOPE_KEY] = self  # type: ignore[literal-required]
         self._arriving = True
         if self._replying:
             self._close_after_reply()
@@ -72,6 +131,7 @@ class HttpConnection(HttpToolsProtocol):
         if not self._ignoring_input and not self.parser.should_upgrade():
             self._header_bytes_left, self._in_body = MAX_HEADER_BYTES, True
             self._stop_timer()
+            self.upgrade_offer, self._declined_offer = self._declined_offer, ""
             super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:
@@ -116,6 +176,7 @@ class HttpConnection(HttpToolsProtocol):
         if len(headers) == len(self.headers):  # httptools takes CONNECT for an upgrade too
             self._refuse(HTTPStatus.BAD_REQUEST, "This server is not a proxy.")
             return
+        self._declined_offer = dict(self.headers)[b"upgrade"].decode("latin-1")
         version = self.parser.get_http_version().encode()
         lines = [b"%s %s HTTP/%s" % (self.parser.get_method(), self.url, version)]
         lines += [b"%s: %s" % header for header in headers]

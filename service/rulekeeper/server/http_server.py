@@ -5,6 +5,7 @@ import math
 import socket
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import uvicorn
 
@@ -23,6 +24,7 @@ class HttpServer(uvicorn.Server):
         self,
         app: Callable[..., Awaitable[None]],
         listener: socket.socket,
+        max_connections: int,
         certificate: Certificate | None = None,
         retire_seconds: float | None = None,
     ) -> None:
@@ -30,7 +32,7 @@ class HttpServer(uvicorn.Server):
             uvicorn.Config(
                 app,
                 interface="asgi3",
-                http=HttpConnection,
+                http=partial(HttpConnection, max_connections),  # type: ignore[arg-type]
                 ws="none",
                 lifespan="off",
                 log_config=None,

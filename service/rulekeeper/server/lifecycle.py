@@ -2,22 +2,25 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from datetime import timedelta
 from functools import cache
 from typing import Any, NamedTuple
 
 import grpc
+import structlog
 from grpc_health.v1 import health_pb2_grpc
 
 from rulekeeper.api.authentication import Authenticator
 from rulekeeper.api.dispatcher import Dispatcher
+from rulekeeper.api.grpc_queues import grpc_queues
 from rulekeeper.api.grpc_transport import grpc_server
+from rulekeeper.api.limits.heavy_work import HeavyWork
+from rulekeeper.api.limits.rate_limits import RateLimit, RateLimiter
 from rulekeeper.api.methods import Method, Servicer, methods_of
 from rulekeeper.api.observability import metrics
 from rulekeeper.api.observability.metered_store import metered
 from rulekeeper.api.open_streams import OpenStreams
-from rulekeeper.api.rate_limits import RateLimit, RateLimiter
 from rulekeeper.api.rest.app import Page, RestApp
 from rulekeeper.api.rest.cors import CorsPolicy
 from rulekeeper.api.rest.openapi import openapi_document
@@ -38,7 +41,7 @@ from rulekeeper.reputation.service import Reputations
 from rulekeeper.server import health
 from rulekeeper.server.http_server import HttpServer
 from rulekeeper.server.settings import Settings
-from rulekeeper.server.sockets import Address, StartupError, listen_on
+from rulekeeper.server.sockets import Address, StartupError, connections_allowed, listen_on
 from rulekeeper.server.stores import open_stores
 from rulekeeper.server.tls import Certificate
 from rulekeeper.store.interface import StoreUnavailableError, WallClock
@@ -48,6 +51,9 @@ from rulekeeper.tables.limits import Retention
 from rulekeeper.tables.service import Tables
 from rulekeeper.translation.service import Translations
 
+log = structlog.get_logger()
+
+_MAX_METRICS_CONNECTIONS = 64
 _RETIREMENT_SHARE = 0.8
 """The share of its maximum age at which a connection stops taking calls.
 
@@ -120,13 +126,17 @@ async def serving(
         rate_limiter = RateLimiter(
             RateLimit(settings.key_rate_limit, settings.key_stream_limit),
             RateLimit(settings.token_rate_limit, settings.token_stream_limit),
+            settings.token_cpu_limit,
         )
+        heavy_work = stack.enter_context(closing(HeavyWork(rate_limiter)))
         keys = [key.get_secret_value() for key in settings.api_keys]
         age = settings.max_connection_age.total_seconds() or None
         authenticator = Authenticator(keys, player_tokens, tables, only_local=settings.only_local)
         streams = OpenStreams(player_tokens.revocations, now)
         catalogue = translations.cache.catalogue
-        dispatcher = Dispatcher(authenticator, rate_limiter, catalogue, streams, now, age)
+        dispatcher = Dispatcher(
+            authenticator, rate_limiter, heavy_work, catalogue, streams, now, age
+        )
         players = Players(player_tokens, tables.dismissals, reputations, translations)
 
         stateless: list[Servicer] = [RulesServicer(registry, bots)]
@@ -141,14 +151,19 @@ async def serving(
         await translations.start()
 
         retiring_age = age and age * _RETIREMENT_SHARE
-        rpc = grpc_server(dispatcher, methods, retiring_age)
+        max_connections = connections_allowed(settings.max_connections)
+        if max_connections < settings.max_connections:
+            log.warning("the limit on open files allows fewer connections", most=max_connections)
+        queues = await stack.enter_async_context(grpc_queues())
+        rpc = grpc_server(dispatcher, methods, queues, max_connections, retiring_age)
         health_pb2_grpc.add_HealthServicer_to_server(health_checks.servicer, rpc)
         grpc_port = _bind(rpc, Address(host, settings.grpc_port), certificate)
         app = _rest_app(settings, registry, dispatcher, methods, health_checks)
-        web = [HttpServer(app, http_socket, certificate, retiring_age)]
+        web = [HttpServer(app, http_socket, max_connections, certificate, retiring_age)]
+        metrics.HTTP_CONNECTIONS.set_function(lambda: len(web[0].server_state.connections))
         if metrics_socket is not http_socket:
             app = RestApp(dispatcher, [], {"/metrics": _metrics_page}, CorsPolicy([]))
-            web.append(HttpServer(app, metrics_socket))
+            web.append(HttpServer(app, metrics_socket, _MAX_METRICS_CONNECTIONS))
 
         async with asyncio.TaskGroup() as tasks:
             background = [
@@ -258,4 +273,5 @@ def _rest_app(
     if settings.metrics_port is None:
         pages["/metrics"] = _metrics_page
     origins = CorsPolicy(settings.cors_origins, only_local=settings.only_local)
-    return RestApp(dispatcher, routes, pages, origins)
+    [play_table] = [method for method in methods if method.name == "TableService.PlayTable"]
+    return RestApp(dispatcher, routes, pages, origins, play_table)

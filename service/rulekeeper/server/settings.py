@@ -113,6 +113,10 @@ class Settings(BaseSettings):
     key_stream_limit: Count = Field(200_000, description="Open streams for each API key.")
     token_rate_limit: Count = Field(200, description="Calls a second for each token.")
     token_stream_limit: Count = Field(500, description="Open streams for each token.")
+    token_cpu_limit: Count = Field(
+        100, description="Milliseconds of the server's time each second, for each token."
+    )
+    max_connections: Count = Field(10_000, description="Connections to each of the two ports.")
 
     bot_workers: int = Field(2, ge=1, le=256, description="The most processes that search at once.")
     bot_effort: int = Field(

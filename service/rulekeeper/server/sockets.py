@@ -1,8 +1,12 @@
 """Opens the server's listening sockets."""
 
 import errno
+import resource
 import socket
 from typing import NamedTuple
+
+_OTHER_FILES = 768
+"""For the stores, the bots, the metrics port, and connections that are being refused."""
 
 
 class StartupError(Exception):
@@ -20,6 +24,16 @@ class Address(NamedTuple):
     def reachable(self) -> "Address":
         """An address that a client on this machine can dial."""
         return self._replace(host={"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host))
+
+
+def connections_allowed(wanted: int) -> int:
+    """How many connections each port may have. Raises the limit on open files to fit, if it can."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    needed = 2 * wanted + _OTHER_FILES
+    files = needed if hard == resource.RLIM_INFINITY else min(needed, hard)
+    if soft != resource.RLIM_INFINITY and soft < files:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
+    return max((files - _OTHER_FILES) // 2, 1)
 
 
 def listen_on(address: Address, flag: str) -> socket.socket:

@@ -88,6 +88,14 @@ Content = Mapping[str, bytes] | Sequence[str]
 """A document's fields, or an index's members."""
 
 
+def time_if_known(now: "WallClock") -> int:
+    """0 if the store has never been reached, and so has not told the time."""
+    try:
+        return now()
+    except StoreUnavailableError:
+        return 0
+
+
 def shard_of(identifier: str) -> int:
     return crc32(identifier.encode()) % len(SHARDS)
 

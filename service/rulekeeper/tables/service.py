@@ -1,7 +1,7 @@
 """`Tables`, through which the API does everything with tables."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from rulekeeper.auth.callers import Caller, TableTokenHolder
 from rulekeeper.auth.reasons import BAD_CREDENTIAL
@@ -34,7 +34,8 @@ from rulekeeper.tables.persistence.service_clock import ServiceClock
 from rulekeeper.tables.persistence.table_store import Change
 from rulekeeper.tables.views.export import History, history_of
 from rulekeeper.tables.views.presenter import Presenter
-from rulekeeper.tables.views.seat_view import VersionViews
+from rulekeeper.tables.views.seat_view import table_for
+from rulekeeper.tables.views.updates import Audience, UpdateEncoder
 from rulekeeper.tables.watch.subscriptions import Subscriptions
 from rulekeeper.tables.watch.watcher import UpdateSink, Watcher
 from rulekeeper.v1 import tables_pb2 as pb
@@ -59,6 +60,7 @@ class Tables:
         self._repository = repository = TableRepository(stores, registry)
         self._executor = executor = CommandExecutor(repository, registry, now, clock, reputation)
         self._presenter = Presenter(clock, now)
+        self._encoder = UpdateEncoder()
         self._subscriptions = Subscriptions(repository, live, executor)
         self._reporter = ResultReporter(repository, executor, reputation, BackupHold(live))
         self._deleter = Deleter(live, repository, executor, self._reporter, now)
@@ -89,10 +91,15 @@ class Tables:
             tasks.create_task(self._deleter.run_expiry())
 
     async def execute(
-        self, table_id: str, command: Command, caller: Caller, request_id: str = ""
+        self,
+        table_id: str,
+        command: Command,
+        caller: Caller,
+        request_id: str = "",
+        arrival_ms: int = 0,
     ) -> Outcome:
         """Make any change to a table, its creation included. A request id makes it idempotent."""
-        outcome = await self._executor.execute(table_id, command, caller, request_id)
+        outcome = await self._executor.execute(table_id, command, caller, request_id, arrival_ms)
         if outcome.table.data.report:
             await self._scheduler.wait_for_report(table_id)
         return outcome
@@ -104,11 +111,10 @@ class Tables:
         """Raise whatever `execute` would, and change nothing."""
         return await self._executor.dry_run(table_id, command, caller)
 
-    def views_of(self, outcome: Outcome, voice: Voice) -> VersionViews:
-        """If the table has watchers here, the caller shares their views."""
-        if outcome.table.id not in self._executor.watched:
-            return VersionViews(outcome.table, outcome.version, voice)
-        return self._presenter.update(outcome.table, outcome.version, voice).views
+    def play_move_response(self, outcome: Outcome, audience: Audience) -> bytes:
+        """The encoded reply to a move. The mover shares its parts with the table's watchers."""
+        table, version, seat = outcome[:3]
+        return self._encoder.play_move_response(table, version, seat, audience)
 
     async def read(self, table_id: str, caller: Caller) -> Table:
         """The table holds secrets. Ask `permissions` what the caller may see of it."""
@@ -125,10 +131,16 @@ class Tables:
             return table.latest_version()
         return await self._repository.version(table, number)
 
+    async def versions(self, table: Table, numbers: range) -> Sequence[Version]:
+        versions = await self._repository.versions(table, numbers) if numbers else ()
+        if len(versions) != len(numbers):
+            raise reasons.TABLE_BUSY()  # a failover took part of the log while it was being read
+        return versions
+
     async def show(self, table: Table, seat: int, voice: Voice, version: int = 0) -> pb.Table:
         """The table as it was at a version, or with 0 as it is now."""
         if version:
-            return self._presenter.past(table, await self.version(table, version), seat, voice)
+            return table_for(table, await self.version(table, version), seat, voice)
         return await self._presenter.current(table, seat, voice)
 
     async def search(self, wanted: Filter, after: str, size: int) -> tuple[list[pb.Table], str]:
@@ -139,13 +151,11 @@ class Tables:
     async def export(self, table: Table, caller: Caller) -> History:
         return await history_of(self._repository, table, caller)
 
-    async def watch(
-        self, request: pb.WatchTableRequest, caller: Caller, voice: Voice, sink: UpdateSink
-    ) -> None:
+    async def watch(self, request: pb.WatchTableRequest, caller: Caller, sink: UpdateSink) -> None:
         """Send a table's updates to a sink, until the table has ended."""
         permissions.check_table_id(request.table_id, caller)
         with self._subscriptions.join(request.table_id) as subscription:
-            await Watcher(subscription, self._presenter, request, caller, voice, sink).run()
+            await Watcher(subscription, self._presenter, self._encoder, request, caller, sink).run()
 
     async def check_table_token(self, holder: TableTokenHolder) -> str:
         """Check a table's token, for a call that is not about its table. Return its player."""

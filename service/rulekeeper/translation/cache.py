@@ -7,6 +7,7 @@ from cachetools import LRUCache
 
 from rulekeeper.engine.catalogue import Texts
 from rulekeeper.engine.registry import Registry
+from rulekeeper.runtime.sized_cache import SizedCache
 from rulekeeper.storage.v1.translation_pb2 import FrontendRecord, PublishedLanguage
 from rulekeeper.store.interface import Store, Transaction
 from rulekeeper.translation import keys
@@ -17,7 +18,8 @@ from rulekeeper.translation.sources import Source, installed_sources
 _LANGUAGE = "language "
 _FRONTEND = "frontend "
 _MAX_EXPORTS = 64
-_MAX_PACKS = 128
+_MAX_PACK_BYTES = 32 << 20
+_BYTES_PER_TEXT = 600
 
 
 def put_language(transaction: Transaction, language: str, texts: PublishedLanguage) -> None:
@@ -55,7 +57,7 @@ class TranslationCache:
         self._digests: dict[str, bytes] = {}
         self._refreshing = asyncio.Lock()
         self._exports: LRUCache[tuple[str, str], CatalogueExport] = LRUCache(_MAX_EXPORTS)
-        self._packs: LRUCache[int, tuple[Texts, Texts]] = LRUCache(_MAX_PACKS)
+        self._packs = SizedCache[int, tuple[Texts, Texts]](_MAX_PACK_BYTES)
         self.catalogue = registry.catalogue.fork()
         self.snapshot = Snapshot([], {})
 
@@ -78,10 +80,13 @@ class TranslationCache:
 
     def _texts_for_pack(self, bundled: Texts) -> Texts:
         """The pack may be an older version that a table has pinned, so it is known by identity."""
-        if id(bundled) not in self._packs:
-            # Holding on to the original keeps its id from being reused.
-            self._packs[id(bundled)] = bundled, self.snapshot.overlay(bundled)
-        return self._packs[id(bundled)][1]
+        # Holding on to the original keeps its id from being reused.
+        packs = self._packs
+        found = packs.get(id(bundled))
+        if found is None:
+            size = _BYTES_PER_TEXT * len(bundled)
+            found = packs.put(id(bundled), (bundled, self.snapshot.overlay(bundled)), size)
+        return found[1]
 
     async def _fetch_changes(self) -> None:
         digests = await self._store.read_all(keys.DIGESTS)
@@ -111,7 +116,8 @@ class TranslationCache:
                 sources += frontend_sources(name, FrontendRecord.FromString(content))
         self.snapshot = snapshot = Snapshot(sources, languages)
         self._exports.clear()
-        self._packs.clear()
+        # A new cache, because another thread may be about to fill the old one.
+        self._packs = SizedCache(_MAX_PACK_BYTES)
         # A pack's texts stay out, as they depend on which version of it a table has.
         messages = {
             key: texts for key, texts in snapshot.texts.items() if key in self.catalogue.texts

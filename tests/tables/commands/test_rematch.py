@@ -168,7 +168,7 @@ async def test_a_call_that_is_cut_off_is_finished_by_its_retry(site):
 
 
 async def test_a_series_of_guests_cannot_make_tables_without_end(embedded_site, monkeypatch):
-    monkeypatch.setattr("rulekeeper.api.rate_limits.MAX_PLAYER_TABLES_PER_HOUR", 2)
+    monkeypatch.setattr("rulekeeper.api.limits.rate_limits.MAX_PLAYER_TABLES_PER_HOUR", 2)
     table = (await finished(embedded_site.api, seats=[{"guest": True}, {"bot": "random"}])).seat(1)
     for _ in range(2):
         reply = await table.rematch()

@@ -6,7 +6,6 @@ from rulekeeper.auth.callers import Backend
 from rulekeeper.store.redis.pubsub import Subscriber
 from rulekeeper.v1.tables_pb2 import PlayTableRequest
 from tests.support.client import Refused, refused, server_sent_events, unpack
-from tests.support.playing import installed
 from tests.support.site import open_site
 from tests.support.tables import MOVES, keys_of, open_table, seated, versions_of, watching_slowly
 
@@ -138,22 +137,9 @@ async def test_a_stalled_watcher_has_nothing_queued_and_misses_nothing(site):
     table = await open_table(site.api)
     async with watching_slowly(site, Backend(), table_id=table.id, after_version=1) as sink:
         await table.play(*MOVES)
-        subscription = site.server.tables._subscriptions._by_table[table.id]
-        assert sorted(subscription._recent) == [LAST - 1, LAST]
+        site.server.tables._subscriptions._versions.clear()  # as other tables' versions would
         seen = [await sink.first(), *[await sink.next() for _ in MOVES[1:]]]
     assert versions_of(seen) == list(range(2, LAST + 1))
-
-
-async def test_made_up_languages_do_not_pile_up_on_a_version(site):
-    table = await open_table(site.api)
-    stored = await site.repository.load(table.id)
-    version, presenter = await site.repository.version(stored, 1), site.server.tables._presenter
-    for number in range(20):
-        presenter.update(stored, version, installed().catalogue.voice(f"en-x{number}"))
-    assert len(presenter._updates[version]) == 4
-    count = len(presenter._updates)
-    del version
-    assert len(presenter._updates) == count - 1
 
 
 async def test_server_sent_events_have_ids_heartbeats_and_errors(site, monkeypatch):
@@ -242,7 +228,7 @@ async def test_a_view_that_cannot_be_built_fails_its_watcher_and_not_the_move(si
     stream = site.api.play_table()
     await stream.send(tag="watch", subscribe={"table_id": table.id})
     await stream.next()
-    monkeypatch.setattr("rulekeeper.tables.views.encoding.SharedUpdate.encode", lambda *_: 1 / 0)
+    monkeypatch.setattr("rulekeeper.tables.views.updates.UpdateEncoder.update", lambda *_: 1 / 0)
 
     assert (await table.play(MOVES[0])).table.version == 2
     assert Refused((await stream.next()).error).reason == "INTERNAL"

@@ -1460,6 +1460,38 @@ export interface PlayMoveResponse {
   move: Move;
 }
 
+/** Asks what has happened at a table. */
+export interface ListTableEventsRequest {
+  /** The table's id. */
+  tableId: string;
+  /** Whose events to list. 0 means the credential's seat, or else a spectator's. */
+  seat: number;
+  /** Lists only later versions. 0 starts at the table's creation. */
+  afterVersion: number;
+  /** The most versions to return. 0, or anything above 500, means 500. */
+  pageSize: number;
+  /** The `next_page_token` of the page before, with the other fields unchanged. */
+  pageToken: string;
+}
+
+/** A page of a table's log. */
+export interface ListTableEventsResponse {
+  /** Every version, in order, even if the caller may see none of its events. */
+  versions: VersionEvents[];
+  /** Fetches the next page. Empty on the last. */
+  nextPageToken: string;
+}
+
+/** What led to one version of a table: a watcher's update without the table. */
+export interface VersionEvents {
+  /** The version. */
+  version: number;
+  /** What happened, as far as the caller may see. */
+  events: Event[];
+  /** The move that led to it, if one did. A secret move shows others only its seat. */
+  move?: Move;
+}
+
 /** Asks for a table's updates. */
 export interface WatchTableRequest {
   /** The table's id. */
@@ -1476,15 +1508,20 @@ export interface WatchTableRequest {
   etag: string;
   /** Whose view to stream. 0 means the credential's seat, or else a spectator's. */
   seat: number;
+  /**
+   * Whether versions that come close together arrive as one update, with the latest table
+   * and all their events. A quiet table's update is not delayed.
+   */
+  coalesce: boolean;
 }
 
 /** One version of a table. */
 export interface WatchTableResponse {
   /** The table at that version. */
   table: Table;
-  /** What led to it, as far as the watcher may see. */
+  /** What led to it since the last update, as far as the watcher may see. */
   events: Event[];
-  /** The move that led to it, if one did. A secret move shows others only its seat. */
+  /** The move that made this version, if one did. A secret move shows others only its seat. */
   move?: Move;
   /**
    * True if this update does not follow from the watcher's last version, so the watcher
@@ -1498,7 +1535,7 @@ export interface WatchTableResponse {
  * so a busy caller should send all its waiting instructions in one message.
  */
 export interface PlayTableRequest {
-  /** The instructions, in order. */
+  /** The instructions, in order. A message with none is a ping, which the server answers. */
   instructions: Instruction[];
 }
 
@@ -1524,7 +1561,7 @@ export interface Unsubscribe {
 
 /** A batch of all the replies that were waiting to be sent on a PlayTable stream. */
 export interface PlayTableResponse {
-  /** One or more replies, in order. */
+  /** The replies, in order. Only the answer to a ping can have none. */
   replies: Reply[];
 }
 

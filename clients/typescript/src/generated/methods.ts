@@ -41,6 +41,7 @@ const routes = {
   listTableMoves: { verb: "GET", path: "/v1/tables/{tableId}/legalMoves", kind: "read" },
   suggestTableMove: { verb: "POST", path: "/v1/tables/{tableId}:suggestMove", kind: "read" },
   playMove: { verb: "POST", path: "/v1/tables/{tableId}:playMove", kind: "identified" },
+  listTableEvents: { verb: "GET", path: "/v1/tables/{tableId}/events", kind: "read" },
   watchTable: { verb: "GET", path: "/v1/tables/{tableId}:watch", kind: "read" },
   resign: { verb: "POST", path: "/v1/tables/{tableId}:resign", kind: "identified" },
   askForTime: { verb: "POST", path: "/v1/tables/{tableId}:askForTime", kind: "identified" },
@@ -486,9 +487,28 @@ export class Methods extends Calls {
   }
 
   /**
+   * Lists what has happened at a table, version by version, without the views. It fills a
+   * game's log at a small part of the cost of watching from the first version.
+   */
+  listTableEvents(
+    request: Input<m.ListTableEventsRequest> & Pick<m.ListTableEventsRequest, "tableId">,
+    options?: CallOptions,
+  ): Promise<m.ListTableEventsResponse> {
+    return this.call(routes.listTableEvents, request, options);
+  }
+
+  /** Yields the versions of every page of {@link listTableEvents}. */
+  iterTableEvents(
+    request: Input<m.ListTableEventsRequest> & Pick<m.ListTableEventsRequest, "tableId">,
+    options?: CallOptions,
+  ): AsyncGenerator<m.VersionEvents, void> {
+    return this.items("versions", routes.listTableEvents, request, options);
+  }
+
+  /**
    * Streams each version of a table in order, with no gap or repeat, and ends
-   * after the last. Over REST it is a stream of server-sent events, which
-   * `Last-Event-ID` resumes.
+   * after the last. With `coalesce`, several versions can share an update. Over REST it is
+   * a stream of server-sent events, which `Last-Event-ID` resumes.
    */
   watchTable(
     request: Input<m.WatchTableRequest> & Pick<m.WatchTableRequest, "tableId">,

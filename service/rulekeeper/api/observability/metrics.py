@@ -48,6 +48,8 @@ _REFUSALS = Counter(
 _MOVES = Counter("rulekeeper_moves", "Moves played.", ["game", "mode"])
 _LAG_SECONDS = _Seconds("rulekeeper_event_loop_lag_seconds", "How long work waits for its turn.")
 OPEN_STREAMS = Gauge("rulekeeper_open_streams", "Streams that are open.", ["method", "transport"])
+WAITING_CALLS = Gauge("rulekeeper_waiting_calls", "Calls that are waiting for their turn.")
+HTTP_CONNECTIONS = Gauge("rulekeeper_http_connections", "Connections to the HTTP port.")
 STORE_SECONDS = _Seconds(
     "rulekeeper_store_duration_seconds", "Time in store operations.", ["operation"]
 )

@@ -8,12 +8,16 @@ from typing import Any, NamedTuple
 from google.protobuf.message import Message
 
 from rulekeeper.api import reasons
-from rulekeeper.api.dispatcher import REQUEST_ID_HEADER, CallFailedError, Dispatcher, RequestContext
-from rulekeeper.api.methods import MAX_REQUEST_BYTES, REQUEST_TIMEOUT
+from rulekeeper.api.dispatcher import CallFailedError, Dispatcher
+from rulekeeper.api.limits.admission import retry_delay
+from rulekeeper.api.methods import MAX_REQUEST_BYTES, REQUEST_TIMEOUT, Method
+from rulekeeper.api.request_context import REQUEST_ID_HEADER, RequestContext
+from rulekeeper.api.rest import play_socket
+from rulekeeper.api.rest.connection import SCOPE_KEY, Connection
 from rulekeeper.api.rest.cors import PREFLIGHT_HEADERS, CorsPolicy
 from rulekeeper.api.rest.etags import is_not_modified, with_etag
-from rulekeeper.api.rest.proto_json.messages import read_request, to_json
-from rulekeeper.api.rest.proto_json.printer import to_plain
+from rulekeeper.api.rest.proto_json.codec import JSON_CODEC
+from rulekeeper.api.rest.proto_json.messages import read_request
 from rulekeeper.api.rest.responses import (
     JSON,
     EventStreamWriter,
@@ -52,7 +56,9 @@ class RestApp:
         routes: Iterable[Route],
         pages: Mapping[str, Callable[[], Page]],
         origins: CorsPolicy,
+        play_table: Method | None = None,
     ) -> None:
+        self._play_table = play_table
         self._dispatcher = dispatcher
         self._router = Router(routes)
         self._pages = pages
@@ -60,7 +66,9 @@ class RestApp:
 
     async def __call__(self, scope: Mapping[str, Any], receive: Receive, send: Send) -> None:
         headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
-        context = RequestContext(headers, "rest", scope["http_version"])
+        is_socket = scope["path"] == play_socket.PATH and self._play_table is not None
+        transport, peer = "websocket" if is_socket else "rest", lambda: _peer_of(scope)
+        context = RequestContext(headers, transport, scope["http_version"], JSON_CODEC, peer)
         cors = self._origins.headers_for(headers.get("origin", ""))
         request_id = (REQUEST_ID_HEADER.encode(), context.request_id.encode())
         responder = HttpResponder(send, [*_STANDARD_HEADERS, request_id, *cors])
@@ -77,9 +85,26 @@ class RestApp:
             await _show(page(), headers, responder)
         else:
             try:
-                await self._serve(scope, receive, context, responder)
+                if is_socket and self._play_table:
+                    await self._serve_socket(self._play_table, scope, context)
+                else:
+                    await self._serve(scope, receive, context, responder)
             except CallFailedError as failure:
-                await responder.fail(failure.status)
+                await responder.fail(failure)
+
+    async def _serve_socket(
+        self, method: Method, scope: Mapping[str, Any], context: RequestContext
+    ) -> None:
+        connection: Connection = scope[SCOPE_KEY]
+        try:
+            _require_room(connection)
+            self._origins.check(context.headers, is_socket=True)
+            if scope["method"] != "GET":
+                raise reasons.WRONG_HTTP_METHOD(method=scope["method"], allowed="GET")
+            handshake = play_socket.answer_handshake(context.headers, connection)
+        except Refusal as refusal:
+            raise self._dispatcher.failure(method.name, context, refusal) from None
+        await play_socket.PlaySocket(self._dispatcher, method, context).serve(handshake, connection)
 
     async def _serve(
         self,
@@ -88,8 +113,9 @@ class RestApp:
         context: RequestContext,
         responder: HttpResponder,
     ) -> None:
-        name = "unknown"
+        name, connection = "unknown", scope[SCOPE_KEY]
         try:
+            _require_room(connection)
             self._origins.check(context.headers)
             route, variables = self._router.find(
                 scope["method"], scope["raw_path"].decode("latin-1")
@@ -97,8 +123,6 @@ class RestApp:
             name = route.method.name
             body = await _body_for(route, receive, context.headers)
         except Refusal as refusal:
-            if refusal.reason is reasons.WRONG_HTTP_METHOD:
-                responder.headers.append((b"allow", refusal.params["allowed"].encode()))
             raise self._dispatcher.failure(name, context, refusal) from None
         if body is None:
             return
@@ -108,19 +132,29 @@ class RestApp:
         method = route.method
         decode = partial(_decode, route, body, scope["query_string"], variables)
         if not method.descriptor.server_streaming:
-            response: Any = await self._dispatcher.unary(method, context, decode)
-            if route.is_conditional:
-                responder.headers = with_etag(responder.headers, response.etag)
-                if is_not_modified(response.etag, context.headers.get("if-none-match", "")):
+            reply = await self._dispatcher.unary(method, context, decode)
+            if method.is_conditional:
+                responder.headers = with_etag(responder.headers, reply.etag)
+                if is_not_modified(reply.etag, context.headers.get("if-none-match", "")):
                     await responder.not_modified()
                     return
-            await responder.reply(200, JSON, to_json(to_plain(response)))
+            await responder.reply(200, JSON, reply.body)
             return
 
         resuming = partial(_resuming, decode, context.headers.get("last-event-id", ""))
-        writer = EventStreamWriter(responder, method.response_type, scope["method"] == "HEAD")
+        writer = EventStreamWriter(responder, connection, headers_only=scope["method"] == "HEAD")
         stream = asyncio.create_task(self._dispatcher.stream(method, context, resuming, writer))
         await _stream_until_disconnected(stream, receive, responder)
+
+
+def _peer_of(scope: Mapping[str, Any]) -> str:
+    return str(scope["client"][0]) if scope["client"] else ""
+
+
+def _require_room(connection: Connection) -> None:
+    """Pages are served all the same, so that a full replica passes its health checks."""
+    if connection.is_over_limit:
+        raise reasons.TOO_MANY_CONNECTIONS().retry_after(retry_delay())
 
 
 async def _show(page: Page, headers: Mapping[str, str], responder: HttpResponder) -> None:

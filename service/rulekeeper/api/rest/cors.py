@@ -36,17 +36,18 @@ class CorsPolicy:
             (b"access-control-expose-headers", b"*"),
         ]
 
-    def check(self, headers: Mapping[str, str]) -> None:
+    def check(self, headers: Mapping[str, str], *, is_socket: bool = False) -> None:
         """Stop any web page from driving a keyless server on its visitor's own machine.
 
         A browser sends a simple POST without asking first, and without a credential that
         would come from a trusted backend. A page can also rebind its own name to 127.0.0.1,
-        and so become the same origin.
+        and so become the same origin. A browser never asks before it opens a WebSocket.
         """
         if self._only_local and not _UNFORGEABLE_HOST.fullmatch(headers.get("host", "")):
             raise reasons.FOREIGN_HOST(host=headers["host"])
         origin = headers.get("origin", "")
-        if not origin or "authorization" in headers or self.allows(origin):
+        was_preflighted = "authorization" in headers and not is_socket
+        if not origin or was_preflighted or self.allows(origin):
             return
         if origin.partition("://")[2] != headers.get("host"):
             raise reasons.FOREIGN_ORIGIN(origin=origin)

@@ -142,7 +142,7 @@ def _operation(route: Route, schemas: "_Schemas") -> Json:
             },
         },
     }
-    if route.is_conditional:
+    if route.method.is_conditional:
         operation["parameters"].append(_HELD_HEADER)
         operation["responses"]["304"] = {"description": "The caller's copy is still right."}
     if route.has_body:

@@ -2,12 +2,15 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, MutableMapping, Sequence
-from typing import Any, NamedTuple
+from math import ceil
+from typing import Any
 
-from google.protobuf.message import Message
 from google.rpc import code_pb2, status_pb2
 
-from rulekeeper.api.methods import StreamClosedError
+from rulekeeper.api import reasons
+from rulekeeper.api.dispatcher import CallFailedError
+from rulekeeper.api.methods import StreamClosedError, StreamWriter
+from rulekeeper.api.rest.connection import Connection
 from rulekeeper.api.rest.proto_json.messages import to_json
 from rulekeeper.api.rest.proto_json.printer import to_plain
 
@@ -61,13 +64,18 @@ class HttpResponder:
         await self._start(304, [])
         await self._send({"type": "http.response.body", "body": b""})
 
-    async def fail(self, status: status_pb2.Status) -> None:
+    async def fail(self, failure: CallFailedError) -> None:
+        status = failure.status
         if self.streaming:
             await self._write(b"event: error\ndata: %s\n\n" % error_json(status))
             await self.close()
             return
         if status.code == code_pb2.UNAUTHENTICATED:
             self.headers.append((b"www-authenticate", b"Bearer"))
+        if failure.refusal.reason is reasons.WRONG_HTTP_METHOD:
+            self.headers.append((b"allow", failure.refusal.params["allowed"].encode()))
+        if seconds := failure.refusal.retry_seconds:
+            self.headers.append((b"retry-after", b"%d" % ceil(seconds)))
         await self.reply(HTTP_STATUSES[status.code], JSON, error_json(status))
 
     async def open_stream(self) -> None:
@@ -77,9 +85,6 @@ class HttpResponder:
         # A client resumes on a new connection, which may reach another replica.
         await self._start(200, [*headers, (b"connection", b"close")])
         await self._write(b": open\n\n")
-
-    async def send_event(self, event_id: str, data: bytes) -> None:
-        await self._write(b"id: %s\ndata: %s\n\n" % (event_id.encode(), data))
 
     async def run_heartbeat(self) -> None:
         """Send comments, so that proxies keep a quiet stream open and clients see it is alive."""
@@ -100,18 +105,28 @@ class HttpResponder:
         await self._send({"type": "http.response.body", "body": data, "more_body": True})
 
 
-class EventStreamWriter(NamedTuple):
+class EventStreamWriter(StreamWriter):
     """Sends a stream's messages as server-sent events."""
 
-    responder: HttpResponder
-    message_type: type[Message]
-    headers_only: bool
+    def __init__(
+        self, responder: HttpResponder, connection: Connection, *, headers_only: bool
+    ) -> None:
+        self._responder = responder
+        self._connection = connection
+        self._headers_only = headers_only
 
     async def open(self) -> None:
-        await self.responder.open_stream()
-        if self.headers_only:
+        await self._responder.open_stream()
+        if self._headers_only:
             raise StreamClosedError
 
     async def send(self, message: bytes, resume_from: str = "") -> None:
-        data = to_json(to_plain(self.message_type.FromString(message)))
-        await self.responder.send_event(resume_from, data)
+        await self._connection.wait_for_room()
+        self.send_now(message, resume_from)
+
+    @property
+    def has_room(self) -> bool:
+        return self._connection.has_room
+
+    def send_now(self, message: bytes, resume_from: str = "") -> None:
+        self._connection.write_body(b"id: %s\ndata: %s\n\n" % (resume_from.encode(), message))

@@ -19,8 +19,6 @@ class Route:
     verb: str
     template: str
     has_body: bool
-    is_conditional: bool
-    """A plain GET whose request and response both have an `etag`."""
 
     @property
     def variables(self) -> list[str]:
@@ -32,17 +30,8 @@ def routes_of(methods: Iterable[Method]) -> list[Route]:
     for method in methods:
         rule = method.descriptor.GetOptions().Extensions[annotations_pb2.http]
         if verb := rule.WhichOneof("pattern"):
-            conditional = verb == "get" and _has_etags(method)
-            routes.append(
-                Route(method, verb.upper(), getattr(rule, verb), rule.body == "*", conditional)
-            )
+            routes.append(Route(method, verb.upper(), getattr(rule, verb), rule.body == "*"))
     return routes
-
-
-def _has_etags(method: Method) -> bool:
-    rpc = method.descriptor
-    messages = (rpc.input_type, rpc.output_type)
-    return not rpc.server_streaming and all("etag" in each.fields_by_name for each in messages)
 
 
 class Router:

@@ -1,17 +1,18 @@
 """PlayTable: moves and updates for many tables on one stream."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
+from functools import partial
 
 from rulekeeper.api.errors import as_refusal, status_of
+from rulekeeper.api.limits.rate_limits import RateLimiter
 from rulekeeper.api.methods import Call, StreamWriter
-from rulekeeper.api.rate_limits import RateLimiter
 from rulekeeper.api.servicers.outbox import Outbox
 from rulekeeper.engine.reasons import MISSING_FIELD
 from rulekeeper.tables.commands.play import Play
 from rulekeeper.tables.model.state import etag_of
 from rulekeeper.tables.service import Tables
-from rulekeeper.tables.views.encoding import encode_reply
+from rulekeeper.tables.views.updates import Audience
 from rulekeeper.tables.watch.watcher import UpdateSink
 from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.validation.fields import MAX_ID_LENGTH, check_length
@@ -22,22 +23,26 @@ _MAX_INSTRUCTIONS_IN_FLIGHT = 256
 class _OutboxSink(UpdateSink):
     """Puts one subscription's updates into the outbox that the whole stream shares."""
 
-    def __init__(self, outbox: Outbox, empty_reply: pb.Reply) -> None:
+    def __init__(self, outbox: Outbox, empty_reply: pb.Reply, audience: Audience) -> None:
+        self.audience = audience
         self.opened: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._outbox = outbox
-        self._reply = empty_reply.SerializeToString()
+        self._reply_with = partial(
+            audience.codec.reply_with_update, audience.codec.encode(empty_reply)
+        )
 
     async def open(self) -> None:
         self.opened.set_result(None)
 
     async def send(self, update: bytes, etag: str) -> None:
-        await self._outbox.put(encode_reply(self._reply, update))
+        await self._outbox.put(self._reply_with(update))
 
-    def try_send(self, encode: Callable[[], bytes]) -> bool:
-        if not self._outbox.has_room:
-            return False
-        self._outbox.add(encode_reply(self._reply, encode()))
-        return True
+    @property
+    def has_room(self) -> bool:
+        return self._outbox.has_room
+
+    def send_now(self, update: bytes, etag: str) -> None:
+        self._outbox.add(self._reply_with(update))
 
 
 class PlayStream:
@@ -49,8 +54,9 @@ class PlayStream:
         self._tables = tables
         self._rate_limiter = rate_limiter
         self._call = call
+        self._charging = partial(rate_limiter.charging, call.caller)
         self._writer = writer
-        self._outbox = Outbox(writer)
+        self._outbox = Outbox(writer, call.codec)
         self._subscriptions: dict[tuple[str, int], asyncio.Task[None]] = {}
         self._in_flight = asyncio.Semaphore(_MAX_INSTRUCTIONS_IN_FLIGHT)
 
@@ -68,6 +74,8 @@ class PlayStream:
     async def _read_instructions(self, requests: AsyncIterator[pb.PlayTableRequest]) -> None:
         async with asyncio.TaskGroup() as tasks:
             async for request in requests:
+                if not request.instructions:
+                    self._outbox.send_soon()
                 for instruction in request.instructions:
                     # Backpressure: reading stops while the caller does not read its replies.
                     await self._in_flight.acquire()
@@ -87,7 +95,9 @@ class PlayStream:
             self._in_flight.release()
             return
 
-        sink = _OutboxSink(self._outbox, _reply_to(instruction, subject.table_id))
+        sink = _OutboxSink(
+            self._outbox, _reply_to(instruction, subject.table_id), self._call.audience
+        )
         sink.opened.add_done_callback(lambda _: self._in_flight.release())
 
         def forget(task: asyncio.Task[None]) -> None:
@@ -109,27 +119,30 @@ class PlayStream:
                 raise MISSING_FIELD(field="action")
             table_id, command, caller = request.table_id, Play(request), self._call.caller
             if request.validate_only:
-                await self._tables.dry_run(table_id, command, caller)
+                await self._charging(self._tables.dry_run(table_id, command, caller))
                 reply.accepted.SetInParent()
             else:
-                outcome = await self._tables.execute(table_id, command, caller, request.request_id)
+                outcome = await self._charging(
+                    self._tables.execute(table_id, command, caller, request.request_id)
+                )
                 reply.accepted.version = outcome.version.moment.version
                 reply.accepted.etag = etag_of(outcome.version.moment)
         except Exception as error:
             self._write_error(reply, error)
-        await self._outbox.put(encode_reply(reply.SerializeToString()))
+        await self._outbox.put(self._call.codec.encode(reply))
         self._in_flight.release()
 
     async def _subscribe(self, instruction: pb.Instruction, sink: UpdateSink) -> None:
         call = self._call
         try:
             self._check_limits(instruction)
+            self._rate_limiter.check_cpu_time(call.caller)
             with self._rate_limiter.stream(call.caller):
-                await self._tables.watch(instruction.subscribe, call.caller, call.voice, sink)
+                await self._charging(self._tables.watch(instruction.subscribe, call.caller, sink))
         except Exception as error:
             reply = _reply_to(instruction, instruction.subscribe.table_id)
             self._write_error(reply, error)
-            await self._outbox.put(encode_reply(reply.SerializeToString()))
+            await self._outbox.put(self._call.codec.encode(reply))
 
     def _check_limits(self, instruction: pb.Instruction) -> None:
         self._rate_limiter.count_call(self._call.caller)

@@ -10,7 +10,7 @@ from google.rpc import code_pb2
 from grpc_reflection.v1alpha import reflection_pb2
 
 from rulekeeper.api.descriptors import commented, with_imports
-from rulekeeper.api.methods import Access, Call, Servicer, StreamWriter, allow
+from rulekeeper.api.methods import Access, Call, Priority, Servicer, StreamWriter, allow
 
 _POOL = descriptor_pool.Default()
 
@@ -42,7 +42,7 @@ class ReflectionV1Alpha(Servicer):
     def __init__(self, service_names: Collection[str]) -> None:
         self._service_names = service_names
 
-    @allow(Access.ANYONE)
+    @allow(Access.ANYONE, Priority.RUNNING_GAME)
     async def server_reflection_info(
         self, requests: AsyncIterator[Any], call: Call, writer: StreamWriter
     ) -> None:

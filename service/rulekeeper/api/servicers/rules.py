@@ -1,9 +1,7 @@
 """RulesService: the stateless referee."""
 
-import asyncio
-
 from rulekeeper.api.errors import status_of, write_refusal
-from rulekeeper.api.methods import Access, Call, Servicer, allow
+from rulekeeper.api.methods import Access, Call, Priority, Servicer, allow
 from rulekeeper.api.observability import metrics
 from rulekeeper.api.servicers.describe_game import guide_to, summary_of
 from rulekeeper.api.servicers.move_pages import write_move_page
@@ -25,11 +23,12 @@ from rulekeeper.validation.reasons import TOO_MANY
 MAX_MOVES_PER_CALL = 1000
 MAX_REQUESTS_PER_BATCH = 256
 
-_WORK_BETWEEN_PAUSES = 200
+_MAX_MOVES_ON_THE_LOOP = 32
 
 
 class RulesServicer(Servicer):
     service = pb.DESCRIPTOR.services_by_name["RulesService"]
+    is_stateless = True
 
     def __init__(self, registry: Registry, bots: BotPool) -> None:
         self._bots = bots
@@ -57,40 +56,33 @@ class RulesServicer(Servicer):
             call.voice.knowing(match.texts).narrate(event)
         return response
 
+    @allow(Access.BACKEND, Priority.RUNNING_GAME)
     async def apply_moves(self, request: pb.ApplyMovesRequest, call: Call) -> pb.ApplyMovesResponse:
         response = pb.ApplyMovesResponse()
-        self._apply(request, call, response)
+        if len(request.moves) > _MAX_MOVES_ON_THE_LOOP:
+            await call.offload(self._apply, request, call, response)
+        else:
+            self._apply(request, call, response)
         return response
 
+    @allow(Access.BACKEND, Priority.RUNNING_GAME)
     async def batch_apply_moves(
         self, request: pb.BatchApplyMovesRequest, call: Call
     ) -> pb.BatchApplyMovesResponse:
         if len(request.requests) > MAX_REQUESTS_PER_BATCH:
             raise TOO_MANY(field="requests", limit=MAX_REQUESTS_PER_BATCH)
-        response = pb.BatchApplyMovesResponse()
-        work = 0
-        for each in request.requests:
-            result = response.results.add()
-            try:
-                self._apply(each, call, result.response)
-            except Refusal as refusal:
-                result.error.CopyFrom(status_of(refusal, call.voice))
-            # A batch of whole games takes seconds, and health checks have to be answered.
-            work += 1 + len(each.moves)
-            if work >= _WORK_BETWEEN_PAUSES:
-                work = 0
-                await asyncio.sleep(0)
+        response = await call.offload(self._apply_each, request, call)
         call.log_fields.pop("game", None)
         return response
 
     async def verify_record(
         self, request: pb.VerifyRecordRequest, call: Call
     ) -> pb.VerifyRecordResponse:
-        # A record can hold tens of thousands of moves, and health checks have to be answered.
-        response = await asyncio.to_thread(verdict_on, self._registry, request.record, call.voice)
+        response = await call.offload(verdict_on, self._registry, request.record, call.voice)
         call.log_fields["game"] = response.state.game
         return response
 
+    @allow(Access.BACKEND, Priority.RUNNING_GAME)
     async def check_move(self, request: pb.CheckMoveRequest, call: Call) -> pb.CheckMoveResponse:
         match = self._open(request.state, call)
         response = pb.CheckMoveResponse()
@@ -107,15 +99,17 @@ class RulesServicer(Servicer):
             write_typed(match.game, response.move)
         return response
 
+    @allow(Access.BACKEND, Priority.RUNNING_GAME)
     async def list_legal_moves(
         self, request: pb.ListLegalMovesRequest, call: Call
     ) -> pb.ListLegalMovesResponse:
         match = self._open(request.state, call)
         seat = match.mover(request.seat)
         response = pb.ListLegalMovesResponse()
-        write_move_page(match, seat, match.legal_moves(seat), request, response)
+        await write_move_page(match, seat, match.legal_moves(seat), request, response, call)
         return response
 
+    @allow(Access.BACKEND, Priority.RUNNING_GAME)
     async def get_view(self, request: pb.GetViewRequest, call: Call) -> pb.GetViewResponse:
         match = self._open(request.state, call)
         response = pb.GetViewResponse()
@@ -125,7 +119,9 @@ class RulesServicer(Servicer):
 
     async def render(self, request: pb.RenderRequest, call: Call) -> pb.RenderResponse:
         match = self._open(request.state, call)
-        content, content_type = draw(request.format, match, request.seat, call.voice)
+        content, content_type = await call.offload(
+            draw, request.format, match, request.seat, call.voice
+        )
         return pb.RenderResponse(content=content, content_type=content_type)
 
     async def get_score(self, request: pb.GetScoreRequest, call: Call) -> pb.GetScoreResponse:
@@ -138,13 +134,25 @@ class RulesServicer(Servicer):
     ) -> pb.SuggestMoveResponse:
         match = self._open(request.state, call)
         return pb.SuggestMoveResponse(
-            move=await suggestion(self._bots, match, request.seat, request)
+            move=await suggestion(self._bots, match, request.seat, request, call)
         )
 
     def _open(self, state: GameState, call: Call) -> Match:
         match = self._states.open(state)
         call.log_fields["game"] = match.game.id
         return match
+
+    def _apply_each(
+        self, request: pb.BatchApplyMovesRequest, call: Call
+    ) -> pb.BatchApplyMovesResponse:
+        response = pb.BatchApplyMovesResponse()
+        for each in request.requests:
+            result = response.results.add()
+            try:
+                self._apply(each, call, result.response)
+            except Refusal as refusal:
+                result.error.CopyFrom(status_of(refusal, call.voice))
+        return response
 
     def _apply(
         self, request: pb.ApplyMovesRequest, call: Call, response: pb.ApplyMovesResponse

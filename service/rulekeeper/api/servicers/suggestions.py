@@ -1,8 +1,10 @@
 """Answers a request for a bot's move, for either service."""
 
 from rulekeeper.api import reasons
+from rulekeeper.api.methods import Call
 from rulekeeper.auth.callers import Backend, Caller
 from rulekeeper.bots import Budget, find_bot
+from rulekeeper.bots.choosing import choose_move, needs_search
 from rulekeeper.bots.pool import BotPool
 from rulekeeper.engine.budget import MAX_EFFORT
 from rulekeeper.engine.match import Match
@@ -17,14 +19,18 @@ Request = SuggestMoveRequest | SuggestTableMoveRequest
 
 
 async def suggestion(
-    pool: BotPool, match: Match, seat: int, request: Request, asker: str = ""
+    pool: BotPool, match: Match, seat: int, request: Request, call: Call, asker: str = ""
 ) -> Move:
     """`asker` names a caller who is not trusted, and so gets no more than the usual effort."""
     bot = find_bot(match.game, request.bot)
     budget = _budget(request, pool.usual_budget, pool.usual_budget.effort if asker else MAX_EFFORT)
     seat = match.require_turn(seat)
     random = Random.seeded(request.seed if request.HasField("seed") else None)
-    move = Move(seat=seat, notation=await pool.suggest(match, seat, bot, random, budget, asker))
+    if needs_search(match, seat, bot):
+        notation = await pool.suggest(match, seat, bot, random, budget, asker)
+    else:
+        notation = await call.offload(choose_move, match, seat, bot, random, budget)
+    move = Move(seat=seat, notation=notation)
     write_typed(match.game, move)
     return move
 

@@ -32,6 +32,7 @@ class Injawara(Game[Position, Move]):
     id = "injawara"
     players = range(1, 100)
     cooperative = True
+    same_view_for_all = True
     options = (Option("decision", Decision.UNANIMOUS.value, [each.value for each in Decision]),)
     reasons = REASONS
     pack_format = InjawaraPacks()

@@ -47,6 +47,8 @@ class Draft:
         self.now = now
         self.active_time = now
         """When the table's idleness will be counted from."""
+        self.service_ms = self.arrival_service_ms = 0
+        """The service time now, and when the command arrived. Both are 0 with no clock."""
         self.version = before.moment.version + 1
         self.data = stored.TableRecord()
         self.data.CopyFrom(before.data)
@@ -105,7 +107,8 @@ class Draft:
         self.set_match(dealt_again or self.before.match)
 
     def open_decision(self) -> None:
-        """Make a move that quotes any earlier version stale."""
+        """Make a move that quotes any earlier version stale, and start the clocks from now."""
+        self.moment.service_ms = max(self.moment.service_ms, self.service_ms)
         self.moment.decision_version = self.version
         self.moment.ClearField("thinking")
         self.data.ClearField("search_claim_time")

@@ -1,18 +1,18 @@
 """Applies each command exactly once and atomically, whichever replica it reaches."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from typing import NamedTuple
 from weakref import WeakValueDictionary
-
-from cachetools import TTLCache
 
 from rulekeeper.auth.callers import Backend, Caller, identity
 from rulekeeper.auth.table_tokens import hash_of, table_token
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
+from rulekeeper.runtime.sized_cache import SizedCache
 from rulekeeper.storage.v1.tables_pb2 import Receipt
-from rulekeeper.store.interface import WallClock, shard_of
+from rulekeeper.store.interface import WallClock, shard_of, time_if_known
 from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.base import Command, SystemCommand
 from rulekeeper.tables.commands.create import Create
@@ -20,7 +20,7 @@ from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.commands.forfeit import charge_clocks
 from rulekeeper.tables.model import permissions
 from rulekeeper.tables.model.reputation_port import ReputationPort
-from rulekeeper.tables.model.table import Table, Version
+from rulekeeper.tables.model.table import Table, Version, size_in_memory
 from rulekeeper.tables.persistence.repository import TableRepository
 from rulekeeper.tables.persistence.service_clock import ServiceClock
 from rulekeeper.tables.persistence.table_store import Change
@@ -29,9 +29,16 @@ from rulekeeper.validation.fields import check_length
 
 _MAX_ATTEMPTS = 100
 _LOCK_TIMEOUT = 4.0
-_MAX_CACHED_TABLES = 4096
+_MAX_CACHED_BYTES = 16 << 20
 _CACHE_SECONDS = 60
 """A table that has been quiet for longer may well have ended at another replica."""
+
+
+class _Request(NamedTuple):
+    command: Command
+    caller: Caller
+    idempotency_key: str = ""
+    arrival_ms: int = 0
 
 
 class Outcome(NamedTuple):
@@ -76,20 +83,27 @@ class CommandExecutor:
         self._service_clock = service_clock
         self._reputation = reputation
         self._locks = WeakValueDictionary[str, asyncio.Lock]()
-        self._cache: TTLCache[str, Table] = TTLCache(_MAX_CACHED_TABLES, _CACHE_SECONDS)
+        self._cache = SizedCache[str, tuple[Table, float]](_MAX_CACHED_BYTES)
 
     async def execute(
-        self, table_id: str, command: Command, caller: Caller, request_id: str = ""
+        self,
+        table_id: str,
+        command: Command,
+        caller: Caller,
+        request_id: str = "",
+        arrival_ms: int = 0,
     ) -> Outcome:
+        """Clocks are charged up to `arrival_ms`, or else up to now, however long it then waits."""
         if not command.takes_other_tables_tokens:
             permissions.check_table_id(table_id, caller)
         key = _idempotency_key(command, caller, request_id) if request_id else ""
+        request = _Request(command, caller, key, arrival_ms or time_if_known(self._now))
         lock = await self._lock(table_id)
         try:
-            if outcome := await self._try_cached(table_id, command, caller, key):
+            if outcome := await self._try_cached(table_id, request):
                 return outcome
             for _ in range(_MAX_ATTEMPTS):
-                if outcome := await self._try_stored(table_id, command, caller, key):
+                if outcome := await self._try_stored(table_id, request):
                     return outcome
             raise reasons.TABLE_BUSY()
         finally:
@@ -98,9 +112,8 @@ class CommandExecutor:
     async def dry_run(self, table_id: str, command: Command, caller: Caller) -> Draft:
         """Raise whatever executing the command would, and change nothing."""
         permissions.check_table_id(table_id, caller)
-        draft = await self._draft_of(
-            await self._repository.load(table_id), command, caller, beat=False
-        )
+        table = await self._repository.load(table_id)
+        draft = await self._draft_of(table, _Request(command, caller), beat=False)
         draft.is_dry_run = True
         await command.apply(draft)
         return draft
@@ -122,26 +135,23 @@ class CommandExecutor:
             raise reasons.TABLE_BUSY() from None
         return lock
 
-    async def _try_cached(
-        self, table_id: str, command: Command, caller: Caller, key: str
-    ) -> Outcome | None:
+    async def _try_cached(self, table_id: str, request: _Request) -> Outcome | None:
         """Save a read by assuming that the table is as this replica last left it.
 
         Only a commit proves that it is. So a refusal, or a command that changes nothing, is
         tried again on the stored table.
         """
-        cached = self._cache.pop(table_id, None)
-        if cached is None or isinstance(command, Create):
+        cached, expiry = self._cache.pop(table_id) or (None, 0)
+        if cached is None or time.monotonic() > expiry or isinstance(request.command, Create):
             return None
         try:
-            outcome = await self._try(cached, command, caller, key)
+            outcome = await self._try(cached, request)
         except Refusal:
             return None
         return outcome if outcome and outcome.table is not cached else None
 
-    async def _try_stored(
-        self, table_id: str, command: Command, caller: Caller, key: str
-    ) -> Outcome | None:
+    async def _try_stored(self, table_id: str, request: _Request) -> Outcome | None:
+        command, caller, key, _ = request
         table = receipt = None
         if key or not isinstance(command, Create):
             table, receipt = await self._repository.find(table_id, key)
@@ -152,13 +162,12 @@ class CommandExecutor:
         if table is None:
             table = command.blank_table(self._registry, table_id, caller)
             await self._repository.live.require_room(table_id)
-        return await self._try(table, command, caller, key)
+        return await self._try(table, request)
 
-    async def _try(
-        self, table: Table, command: Command, caller: Caller, key: str
-    ) -> Outcome | None:
+    async def _try(self, table: Table, request: _Request) -> Outcome | None:
         """Apply a command and commit the result. Return None if another commit came first."""
-        draft = await self._draft_of(table, command, caller, beat=not command.even_if_full)
+        command, caller, key, _ = request
+        draft = await self._draft_of(table, request, beat=not command.even_if_full)
         if len(draft.moment.expelled) > len(table.moment.expelled):
             # The clocks have forfeited a seat, which stands whatever becomes of the command.
             await self._commit(Change(table, *draft.finish()), "", None, command)
@@ -182,13 +191,15 @@ class CommandExecutor:
             return None
         return Outcome(after, version or after.latest_version(), draft.seat, caller, draft.salt)
 
-    async def _draft_of(
-        self, table: Table, command: Command, caller: Caller, *, beat: bool
-    ) -> Draft:
+    async def _draft_of(self, table: Table, request: _Request, *, beat: bool) -> Draft:
+        command, caller, _, arrival_ms = request
         seat = command.authorize(table, caller)
         draft = Draft(table, caller, seat, self._now(), self._repository.version, self._reputation)
         if table.data.bank_ms and table.moment.phase != PHASE_ENDED:
-            charge_clocks(draft, await self._service_clock.now(shard_of(table.id), beat=beat))
+            draft.service_ms = await self._service_clock.now(shard_of(table.id), beat=beat)
+            waited_ms = max(0, self._now() - arrival_ms) if arrival_ms else 0
+            draft.arrival_service_ms = draft.service_ms - waited_ms
+            charge_clocks(draft, draft.arrival_service_ms)
         return draft
 
     async def _commit(
@@ -198,7 +209,8 @@ class CommandExecutor:
         if not await self._repository.commit(change, key, receipt, even_if_full=even_if_full):
             return False
         if after.moment.phase != PHASE_ENDED:
-            self._cache[after.id] = after
+            expiry = time.monotonic() + _CACHE_SECONDS
+            self._cache.put(after.id, (after, expiry), size_in_memory(after.data))
         if on_commit := self.watched.get(after.id):
             on_commit(change)
         for observer in self.observers:

@@ -47,6 +47,8 @@ class Play(Command):
         require_playing(draft.moment, draft.seat)
         if draft.seat in draft.moment.away:
             come_back(draft, draft.seat)
+        elif draft.arrival_service_ms < draft.moment.service_ms:
+            await _refund_since_arrival(draft)
         play_move(draft, self._action(draft.before.match.game), draft.seat)
 
     def _action(self, game: Game[Any, Any]) -> Any:
@@ -54,6 +56,14 @@ class Play(Command):
         if self._parsed is None or self._parsed[0] is not game:
             self._parsed = game, read_move(game, self.request.move)
         return self._parsed[1]
+
+
+async def _refund_since_arrival(draft: Draft) -> None:
+    """A command that came later, as at another replica, has overtaken this one and charged it."""
+    moment = draft.moment
+    if moment.time_left_ms and moment.decision_version < moment.version:
+        opening = (await draft.earlier(moment.decision_version)).moment
+        clocks.stop_at(moment, opening, draft.seat, draft.arrival_service_ms)
 
 
 def _require_open_decision(draft: Draft, seen: int) -> None:

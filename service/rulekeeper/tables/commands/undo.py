@@ -122,7 +122,12 @@ async def _increments_since(draft: Draft, version: int) -> Counter[int]:
             )
             # A move that replaces one that was taken back has the same number.
             paid_by_move[after.moment.move_count] = Counter(
-                {seat: clocks.increment_paid(before.moment, after.moment, seat) for seat in seats}
+                {
+                    seat: clocks.increment_paid(
+                        before.moment, after.moment, seat, draft.data.increment_ms
+                    )
+                    for seat in seats
+                }
             )
     standing = range(log[0].moment.move_count + 1, draft.moment.move_count + 1)
     return sum((paid_by_move[number] for number in standing), Counter())

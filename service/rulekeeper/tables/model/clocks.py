@@ -58,10 +58,11 @@ def add_increment(moment: Moment, seat: int, increment_ms: int, max_bank_ms: int
     moment.time_left_ms[seat - 1] = min(left, max_bank_ms or left)
 
 
-def increment_paid(before: Moment, after: Moment, seat: int) -> int:
+def increment_paid(before: Moment, after: Moment, seat: int, increment_ms: int) -> int:
     """What one move added to the bank of a seat that was to move, which a cap may have cut."""
     charged = max(0, before.time_left_ms[seat - 1] - (after.service_ms - before.service_ms))
-    return after.time_left_ms[seat - 1] - charged
+    # The time that the move spent waiting here was not charged, and is no increment.
+    return min(after.time_left_ms[seat - 1] - charged, increment_ms)
 
 
 def restore(moment: Moment, earlier: Moment, seat: int) -> None:
@@ -69,6 +70,14 @@ def restore(moment: Moment, earlier: Moment, seat: int) -> None:
     moment.time_left_ms[seat - 1] = earlier.time_left_ms[seat - 1]
     if seat in moment.late and seat not in earlier.late:
         moment.late.remove(seat)
+
+
+def stop_at(moment: Moment, opening: Moment, seat: int, service_ms: int) -> None:
+    """Charge a seat only from a decision's opening until a time, if it has been charged more."""
+    left = opening.time_left_ms[seat - 1] - max(0, service_ms - opening.service_ms)
+    if left > moment.time_left_ms[seat - 1]:
+        restore(moment, opening, seat)
+        moment.time_left_ms[seat - 1] = left
 
 
 def deduct(moment: Moment, seat: int, ms: int, floor_ms: int) -> None:

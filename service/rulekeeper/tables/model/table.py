@@ -11,6 +11,11 @@ StateOpener = Callable[[GameState], Match]
 """Parses any of one table's game states, with that table's pack."""
 
 
+def size_in_memory(stored: TableRecord | LogEntry) -> int:
+    """About how many bytes a Table or a Version takes, with its parsed game."""
+    return 4000 + 8 * stored.ByteSize()
+
+
 class Table:
     """A snapshot of a table as it is stored. A command makes a new one, through a `Draft`."""
 

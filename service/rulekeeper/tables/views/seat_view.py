@@ -1,6 +1,8 @@
 """Decides what each seat sees of a version. Views, events and moves are filtered only here."""
 
-from google.protobuf.any_pb2 import Any as AnyMessage
+from collections.abc import Iterable
+
+from google.protobuf.message import Message
 
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.game import SPECTATOR
@@ -14,56 +16,58 @@ from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.v1.game_pb2 import Event, Move
 
 
-class VersionViews:
-    """One version of a table in one language, as each seat may see it.
+def public_table(table: Table, version: Version, voice: Voice, clock_time: int = 0) -> pb.Table:
+    """All of a Table message but `view` and `viewer_seat`."""
+    out = summary_of(table, version.moment, clock_time)
+    if has_started(version.moment):
+        version.match.write_scores(out.status, voice)
+    return out
 
-    What the seats share is built once. Callers copy the messages that they get, and do not
-    change them.
+
+def game_view(version: Version, seat: int, voice: Voice) -> Message | None:
+    """None until the game has started."""
+    if not has_started(version.moment):
+        return None
+    return version.match.view(SPECTATOR if has_one_view(version) else seat, voice)
+
+
+def has_one_view(version: Version) -> bool:
+    return not has_started(version.moment) or version.match.game.same_view_for_all
+
+
+def table_for(
+    table: Table, version: Version, seat: int, voice: Voice, clock_time: int = 0
+) -> pb.Table:
+    """A version as a seat sees it. Its clocks are as of `clock_time`, or else as they were then."""
+    out = public_table(table, version, voice, clock_time)
+    out.viewer_seat = seat
+    if (view := game_view(version, seat, voice)) is not None:
+        wrap(view, out.view)
+    return out
+
+
+class VersionNews:
+    """The events and the move that led to one version, as each seat may see them.
+
+    It needs no game state but the table's latest. Callers do not change the messages they get.
     """
 
-    def __init__(self, table: Table, version: Version, voice: Voice, clock_time: int = 0) -> None:
-        self.public_table = summary_of(table, version.moment, clock_time)
-        """All of the Table message but `view` and `viewer_seat`."""
-        self._entry = version.entry
-        self._voice = voice
-        self._match = version.match if has_started(version.moment) else None
-        if self._match:
-            self._match.write_scores(self.public_table.status, voice)
-            voice = voice.knowing(self._match.texts)
-        names = SeatNames(roster_at(table, version.moment), version.moment.bots, voice)
+    def __init__(self, table: Table, version: Version, voice: Voice) -> None:
+        self._entry, moment = version.entry, version.moment
+        self._is_lobby = not has_started(moment)
+        if not self._is_lobby:
+            voice = voice.knowing(table.match.texts)
+        names = SeatNames(roster_at(table, moment), moment.bots, voice)
         self._events = list(map(names.narrated, self._entry.events[:]))
-        self._game_views: dict[int, AnyMessage] = {}
-
-    @property
-    def has_one_view(self) -> bool:
-        return not self._match or self._match.game.same_view_for_all
-
-    @property
-    def has_private_news(self) -> bool:
-        """Whether seats differ in the events or the move that they see."""
-        return self._entry.concealed or any(event.visible_to for event in self._events)
-
-    def write_table(self, out: pb.Table, seat: int) -> None:
-        out.CopyFrom(self.public_table)
-        out.viewer_seat = seat
-        if view := self.game_view(seat):
-            out.view.CopyFrom(view)
-
-    def game_view(self, seat: int) -> AnyMessage | None:
-        """None until the game has started."""
-        if not self._match:
-            return None
-        if self.has_one_view:
-            seat = SPECTATOR
-        if seat not in self._game_views:
-            view = AnyMessage()
-            wrap(self._match.view(seat, self._voice), view)
-            self._game_views[seat] = view
-        return self._game_views[seat]
+        self.is_same_for_all = not (
+            self._entry.concealed or any(event.visible_to for event in self._events)
+        )
 
     def events(self, seat: int, latest: Moment) -> list[Event]:
         """A lobby's private events were meant for the player, and not for the seat's next one."""
-        if not self._match and seat and _has_another_player(seat, self._entry.moment, latest):
+        if self.is_same_for_all:
+            return self._events
+        if self._is_lobby and seat and _has_another_player(seat, self._entry.moment, latest):
             seat = SPECTATOR
         return [event for event in self._events if not event.visible_to or seat in event.visible_to]
 
@@ -72,6 +76,17 @@ class VersionViews:
             return None
         move = self._entry.move
         return Move(seat=move.seat) if self._entry.concealed and seat != move.seat else move
+
+
+def events_of(
+    table: Table, versions: Iterable[Version], seat: int, voice: Voice
+) -> list[pb.VersionEvents]:
+    listed = []
+    for version in versions:
+        news = VersionNews(table, version, voice)
+        events, move = news.events(seat, table.moment), news.move(seat)
+        listed.append(pb.VersionEvents(version=version.moment.version, events=events, move=move))
+    return listed
 
 
 def _has_another_player(seat: int, then: Moment, latest: Moment) -> bool:

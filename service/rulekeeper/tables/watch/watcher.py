@@ -1,23 +1,28 @@
 """Sends one watcher each version of a table, once and in order."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Sequence
 
 from rulekeeper.auth.callers import Caller
-from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.tables import reasons
 from rulekeeper.tables.model import permissions
 from rulekeeper.tables.model.state import etag_of, read_etag
 from rulekeeper.tables.model.table import Table, Version
 from rulekeeper.tables.views.presenter import Presenter
-from rulekeeper.tables.watch.subscriptions import Subscription
+from rulekeeper.tables.views.updates import Audience, UpdateEncoder
+from rulekeeper.tables.watch.subscription import Subscription
+from rulekeeper.tables.watch.throttle import Throttle
 from rulekeeper.v1.tables_pb2 import PHASE_ENDED, WatchTableRequest, WatchTableResponse
 from rulekeeper.validation.reasons import BAD_VALUE
+
+MAX_VERSIONS_PER_UPDATE = 256
 
 
 class UpdateSink(ABC):
     """Where a watcher's updates go, as encoded WatchTableResponse messages."""
+
+    audience: Audience
 
     @abstractmethod
     async def open(self) -> None:
@@ -27,9 +32,13 @@ class UpdateSink(ABC):
     async def send(self, update: bytes, etag: str) -> None:
         """Wait until there is room for an update."""
 
-    def try_send(self, encode: Callable[[], bytes]) -> bool:
-        """Send an update if that takes no waiting, and return whether it was sent."""
+    @property
+    def has_room(self) -> bool:
+        """Whether `send_now` may be called."""
         return False
+
+    def send_now(self, update: bytes, etag: str) -> None:
+        raise NotImplementedError
 
 
 class Watcher:
@@ -39,16 +48,17 @@ class Watcher:
         self,
         subscription: Subscription,
         presenter: Presenter,
+        encoder: UpdateEncoder,
         request: WatchTableRequest,
         caller: Caller,
-        voice: Voice,
         sink: UpdateSink,
     ) -> None:
         self._subscription = subscription
         self._presenter = presenter
+        self._encoder = encoder
         self._caller = caller
-        self._voice = voice
         self._sink = sink
+        self._throttle = Throttle() if request.coalesce else None
         self._asked_seat = request.seat
         self._seat_is_from_lobby = False
         """Whether the seat was asked for by a number that `StartTable` could have changed."""
@@ -66,6 +76,7 @@ class Watcher:
 
     async def run(self) -> None:
         """Refuse a caller who may not watch. Otherwise send updates until the table has ended."""
+        await self._subscription.pacer.turn()
         await self._subscription.sync()
         table = self._subscription.table
         self._seat_is_from_lobby = not table.data.deal_version or (
@@ -78,44 +89,51 @@ class Watcher:
             self._authorize(table)
             latest = table.moment
             if self._number != latest.version or self._nonce not in (None, latest.nonce):
-                await self._catch_up(table)
+                if self._throttle and self._throttle.holds_back(latest):
+                    await self._throttle.pause()
+                else:
+                    await self._catch_up()
             elif latest.phase == PHASE_ENDED:
                 return
             else:
                 self._nonce = latest.nonce
                 await self._subscription.wait_for_change(self._try_send)
 
-    async def _catch_up(self, table: Table) -> None:
-        versions = await self._next_versions(table)
-        for version in versions:
-            self._number, self._nonce = version.moment.version, version.moment.nonce
-            update = self._encode(self._subscription.table, version)
-            await self._sink.send(update, etag_of(version.moment))
-        if not versions:
+    async def _catch_up(self) -> None:
+        await self._subscription.pacer.turn()
+        if versions := await self._next_versions(MAX_VERSIONS_PER_UPDATE if self._throttle else 1):
+            await self._sink.send(*self._advance(self._subscription.table, versions))
+        else:
             await self._send_snapshot()
 
     async def _send_snapshot(self) -> None:
         await self._subscription.sync()
-        table = self._subscription.table
+        table, (voice, codec) = self._subscription.table, self._sink.audience
         self._number, self._nonce = table.moment.version, table.moment.nonce
-        shown = await self._presenter.current(table, self._authorize(table), self._voice)
+        shown = await self._presenter.current(table, self._authorize(table), voice)
         snapshot = WatchTableResponse(table=shown, snapshot=True)
-        await self._sink.send(snapshot.SerializeToString(), shown.etag)
+        await self._sink.send(codec.encode(snapshot), shown.etag)
 
     def _try_send(self, table: Table, version: Version) -> bool:
         """Send the very next version from the committer's task. False wakes `run` instead."""
+        moment = version.moment
+        if not self._sink.has_room or (self._throttle and self._throttle.holds_back(moment)):
+            return False
         try:
-            if not self._sink.try_send(lambda: self._encode(table, version)):
-                return False
+            update, etag = self._advance(table, [version])
         except Exception:  # `run` meets the same error, where it harms only this watcher
             return False
-        moment = version.moment
-        self._number, self._nonce = moment.version, moment.nonce
+        self._sink.send_now(update, etag)
         return moment.phase != PHASE_ENDED
 
-    def _encode(self, table: Table, version: Version) -> bytes:
-        seat = self._authorize(table)
-        return self._presenter.update(table, version, self._voice).encode(seat, table.moment)
+    def _advance(self, table: Table, versions: Sequence[Version]) -> tuple[bytes, str]:
+        """Move past some versions, and return their update and its etag."""
+        update = self._encoder.update(table, versions, self._authorize(table), self._sink.audience)
+        moment = versions[-1].moment
+        self._number, self._nonce = moment.version, moment.nonce
+        if self._throttle:
+            self._throttle.note_update(moment, len(update))
+        return update, etag_of(moment)
 
     def _authorize(self, table: Table) -> int:
         """Return the seat to show. Any commit can revoke a token or seat a player."""
@@ -127,11 +145,15 @@ class Watcher:
             self._seat_checked_at = table.revision
         return self._seat
 
-    async def _next_versions(self, table: Table) -> list[Version]:
+    async def _next_versions(self, limit: int) -> list[Version]:
         """The next versions, or none if the log does not go on from the watcher's position."""
-        if not 0 <= self._number < table.moment.version:
-            return []
-        versions = list(await self._subscription.versions_after(self._number))
-        if versions and self._nonce in (None, versions[0].entry.previous_nonce):
-            return versions
-        return []
+        versions: list[Version] = []
+        number, nonce = self._number, self._nonce
+        while 0 <= number < self._subscription.table.moment.version and len(versions) < limit:
+            number += 1
+            version = await self._subscription.version(number)
+            if version is None or nonce not in (None, version.entry.previous_nonce):
+                break
+            versions.append(version)
+            nonce = version.moment.nonce
+        return versions

@@ -29,7 +29,7 @@ def to_json(value: Any) -> bytes:
 def read_request(
     request_type: type[Message], body: bytes, query: bytes, variables: Mapping[str, str]
 ) -> Message:
-    values = _parse_json(body) if body.strip() else {}
+    values = parse_json(body) if body.strip() else {}
     request = from_plain(request_type, values)
     if request is None:
         request = request_type()
@@ -43,7 +43,7 @@ def read_request(
     return request
 
 
-def _parse_json(body: bytes) -> dict[str, Any]:
+def parse_json(body: bytes) -> dict[str, Any]:
     try:
         # Given bytes, `loads` also reads the BOMs and UTF-16 that Windows tools write.
         value = json.loads(body, object_pairs_hook=_without_repeats)

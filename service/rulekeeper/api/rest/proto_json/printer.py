@@ -14,7 +14,7 @@ from google.protobuf.descriptor import FieldDescriptor as Field
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from rulekeeper.engine.payloads import is_map
+from rulekeeper.engine.payloads import is_map, type_url_of
 
 Printer = Callable[[Any], Any]
 
@@ -84,6 +84,11 @@ def _print_any(payload: Any) -> Any:
     if inside is None:
         return _by_the_library(payload)
     return {"@type": payload.type_url, **to_plain(inside.FromString(payload.value))}
+
+
+def payload_to_plain(message: Message) -> dict[str, Any]:
+    """A game's own message, as it is shown inside an Any."""
+    return {"@type": type_url_of(message), **to_plain(message)}
 
 
 def payload_type(type_url: str) -> type[Message] | None:

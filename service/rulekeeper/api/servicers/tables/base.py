@@ -1,18 +1,20 @@
 """What the methods of TableService share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
 from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 
+from rulekeeper.api.limits.rate_limits import RateLimiter
 from rulekeeper.api.methods import Call
-from rulekeeper.api.rate_limits import RateLimiter
+from rulekeeper.api.servicers.pictures import Pictures
 from rulekeeper.bots.pool import BotPool
 from rulekeeper.players.service import Players
 from rulekeeper.tables.commands.base import Command
 from rulekeeper.tables.commands.executor import Outcome
 from rulekeeper.tables.model.table import Table
 from rulekeeper.tables.service import Tables
+from rulekeeper.tables.views.seat_view import VersionNews, table_for
 from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.v1.game_pb2 import Event
 
@@ -36,6 +38,7 @@ class TableMethods:
     _players: Players
     _bots: BotPool
     _rate_limiter: RateLimiter
+    _pictures: Pictures = field(default_factory=Pictures)
 
     async def _read(self, table_id: str, call: Call) -> Table:
         table = await self._tables.read(table_id, call.caller)
@@ -44,15 +47,17 @@ class TableMethods:
 
     async def _execute(self, request: _ChangeRequest, command: Command, call: Call) -> Outcome:
         return await self._tables.execute(
-            request.table_id, command, call.caller, request.request_id
+            request.table_id, command, call.caller, request.request_id, call.arrival_ms
         )
 
     def _reply(self, response: ResponseT, outcome: Outcome, call: Call) -> ResponseT:
-        """Fill in the table, the events and any move, as the seat that acted sees them."""
-        call.log_fields.update(table_id=outcome.table.id, version=outcome.version.moment.version)
-        views = self._tables.views_of(outcome, call.voice)
-        views.write_table(response.table, outcome.seat)
-        response.events.extend(views.events(outcome.seat, outcome.table.moment))
-        if isinstance(response, pb.PlayMoveResponse) and (move := views.move(outcome.seat)):
-            response.move.CopyFrom(move)
+        """Fill in the table and the events, as the seat that acted sees them."""
+        table, version, seat = outcome[:3]
+        log_outcome(outcome, call)
+        response.table.CopyFrom(table_for(table, version, seat, call.voice))
+        response.events.extend(VersionNews(table, version, call.voice).events(seat, table.moment))
         return response
+
+
+def log_outcome(outcome: Outcome, call: Call) -> None:
+    call.log_fields.update(table_id=outcome.table.id, version=outcome.version.moment.version)

@@ -3,7 +3,7 @@
 from contextlib import aclosing
 
 from rulekeeper.api import paging
-from rulekeeper.api.methods import Access, Call, StreamWriter, allow
+from rulekeeper.api.methods import Access, Call, Priority, StreamWriter, allow
 from rulekeeper.api.servicers.tables.base import TableMethods
 from rulekeeper.auth.callers import Player
 from rulekeeper.tables.persistence.queries import filter_for
@@ -33,7 +33,7 @@ class ListingMethods(TableMethods):
         )
         return pb.ListChangesResponse(tables=tables, cursor=cursor)
 
-    @allow(Access.PLAYER)
+    @allow(Access.PLAYER, Priority.RUNNING_GAME)
     async def watch_changes(
         self, request: pb.WatchChangesRequest, call: Call, writer: StreamWriter
     ) -> None:
@@ -44,7 +44,7 @@ class ListingMethods(TableMethods):
             await writer.open()
             while True:
                 page = pb.WatchChangesResponse(tables=tables, cursor=cursor)
-                await writer.send(page.SerializeToString(), resume_from=cursor)
+                await writer.send(call.codec.encode(page), resume_from=cursor)
                 tables, cursor = await anext(pages)
 
 

@@ -1,6 +1,6 @@
 """The methods that are about a player, and not about one table."""
 
-from rulekeeper.api.methods import Call
+from rulekeeper.api.methods import Access, Call, Priority, allow
 from rulekeeper.api.servicers.tables.base import TableMethods
 from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.validation.fields import DAY_SECONDS, check_id, duration_ms
@@ -10,6 +10,7 @@ MAX_TOKEN_SECONDS = 30 * DAY_SECONDS
 
 
 class PlayerMethods(TableMethods):
+    @allow(Access.BACKEND, Priority.RUNNING_GAME)
     async def issue_player_token(
         self, request: pb.IssuePlayerTokenRequest, call: Call
     ) -> pb.IssuePlayerTokenResponse:
@@ -27,6 +28,7 @@ class PlayerMethods(TableMethods):
         response.expire_time.FromMilliseconds(player.expire_time)
         return response
 
+    @allow(Access.BACKEND, Priority.RUNNING_GAME)
     async def revoke_player_tokens(
         self, request: pb.RevokePlayerTokensRequest, call: Call
     ) -> pb.RevokePlayerTokensResponse:

@@ -2,10 +2,12 @@
 
 from collections.abc import AsyncIterator
 
-from rulekeeper.api.methods import Access, Call, Servicer, StreamWriter, allow
+from rulekeeper.api import paging
+from rulekeeper.api.methods import Access, Call, Priority, Servicer, StreamWriter, allow
 from rulekeeper.api.servicers.move_pages import write_move_page
 from rulekeeper.api.servicers.play_stream import PlayStream
 from rulekeeper.api.servicers.suggestions import asker_at, suggestion
+from rulekeeper.api.servicers.tables.base import log_outcome
 from rulekeeper.api.servicers.tables.listings import ListingMethods
 from rulekeeper.api.servicers.tables.lobby import LobbyMethods
 from rulekeeper.api.servicers.tables.players import PlayerMethods
@@ -16,15 +18,19 @@ from rulekeeper.tables.commands.away import SetAway
 from rulekeeper.tables.commands.play import Play
 from rulekeeper.tables.model import permissions
 from rulekeeper.tables.model.state import people_to_move, require_playing
-from rulekeeper.tables.views.render import picture_of
+from rulekeeper.tables.views.seat_view import events_of
 from rulekeeper.tables.watch.watcher import UpdateSink
 from rulekeeper.v1 import tables_pb2 as pb
+from rulekeeper.validation.reasons import BAD_VALUE
+
+MAX_VERSIONS_PER_PAGE = 500
 
 
 class _StreamSink(UpdateSink):
     """Sends a watcher's updates on a call of their own."""
 
     def __init__(self, writer: StreamWriter, call: Call, table_id: str) -> None:
+        self.audience = call.audience
         self._writer = writer
         self._call = call
         self._table_id = table_id
@@ -36,13 +42,28 @@ class _StreamSink(UpdateSink):
     async def send(self, update: bytes, etag: str) -> None:
         await self._writer.send(update, resume_from=etag)
 
+    @property
+    def has_room(self) -> bool:
+        return self._writer.has_room
+
+    def send_now(self, update: bytes, etag: str) -> None:
+        self._writer.send_now(update, resume_from=etag)
+
+
+def _page_of_log(request: pb.ListTableEventsRequest, latest: int) -> range:
+    if request.after_version < 0:
+        raise BAD_VALUE(field="after_version", value=request.after_version)
+    size = paging.page_size(request.page_size, MAX_VERSIONS_PER_PAGE, MAX_VERSIONS_PER_PAGE)
+    after = paging.number_in(request.page_token, request.table_id) or request.after_version
+    return range(after + 1, min(after + size, latest) + 1)
+
 
 class TableServicer(LobbyMethods, ListingMethods, PlayerMethods, Servicer):
     """Adds the methods that read and play at one table."""
 
     service = pb.DESCRIPTOR.services_by_name["TableService"]
 
-    @allow(Access.TABLE)
+    @allow(Access.TABLE, Priority.RUNNING_GAME)
     async def get_table(self, request: pb.GetTableRequest, call: Call) -> pb.GetTableResponse:
         table = await self._read(request.table_id, call)
         seat = permissions.viewing_seat(table, call.caller, request.seat)
@@ -51,13 +72,13 @@ class TableServicer(LobbyMethods, ListingMethods, PlayerMethods, Servicer):
         )
 
     @allow(Access.TABLE)
-    async def render_table(
-        self, request: pb.RenderTableRequest, call: Call
-    ) -> pb.RenderTableResponse:
+    async def render_table(self, request: pb.RenderTableRequest, call: Call) -> bytes:
         table = await self._read(request.table_id, call)
         seat = permissions.viewing_seat(table, call.caller, request.seat)
         version = await self._tables.version(table, request.version)
-        return picture_of(table, version, seat, request.format, call.voice)
+        return call.codec.encode(
+            await self._pictures.of(table, version, seat, request.format, call)
+        )
 
     async def delete_table(
         self, request: pb.DeleteTableRequest, call: Call
@@ -65,7 +86,7 @@ class TableServicer(LobbyMethods, ListingMethods, PlayerMethods, Servicer):
         await self._tables.delete(request.table_id, call.caller, request.request_id)
         return pb.DeleteTableResponse()
 
-    @allow(Access.TABLE)
+    @allow(Access.TABLE, Priority.RUNNING_GAME)
     async def list_table_moves(
         self, request: pb.ListTableMovesRequest, call: Call
     ) -> pb.ListTableMovesResponse:
@@ -76,7 +97,7 @@ class TableServicer(LobbyMethods, ListingMethods, PlayerMethods, Servicer):
         may_move = seat in people_to_move(table.moment) or seat in table.moment.away
         legal = table.match.legal_moves(seat) if may_move and table.moment.to_move else ()
         response = pb.ListTableMovesResponse(version=table.moment.version)
-        write_move_page(table.match, seat, legal, request, response)
+        await write_move_page(table.match, seat, legal, request, response, call)
         return response
 
     @allow(Access.TABLE)
@@ -90,60 +111,75 @@ class TableServicer(LobbyMethods, ListingMethods, PlayerMethods, Servicer):
         seat = table.match.mover(seat)
         require_playing(table.moment, seat)
         asker = asker_at(table, seat, call.caller)
-        move = await suggestion(self._bots, table.match, seat, request, asker)
+        move = await suggestion(self._bots, table.match, seat, request, call, asker)
         return pb.SuggestTableMoveResponse(move=move, version=table.moment.version)
 
-    @allow(Access.TABLE)
-    async def play_move(self, request: pb.PlayMoveRequest, call: Call) -> pb.PlayMoveResponse:
+    @allow(Access.TABLE, Priority.MOVE)
+    async def play_move(self, request: pb.PlayMoveRequest, call: Call) -> bytes:
         if request.validate_only:
             await self._tables.dry_run(request.table_id, Play(request), call.caller)
-            return pb.PlayMoveResponse()
+            return call.codec.encode(pb.PlayMoveResponse())
         outcome = await self._execute(request, Play(request), call)
-        return self._reply(pb.PlayMoveResponse(), outcome, call)
+        log_outcome(outcome, call)
+        return self._tables.play_move_response(outcome, call.audience)
 
-    @allow(Access.TABLE)
+    @allow(Access.TABLE, Priority.RUNNING_GAME)
+    async def list_table_events(
+        self, request: pb.ListTableEventsRequest, call: Call
+    ) -> pb.ListTableEventsResponse:
+        table = await self._read(request.table_id, call)
+        seat = permissions.viewing_seat(table, call.caller, request.seat)
+        wanted = _page_of_log(request, table.moment.version)
+        versions = await self._tables.versions(table, wanted)
+        listed = await call.offload(events_of, table, versions, seat, call.voice)
+        response = pb.ListTableEventsResponse(versions=listed)
+        if wanted and wanted[-1] < table.moment.version:
+            response.next_page_token = paging.page_token(str(wanted[-1]), request.table_id)
+        return response
+
+    @allow(Access.TABLE, Priority.RUNNING_GAME)
     async def watch_table(
         self, request: pb.WatchTableRequest, call: Call, writer: StreamWriter
     ) -> None:
         sink = _StreamSink(writer, call, request.table_id)
-        await self._tables.watch(request, call.caller, call.voice, sink)
+        await self._tables.watch(request, call.caller, sink)
 
-    @allow(Access.ANYONE)
+    @allow(Access.ANYONE, Priority.MOVE)
     async def play_table(
         self, requests: AsyncIterator[pb.PlayTableRequest], call: Call, writer: StreamWriter
     ) -> None:
         await PlayStream(self._tables, self._rate_limiter, call, writer).serve(requests)
 
-    @allow(Access.TABLE)
+    @allow(Access.TABLE, Priority.MOVE)
     async def resign(self, request: pb.ResignRequest, call: Call) -> pb.ResignResponse:
         outcome = await self._execute(request, forfeit.Resign(request.seat), call)
         return self._reply(pb.ResignResponse(), outcome, call)
 
-    @allow(Access.TABLE)
+    @allow(Access.TABLE, Priority.MOVE)
     async def ask_for_time(
         self, request: pb.AskForTimeRequest, call: Call
     ) -> pb.AskForTimeResponse:
         outcome = await self._execute(request, forfeit.AskForTime(request.seat), call)
         return self._reply(pb.AskForTimeResponse(), outcome, call)
 
-    @allow(Access.TABLE)
+    @allow(Access.TABLE, Priority.MOVE)
     async def set_away(self, request: pb.SetAwayRequest, call: Call) -> pb.SetAwayResponse:
         outcome = await self._execute(request, SetAway(request.seat, request.away), call)
         return self._reply(pb.SetAwayResponse(), outcome, call)
 
-    @allow(Access.TABLE)
+    @allow(Access.TABLE, Priority.MOVE)
     async def expel(self, request: pb.ExpelRequest, call: Call) -> pb.ExpelResponse:
         outcome = await self._execute(request, forfeit.Expel(request.seat), call)
         return self._reply(pb.ExpelResponse(), outcome, call)
 
-    @allow(Access.TABLE)
+    @allow(Access.TABLE, Priority.MOVE)
     async def request_undo(
         self, request: pb.RequestUndoRequest, call: Call
     ) -> pb.RequestUndoResponse:
         outcome = await self._execute(request, undo.RequestUndo(request.seat), call)
         return self._reply(pb.RequestUndoResponse(), outcome, call)
 
-    @allow(Access.TABLE)
+    @allow(Access.TABLE, Priority.MOVE)
     async def answer_undo(self, request: pb.AnswerUndoRequest, call: Call) -> pb.AnswerUndoResponse:
         seen = request.expected_version if request.HasField("expected_version") else None
         command = undo.AnswerUndo(request.seat, request.consent, seen)

@@ -1,6 +1,6 @@
 import pytest
 
-from rulekeeper.tables.views.encoding import field_encoder
+from rulekeeper.api.proto_codec import field_encoder
 from rulekeeper.v1.tables_pb2 import Table
 
 

@@ -2,21 +2,23 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
-
-from cachetools import LRUCache
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from rulekeeper.api import reasons
+from rulekeeper.api.limits.allowances import Allowances
 from rulekeeper.auth.callers import Backend, Caller, Player, TableTokenHolder, identity
+from rulekeeper.runtime.running_time import timed
+
+T = TypeVar("T")
 
 BURST_SECONDS = 10
 MAX_PLAYER_TABLES_PER_HOUR = 100
 MAX_UNREAD_BYTES = 32 << 20
 _OPEN_CALL_BYTES = 8 << 10
 """The memory that a call is assumed to take besides its reply, so that small replies add up too."""
-_MAX_CALLERS_REMEMBERED = 50_000
 
 
 class RateLimit(NamedTuple):
@@ -25,31 +27,52 @@ class RateLimit(NamedTuple):
 
 
 class RateLimiter:
-    """Rate limiter (GCRA) that allows a burst of ten seconds' calls.
+    """Limits each credential's calls, open streams and unread replies, and a token's CPU time.
 
-    It also limits each credential's open streams and unread replies. The anonymous backend of a
-    server without keys has no limit.
+    Rates allow a burst of ten seconds' worth. The anonymous backend of a server without keys has
+    no limit.
     """
 
     def __init__(
-        self, for_keys: RateLimit, for_tokens: RateLimit, now: Callable[[], float] = time.monotonic
+        self,
+        for_keys: RateLimit,
+        for_tokens: RateLimit,
+        token_ms_per_second: int,
+        now: Callable[[], float] = time.monotonic,
     ) -> None:
         self._limits = {Backend: for_keys, Player: for_tokens, TableTokenHolder: for_tokens}
-        self._now = now
-        self._arrival_times: LRUCache[str, float] = LRUCache(_MAX_CALLERS_REMEMBERED)
+        self._token_ms_per_second = token_ms_per_second
+        self._calls = Allowances(BURST_SECONDS, now)
+        self._cpu_time = Allowances(BURST_SECONDS, now)
+        self._tables = Allowances(3600, now)
         self._streams: Counter[str] = Counter()
         self._unread: Counter[str] = Counter()
 
     def count_call(self, caller: Caller) -> None:
         rate = self._limits[type(caller)].calls_per_second
-        if caller.secret and not self._allow(identity(caller), 1 / rate, rate * BURST_SECONDS):
-            raise reasons.TOO_MANY_CALLS(limit=rate)
+        if caller.secret and (wait := self._calls.take(identity(caller), 1 / rate)):
+            raise reasons.TOO_MANY_CALLS(limit=rate).retry_after(wait)
 
     def count_table(self, creator: str) -> None:
         """A table can last for ever, so a browser making them at its call rate would fill Redis."""
         limit = MAX_PLAYER_TABLES_PER_HOUR
-        if not self._allow(f"tables of {creator}", 3600 / limit, limit):
-            raise reasons.TOO_MANY_TABLES(limit=limit)
+        if wait := self._tables.take(creator, 3600 / limit):
+            raise reasons.TOO_MANY_TABLES(limit=limit).retry_after(wait)
+
+    def check_cpu_time(self, caller: Caller) -> None:
+        """A call's cost is known only afterwards, so it is the next one that is refused."""
+        if not isinstance(caller, Backend) and (wait := self._cpu_time.debt(identity(caller))) > 0:
+            raise reasons.TOO_MUCH_WORK(limit=self._token_ms_per_second).retry_after(wait)
+
+    def charge_cpu_time(self, caller: Caller, seconds: float) -> None:
+        if not isinstance(caller, Backend):
+            self._cpu_time.charge(identity(caller), seconds * 1000 / self._token_ms_per_second)
+
+    def charging(self, caller: Caller, work: Coroutine[Any, Any, T]) -> Awaitable[T]:
+        """Charge a token for the time that some work spends on the event loop."""
+        if isinstance(caller, Backend):
+            return work
+        return timed(work, partial(self.charge_cpu_time, caller))
 
     @contextmanager
     def stream(self, caller: Caller) -> Iterator[None]:
@@ -80,12 +103,3 @@ class RateLimiter:
 
     def has_too_much_unread(self, caller: Caller) -> bool:
         return bool(self._unread) and self._unread[identity(caller)] > MAX_UNREAD_BYTES
-
-    def _allow(self, account: str, seconds_each: float, burst: int) -> bool:
-        """Each use moves the account's theoretical arrival time on, up to a burst ahead of now."""
-        now = self._now()
-        arrival_time = max(self._arrival_times.get(account, now), now) + seconds_each
-        if arrival_time - now > (burst + 0.5) * seconds_each:
-            return False
-        self._arrival_times[account] = arrival_time
-        return True

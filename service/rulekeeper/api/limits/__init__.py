@@ -1,0 +1,1 @@
+"""Keeps one caller, or too many, from slowing the rest."""

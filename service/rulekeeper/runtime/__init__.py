@@ -1,0 +1,1 @@
+"""Tools that keep one process responsive and its memory bounded."""
