@@ -153,7 +153,7 @@ async def serving(
         retiring_age = age and age * _RETIREMENT_SHARE
         max_connections = connections_allowed(settings.max_connections)
         if max_connections < settings.max_connections:
-            log.warning("the limit on open files allows fewer connections", most=max_connections)
+            log.info("the limit on open files allows fewer connections", most=max_connections)
         queues = await stack.enter_async_context(grpc_queues())
         rpc = grpc_server(dispatcher, methods, queues, max_connections, retiring_age)
         health_pb2_grpc.add_HealthServicer_to_server(health_checks.servicer, rpc)
