@@ -8,6 +8,8 @@ IMAGE ?= rulekeeper:$(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
 BIN := .venv/bin
 PROTOS := $(shell find proto -name '*.proto')
 PIG_STUBS := examples/pig/src/pig/v1/pig_pb2.pyi
+DRIVER := benchmarks/driver/node_modules/.installed
+PEER := benchmarks/peer/node_modules/.installed
 
 # Outside programs come from PATH, or else from conda-forge (see scripts/install-tools).
 export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
@@ -66,8 +68,7 @@ fuzz: setup .tools/fuzz/.installed ## Fuzz the parsers and the REST API. Try ARG
 bench: setup ## Measure a move against an empty gRPC call.
 	$(BIN)/python -m benchmarks.calls $(ARGS)
 
-bench-tables: setup tools ## Measure live tables against boardgame.io. Needs Node 20.
-	npm ci --prefix benchmarks/peer --ignore-scripts --no-audit --no-fund --loglevel error
+bench-tables: setup tools $(DRIVER) $(PEER) ## Measure live tables against boardgame.io. Needs Node 20.
 	$(BIN)/python -m benchmarks.tables $(ARGS)
 
 bench-replication: setup tools ## Measure what waiting for Redis's replicas costs a move.
@@ -144,6 +145,10 @@ clean: ## Delete all that was installed or generated.
 	test -x $(@D)/bin/pip || $(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet --requirement requirements-dev.lock --requirement requirements-fuzz.lock
 	$(@D)/bin/pip install --quiet --no-deps --no-build-isolation --editable .
+	@touch $@
+
+benchmarks/%/node_modules/.installed: benchmarks/%/package-lock.json
+	npm ci --prefix $(<D) --ignore-scripts --no-audit --no-fund --loglevel error
 	@touch $@
 
 .tools/googleapis: .venv/.installed

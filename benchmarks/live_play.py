@@ -5,13 +5,11 @@ players have its update before the next one at that table is sent.
 """
 
 import asyncio
-import json
 import random
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import ExitStack, asynccontextmanager, closing
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import grpc
@@ -19,13 +17,13 @@ import psutil
 import redis
 
 from benchmarks import workloads
-from benchmarks.servers import RULEKEEPER, Server, running, running_redis
+from benchmarks.node_driver import Driver
+from benchmarks.servers import RULEKEEPER, Server, cpu_seconds, running, running_redis
 from rulekeeper.engine.registry import Registry
 from rulekeeper.v1 import tables_pb2 as pb
 
 T = TypeVar("T")
 
-PEER = Path(__file__).with_name("peer")
 TABLES_AT_ONCE = 32
 API_KEY = "benchmark"
 METADATA = (("authorization", f"Bearer {API_KEY}"),)
@@ -88,7 +86,7 @@ class Frontend:
     """A busy frontend: one PlayTable stream, with an etag and a request id on every move."""
 
     def __init__(self, channel: grpc.aio.Channel, servers: Sequence[Server]) -> None:
-        self._servers = servers
+        self.servers = servers
         self._create: Any = channel.unary_unary(_SERVICE + "CreateTable")
         self._stream: Any = channel.stream_stream(_SERVICE + "PlayTable")(metadata=METADATA)
         self._outgoing: asyncio.Queue[pb.Instruction] = asyncio.Queue()
@@ -135,7 +133,7 @@ class Frontend:
 
     def cpu_seconds(self) -> float:
         """What the server and its Redis have used so far."""
-        return sum(server.cpu_seconds() for server in self._servers)
+        return cpu_seconds(self.servers)
 
     def close(self) -> None:
         self._stream.cancel()
@@ -198,25 +196,19 @@ async def deployed_on_redis(
                 yield Deployment(frontend, channel, ours, store.client)
 
 
-async def play_on_peer(peer: Server, games: Sequence[Script]) -> Run:
-    pipe = asyncio.subprocess.PIPE
-    players = await asyncio.create_subprocess_exec(
-        "node", PEER / "players.js", stdin=pipe, stdout=pipe, limit=1 << 24
-    )
+async def play_by_driver(
+    driver: Driver, transport: str, servers: Sequence[Server], games: Sequence[Script]
+) -> Run:
+    """Give each player a connection to the first of the servers, and count the CPU of them all."""
+    scripted = [game._asdict() for game in games]
+    await driver.run("seat", transport=transport, server=address_of(servers[0]), games=scripted)
+    before = cpu_seconds(servers)
+    latencies = await driver.run("play", atOnce=TABLES_AT_ONCE)
+    run = Run(cpu_seconds(servers) - before, latencies)
+    await driver.run("leave")
+    return run
 
-    async def ask(message: object) -> bytes:
-        assert players.stdin
-        assert players.stdout
-        players.stdin.write(json.dumps(message).encode() + b"\n")
-        async with asyncio.timeout(_WAIT_TIMEOUT):
-            return await players.stdout.readline()
 
-    try:
-        scripted = [game._asdict() for game in games]
-        await ask({"url": peer.http, "games": scripted, "atOnce": TABLES_AT_ONCE})
-        before = peer.cpu_seconds()
-        latencies = json.loads(await ask("play"))
-        return Run(peer.cpu_seconds() - before, latencies)
-    finally:
-        players.kill()
-        await players.wait()
+def address_of(server: Server) -> dict[str, str]:
+    """What the Node driver needs to call a server."""
+    return {"http": server.http, "grpc": server.grpc, "key": API_KEY}

@@ -33,6 +33,10 @@ class Server:
         return sum(process.memory_info().rss for process in family) / 1e6
 
 
+def cpu_seconds(servers: Sequence[Server]) -> float:
+    return sum(server.cpu_seconds() for server in servers)
+
+
 @contextmanager
 def running(command: Sequence[str], **variables: str) -> Iterator[Server]:
     """Run a server that announces its addresses in a JSON log line. Its log goes to a file."""

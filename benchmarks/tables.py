@@ -1,11 +1,12 @@
 """`make bench-tables`: the server CPU that a move at a live table costs, against boardgame.io.
 
-The two take turns over several rounds, on the same games. Ours includes Redis's CPU.
+The rows take turns over several rounds, on the same games. Ours includes Redis's CPU.
 """
 
 import argparse
 import asyncio
 from collections.abc import Sequence
+from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
@@ -14,24 +15,30 @@ import uvloop
 from benchmarks import workloads
 from benchmarks.live_play import (
     METADATA,
-    PEER,
     Deployment,
     Run,
     Script,
     deployed_on_redis,
     for_each,
-    play_on_peer,
+    play_by_driver,
     scripts,
 )
+from benchmarks.node_driver import Driver, node_driver
 from benchmarks.servers import running
 from rulekeeper.engine.registry import Registry
 from rulekeeper.v1.rules_pb2 import SuggestMoveRequest
 
-GAMES_A_ROUND = 200
+PEER = ("node", str(Path(__file__).with_name("peer") / "server.js"))
 SEARCHES_AT_ONCE = 4
+ROWS = {
+    "websocket": "A WebSocket for each player",
+    "rest": "REST and event streams",
+    "stream": "One PlayTable stream",
+    "bots": "The same while bots search",
+}
 
 
-async def play_on_ours(deployment: Deployment, games: Sequence[Script]) -> Run:
+async def play_on_one_stream(deployment: Deployment, games: Sequence[Script]) -> Run:
     tables = await deployment.frontend.create(games)
     await for_each(tables, deployment.frontend.watch)
     return await deployment.frontend.play(tables)
@@ -43,7 +50,7 @@ async def play_while_bots_search(deployment: Deployment, games: Sequence[Script]
     request = SuggestMoveRequest(state=asking.state, bot="search").SerializeToString()
     suggest: Any = deployment.channel.unary_unary("/rulekeeper.v1.RulesService/SuggestMove")
     await suggest(request, metadata=METADATA)
-    playing = asyncio.create_task(play_on_ours(deployment, games))
+    playing = asyncio.create_task(play_on_one_stream(deployment, games))
 
     async def keep_asking() -> None:
         while not playing.done():
@@ -51,6 +58,14 @@ async def play_while_bots_search(deployment: Deployment, games: Sequence[Script]
 
     await asyncio.gather(*(keep_asking() for _ in range(SEARCHES_AT_ONCE)))
     return await playing
+
+
+async def _play(row: str, deployment: Deployment, driver: Driver, games: Sequence[Script]) -> Run:
+    if row == "stream":
+        return await play_on_one_stream(deployment, games)
+    if row == "bots":
+        return await play_while_bots_search(deployment, games)
+    return await play_by_driver(driver, row, deployment.frontend.servers, games)
 
 
 def _print_row(name: str, runs: Sequence[Run], baseline: Sequence[Run]) -> None:
@@ -64,26 +79,44 @@ def _print_row(name: str, runs: Sequence[Run], baseline: Sequence[Run]) -> None:
     )
 
 
-async def _measure(rounds: int) -> None:
-    games = scripts(GAMES_A_ROUND)
-    theirs, ours = [], []
-    with running(("node", str(PEER / "server.js")), NODE_ENV="production") as peer:
-        async with deployed_on_redis() as deployment:
+async def _compare(games: Sequence[Script], rounds: int) -> None:
+    theirs: list[Run] = []
+    ours: dict[str, list[Run]] = {row: [] for row in ROWS if row != "bots"}
+    with running(PEER, NODE_ENV="production") as peer:
+        async with deployed_on_redis() as deployment, node_driver("games") as driver:
             for _ in range(1 + rounds):
-                theirs.append(await play_on_peer(peer, games))
-                ours.append(await play_on_ours(deployment, games))
-            searching = [await play_while_bots_search(deployment, games) for _ in range(2)]
-    del theirs[0], ours[0]  # warming up
+                theirs.append(await play_by_driver(driver, "boardgame.io", [peer], games))
+                for row, runs in ours.items():
+                    runs.append(await _play(row, deployment, driver, games))
+            for runs in (theirs, *ours.values()):
+                del runs[0]  # warming up
+            ours["bots"] = [await _play("bots", deployment, driver, games) for _ in range(2)]
 
     print(
         f"{'':36}{'CPU µs':>8}{'range':>12}{'a second':>11}{'ratio':>8}{'p50 ms':>9}{'p99 ms':>9}"
     )
     _print_row("boardgame.io 0.50.2, in memory", theirs, theirs)
-    _print_row("Rulekeeper, PlayTable on Redis", ours, theirs)
-    _print_row("The same while bots search", searching, theirs)
+    for row, runs in ours.items():
+        _print_row(ROWS[row], runs, theirs)
+
+
+async def _repeat(row: str, games: Sequence[Script], rounds: int) -> None:
+    async with deployed_on_redis() as deployment, node_driver("games") as driver:
+        print(f"pid {deployment.server.process.pid}", flush=True)
+        for _ in range(rounds):
+            run = await _play(row, deployment, driver, games)
+            print(f"{ROWS[row]}: {run.microseconds_a_move:.0f} µs of CPU a move", flush=True)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
-    uvloop.run(_measure(parser.parse_args().rounds))
+    parser.add_argument("--rounds", type=int, help="5, or 100 with --only")
+    parser.add_argument("--games", type=int, default=200, help="in each round")
+    parser.add_argument(
+        "--only", choices=ROWS, help="print the server's pid, for a profiler, and repeat one row"
+    )
+    flags = parser.parse_args()
+    if flags.only:
+        uvloop.run(_repeat(flags.only, scripts(flags.games), flags.rounds or 100))
+    else:
+        uvloop.run(_compare(scripts(flags.games), flags.rounds or 5))
