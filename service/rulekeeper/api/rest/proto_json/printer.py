@@ -7,6 +7,7 @@ are still left to `json_format`.
 
 from collections.abc import Callable
 from functools import cache, partial
+from operator import methodcaller
 from typing import Any
 
 from google.protobuf import descriptor_pool, json_format
@@ -15,14 +16,23 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from rulekeeper.engine.payloads import is_map, type_url_of
+from rulekeeper.runtime.sized_cache import SizedCache
 
 Printer = Callable[[Any], Any]
 
 _AS_THEY_ARE = (Field.TYPE_STRING, Field.TYPE_BOOL, Field.TYPE_INT32, Field.TYPE_UINT32)
+_TIMES = ("google.protobuf.Timestamp", "google.protobuf.Duration")
 _by_the_library = partial(json_format.MessageToDict, always_print_fields_with_no_presence=True)
+
+_MAX_ELEMENT_BYTES = 1024
+_PLAIN_BYTES_PER_BYTE = 10
+_printed = SizedCache[tuple[Printer, bytes], Any](4 << 20)
+"""Small messages that have been printed, by their encoding. A move leaves most of a table's seats,
+scores and pieces as they were, and encoding one costs far less than printing it."""
 
 
 def to_plain(message: Message) -> dict[str, Any]:
+    """The values in the result may be shared with other results, so do not change them."""
     plain: dict[str, Any] = _printer(message.DESCRIPTOR)(message)
     return plain
 
@@ -36,21 +46,42 @@ def is_well_known(kind: Any) -> bool:
 def _printer(kind: Any) -> Printer:
     if kind.full_name == "google.protobuf.Any":
         return _print_any
-    if is_well_known(kind) or not all(map(_is_common, kind.fields)):
+    if kind.full_name in _TIMES:
+        return _remembering(methodcaller("ToJsonString"))
+    if is_well_known(kind) or kind.extension_ranges or not all(map(_is_common, kind.fields)):
         return _by_the_library
-    plan: list[tuple[str, str, bool, Printer | None]] = []
+    plan: dict[Field, tuple[str, Printer | None]] = {}
+    # Every field has its place from the start, so that they are printed in the proto's order.
+    unset = dict.fromkeys(f.json_name for f in kind.fields) | _by_the_library(GetMessageClass(kind)())
+    optional = [field.json_name for field in kind.fields if field.has_presence]
 
     def print_message(message: Message) -> dict[str, Any]:
         if not plan:  # made on first use, since a message type may contain itself
-            plan.extend((f.json_name, f.name, f.has_presence, _converter(f)) for f in kind.fields)
-        plain = {}
-        for json_name, name, optional, convert in plan:
-            if not optional or message.HasField(name):
-                value = getattr(message, name)
-                plain[json_name] = convert(value) if convert else value
+            plan.update({field: (field.json_name, _converter(field)) for field in kind.fields})
+        plain = unset.copy()
+        for field, value in message.ListFields():
+            json_name, convert = plan[field]
+            plain[json_name] = convert(value) if convert else value
+        for json_name in optional:
+            if plain[json_name] is None:
+                del plain[json_name]
         return plain
 
     return print_message
+
+
+def _remembering(print_message: Printer) -> Printer:
+    def recall_or_print(message: Message) -> Any:
+        encoded = message.SerializeToString()
+        plain = _printed.get((print_message, encoded))
+        if plain is None:
+            plain = print_message(message)
+            if len(encoded) <= _MAX_ELEMENT_BYTES:
+                size = 200 + _PLAIN_BYTES_PER_BYTE * len(encoded)
+                _printed.put((print_message, encoded), plain, size)
+        return plain
+
+    return recall_or_print
 
 
 def _is_common(field: Any) -> bool:
@@ -59,17 +90,20 @@ def _is_common(field: Any) -> bool:
         return key.type == Field.TYPE_STRING and _is_common(value)
     if field.enum_type:
         return not is_well_known(field.enum_type)
+    if field.message_type and field.message_type.full_name == "google.protobuf.Value":
+        return False  # it can be null, which here means unset
     return field.type in _AS_THEY_ARE or field.type == Field.TYPE_MESSAGE
 
 
 def _converter(field: Any) -> Printer | None:
     if is_map(field):
         one = _converter(field.message_type.fields_by_name["value"]) or (lambda value: value)
-        return lambda entries: {key: one(entries[key]) for key in entries} if entries else {}
+        return lambda entries: {key: one(entries[key]) for key in entries}
 
     each: Printer | None = None
     if field.message_type:
         each = _printer(field.message_type)
+        each = _remembering(each) if field.is_repeated else each
     elif field.enum_type:
         names = {value.number: value.name for value in reversed(field.enum_type.values)}
         each = lambda number: names.get(number, number)  # noqa: E731
