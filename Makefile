@@ -16,7 +16,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
 .PHONY: help run image test test-integration lint format soak fuzz \
 	bench bench-tables bench-replication bench-scale bench-sizing bench-archive bench-feed \
-	bench-pictures balance \
+	bench-class bench-fairness bench-pictures balance \
 	typescript samples freeze lock setup tools linters clean
 
 help: ## List the targets.
@@ -70,6 +70,12 @@ bench: setup ## Measure a move against an empty gRPC call.
 
 bench-tables: setup tools $(DRIVER) $(PEER) ## Measure live tables against boardgame.io. Needs Node 20.
 	$(BIN)/python -m benchmarks.tables $(ARGS)
+
+bench-class: setup tools $(DRIVER) ## Measure a ballot of 99 who all watch. Needs Node 20.
+	$(BIN)/python -m benchmarks.ballot $(ARGS)
+
+bench-fairness: setup tools $(DRIVER) ## Measure a move beside greedy callers. Needs Node 20.
+	$(BIN)/python -m benchmarks.fairness $(ARGS)
 
 bench-replication: setup tools ## Measure what waiting for Redis's replicas costs a move.
 	$(BIN)/python -m benchmarks.replication

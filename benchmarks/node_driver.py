@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -40,3 +40,8 @@ async def node_driver(scenario: str) -> AsyncIterator[Driver]:
         with suppress(ProcessLookupError):
             process.kill()
         await process.wait()
+
+
+def describe_outcomes(counts: Mapping[str, int]) -> str:
+    """Format a scenario's count of how its calls ended."""
+    return ", ".join(f"{name}: {count}" for name, count in sorted(counts.items())) or "none"

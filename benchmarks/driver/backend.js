@@ -2,12 +2,19 @@
 
 const { HttpClient } = require("./http");
 
-/** Resolves to a {tableId, token} for each seat. */
-async function createTable(server, request) {
+async function callOnce(server, path, body) {
   const backend = new HttpClient(server.http, server.key);
-  const { table, seatTokens } = await backend.call("/v1/tables", request);
+  const reply = await backend.call(path, body);
   backend.close();
-  return seatTokens.map(({ token }) => ({ tableId: table.id, token }));
+  return reply;
 }
 
-module.exports = { createTable };
+/** Resolves to a {tableId, etag, token} for each seat. */
+async function createTable(server, request) {
+  const { table, seatTokens } = await callOnce(server, "/v1/tables", request);
+  return seatTokens.map(({ token }) => ({ tableId: table.id, etag: table.etag, token }));
+}
+
+const getTable = async (server, tableId) => (await callOnce(server, `/v1/tables/${tableId}`)).table;
+
+module.exports = { createTable, getTable };

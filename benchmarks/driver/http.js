@@ -6,17 +6,22 @@ const http = require("node:http");
 class HttpClient {
   constructor(url, token) {
     const { hostname, port } = new URL(url);
-    this.target = { hostname, port, agent: new http.Agent({ keepAlive: true }) };
-    this.headers = token ? { authorization: `Bearer ${token}` } : {};
+    const agent = new http.Agent({ keepAlive: true, maxFreeSockets: Infinity });
+    this.target = { hostname, port, agent };
+    this.token = token;
   }
 
   /** Resolves to the response once its headers have come. With a body, the request is a POST. */
-  open(path, { body, headers } = {}) {
+  open(path, { body, headers, token = this.token } = {}) {
     const options = {
       ...this.target,
       path,
       method: body ? "POST" : "GET",
-      headers: { ...this.headers, ...headers, ...(body && { "content-type": "application/json" }) },
+      headers: {
+        ...headers,
+        ...(token && { authorization: `Bearer ${token}` }),
+        ...(body && { "content-type": "application/json" }),
+      },
     };
     return new Promise((resolve, reject) => {
       http.request(options, resolve).on("error", reject).end(body && JSON.stringify(body));

@@ -1,7 +1,7 @@
 // A Rulekeeper player who moves by REST, and watches an event stream.
 
 const { HttpClient } = require("../http");
-const { outcomeOf } = require("../outcomes");
+const { bareFailure, outcomeOf } = require("../outcomes");
 
 const END_OF_EVENT = "\n\n";
 const DATA = "\ndata: ";
@@ -20,16 +20,27 @@ function readEvents(response, onData) {
   });
 }
 
-async function connect(server, { tableId, token, coalesce = false }, onMessage) {
-  const client = new HttpClient(server.http, token);
-  const path = `/v1/tables/${tableId}`;
-  const stream = await client.open(`${path}:watch?coalesce=${coalesce}`);
+const dial = (server) => new HttpClient(server.http);
+
+const post = (client, path, options) =>
+  client.send(path, options).then(outcomeOf, (error) => bareFailure(error.code));
+
+const createLitsTable = (client, token) =>
+  post(client, "/v1/tables", { token, body: { game: "lits" } });
+
+const playMove = (client, { tableId, token }, body) =>
+  post(client, `/v1/tables/${tableId}:playMove`, { token, body });
+
+async function connect(server, seat, onMessage) {
+  const { tableId, token, coalesce = false } = seat;
+  const client = dial(server);
+  const stream = await client.open(`/v1/tables/${tableId}:watch?coalesce=${coalesce}`, { token });
   if (stream.statusCode !== 200) throw new Error(`A watch was answered ${stream.statusCode}.`);
   readEvents(stream, onMessage);
   // A browser has the connection for its moves open already, from loading the table.
-  await client.send(path);
+  await client.send(`/v1/tables/${tableId}`, { token });
   return {
-    play: async (body) => outcomeOf(await client.send(`${path}:playMove`, { body })),
+    play: (request) => playMove(client, seat, request),
     close() {
       stream.destroy();
       client.close();
@@ -39,4 +50,4 @@ async function connect(server, { tableId, token, coalesce = false }, onMessage) 
 
 const updatesIn = (message) => [JSON.parse(message)];
 
-module.exports = { connect, readEvents, updatesIn };
+module.exports = { connect, createLitsTable, dial, playMove, readEvents, updatesIn };
