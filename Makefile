@@ -16,7 +16,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
 .PHONY: help run image test test-integration lint format soak fuzz \
 	bench bench-tables bench-replication bench-scale bench-sizing bench-archive bench-feed \
-	bench-class bench-fairness bench-pictures balance \
+	bench-class bench-fairness bench-overload bench-pictures balance \
 	typescript samples freeze lock setup tools linters clean
 
 help: ## List the targets.
@@ -76,6 +76,9 @@ bench-class: setup tools $(DRIVER) ## Measure a ballot of 99 who all watch. Need
 
 bench-fairness: setup tools $(DRIVER) ## Measure a move beside greedy callers. Needs Node 20.
 	$(BIN)/python -m benchmarks.fairness $(ARGS)
+
+bench-overload: setup tools $(DRIVER) ## Measure a server at ten times its capacity. Needs Node 20.
+	$(BIN)/python -m benchmarks.overload $(ARGS)
 
 bench-replication: setup tools ## Measure what waiting for Redis's replicas costs a move.
 	$(BIN)/python -m benchmarks.replication
