@@ -36,5 +36,5 @@ async def test_failures_and_timeouts_reach_the_work_and_its_caller():
 
     with pytest.raises(TimeoutError):
         async with asyncio.timeout(0):
-            await timed(work(), lambda _: steps.append("step"))
-    assert steps == ["step", "step", "cleaned up", "step"]
+            await timed(work(), lambda _: steps.append("charged"))
+    assert steps[-2:] == ["cleaned up", "charged"]

@@ -82,7 +82,8 @@ class Authenticator:
             if self._backends or context.headers.get("authorization"):
                 raise reasons.NO_CREDENTIAL()
             return ANONYMOUS
-        if caller := self._backends.get(hash_of(secret)) or holder_of_table_token(secret):
+        digest = hash_of(secret)
+        if caller := self._backends.get(digest) or holder_of_table_token(secret, digest):
             return caller
         if PLAYER_TOKEN.fullmatch(secret):
             return await self._player_tokens.holder_of(secret)

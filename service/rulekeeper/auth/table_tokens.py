@@ -36,6 +36,6 @@ def table_token(table_id: str, seat: int, caller: Caller, salt: bytes) -> str:
     return f"rkt_{table_id}_{base32(proof[:20])}"
 
 
-def holder_of_table_token(token: str) -> TableTokenHolder | None:
+def holder_of_table_token(token: str, digest: bytes) -> TableTokenHolder | None:
     found = _TABLE_TOKEN.fullmatch(token)
-    return TableTokenHolder(token, found[1], hash_of(token)) if found else None
+    return TableTokenHolder(token, found[1], digest) if found else None

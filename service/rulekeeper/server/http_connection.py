@@ -1,17 +1,17 @@
 """Bounds what one HTTP connection can make the server hold, and for how long."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from http import HTTPStatus
 from typing import Any
 
 import httptools
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from rulekeeper.api import reasons
 from rulekeeper.api.methods import MAX_HEADER_BYTES, REQUEST_TIMEOUT
 from rulekeeper.api.observability import metrics
-from rulekeeper.api.rest.connection import SCOPE_KEY
+from rulekeeper.api.rest.connection import CLOSE, SCOPE_KEY, Header
 
 SPARE_CONNECTIONS = 256
 """How many connections past the limit are answered. Any more are closed at once."""
@@ -74,6 +74,30 @@ class HttpConnection(HttpToolsProtocol):
 
     async def wait_for_room(self) -> None:
         await self.flow.drain()
+
+    @property
+    def has_whole_request(self) -> bool:
+        return not self.cycle.more_body
+
+    def respond(self, status: int, headers: Iterable[Header], body: bytes) -> None:
+        """uvicorn's own takes two writes, and so sends two packets."""
+        cycle = self.cycle
+        if cycle.disconnected:
+            return
+        headers = [*cycle.default_headers, *headers]
+        if CLOSE in headers:
+            cycle.keep_alive = False
+        elif not cycle.keep_alive:
+            headers.append(CLOSE)
+        head = b"".join([b"%s: %s\r\n" % header for header in headers])
+        body = b"" if cycle.scope["method"] == "HEAD" else body
+        self.write(b"%s%s\r\n%s" % (STATUS_LINE[status], head, body))
+        cycle.response_started = cycle.response_complete = True
+        cycle.waiting_for_100_continue = False
+        cycle.message_event.set()
+        if not cycle.keep_alive:
+            self.transport.close()
+        self.on_response_complete()
 
     def write(self, data: bytes) -> None:
         if not self.transport.is_closing():

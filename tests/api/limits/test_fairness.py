@@ -7,7 +7,8 @@ import pytest
 
 from rulekeeper.api.limits.heavy_work import HeavyWork
 from rulekeeper.api.limits.rate_limits import RateLimit, RateLimiter
-from rulekeeper.api.servicers import move_pages, pictures
+from rulekeeper.api.servicers import move_pages
+from rulekeeper.api.servicers.tables import history
 from rulekeeper.auth.callers import Backend, Player
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.v1.game_pb2 import PICTURE_FORMAT_TEXT
@@ -26,13 +27,13 @@ def limiter(now=lambda: 0):
 @pytest.fixture
 def drawn(monkeypatch):
     """The thread of each drawing."""
-    threads, draw = [], pictures.picture_of
+    threads, draw = [], history.picture_of
 
     def noting(*arguments):
         threads.append(threading.current_thread())
         return draw(*arguments)
 
-    monkeypatch.setattr(pictures, "picture_of", noting)
+    monkeypatch.setattr(history, "picture_of", noting)
     return threads
 
 

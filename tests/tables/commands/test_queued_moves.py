@@ -13,17 +13,19 @@ CLOCK = {"bank": {"seconds": 10}, "increment": {"seconds": 2}}
 @asynccontextmanager
 async def held_up(site, table, *moves):
     """Send moves, and keep them waiting for the table until the block ends."""
-    lock = await site.server.tables._executor._lock(table.id)
+    locks = site.server.tables._executor._locks
+    if not locks.try_acquire(table.id):
+        await locks.wait(table.id)
     calls = []
     for move in moves:
         calls.append(asyncio.ensure_future(move))
 
         async def is_waiting():
-            return len(lock._waiters or ()) == len(calls)
+            return len(locks.waiting[table.id]) >= len(calls)
 
         await eventually(is_waiting, "the move to arrive")
     yield
-    lock.release()
+    locks.release(table.id)
     await asyncio.gather(*calls)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from rulekeeper.api.limits.admission import retry_delay
 from rulekeeper.api.methods import MAX_REQUEST_BYTES, REQUEST_TIMEOUT, Method
 from rulekeeper.api.request_context import REQUEST_ID_HEADER, RequestContext
 from rulekeeper.api.rest import play_socket
-from rulekeeper.api.rest.connection import SCOPE_KEY, Connection
+from rulekeeper.api.rest.connection import CLOSE, SCOPE_KEY, Connection, Header
 from rulekeeper.api.rest.cors import PREFLIGHT_HEADERS, CorsPolicy
 from rulekeeper.api.rest.etags import is_not_modified, with_etag
 from rulekeeper.api.rest.proto_json.codec import JSON_CODEC
@@ -21,7 +22,6 @@ from rulekeeper.api.rest.proto_json.messages import read_request
 from rulekeeper.api.rest.responses import (
     JSON,
     EventStreamWriter,
-    Header,
     HttpResponder,
     Receive,
     Send,
@@ -33,7 +33,6 @@ _STANDARD_HEADERS: list[Header] = [
     (b"cache-control", b"no-store"),
     (b"x-content-type-options", b"nosniff"),
 ]
-_CLOSE: Header = (b"connection", b"close")
 
 
 class Page(NamedTuple):
@@ -71,11 +70,11 @@ class RestApp:
         context = RequestContext(headers, transport, scope["http_version"], JSON_CODEC, peer)
         cors = self._origins.headers_for(headers.get("origin", ""))
         request_id = (REQUEST_ID_HEADER.encode(), context.request_id.encode())
-        responder = HttpResponder(send, [*_STANDARD_HEADERS, request_id, *cors])
+        responder = HttpResponder(scope[SCOPE_KEY], send, [*_STANDARD_HEADERS, request_id, *cors])
         if "expect" in headers:
             # A client that is answered before "100 Continue" may send its body or its next
             # request, and the two cannot be told apart. This goes once the body has been read.
-            responder.headers.append(_CLOSE)
+            responder.headers.append(CLOSE)
 
         verb = scope["method"]
         if verb == "OPTIONS" and cors:
@@ -121,13 +120,13 @@ class RestApp:
                 scope["method"], scope["raw_path"].decode("latin-1")
             )
             name = route.method.name
-            body = await _body_for(route, receive, context.headers)
+            body = await _body_for(route, receive, context.headers, connection)
         except Refusal as refusal:
             raise self._dispatcher.failure(name, context, refusal) from None
         if body is None:
             return
-        if _CLOSE in responder.headers:
-            responder.headers.remove(_CLOSE)
+        if CLOSE in responder.headers:
+            responder.headers.remove(CLOSE)
 
         method = route.method
         decode = partial(_decode, route, body, scope["query_string"], variables)
@@ -142,7 +141,7 @@ class RestApp:
             return
 
         resuming = partial(_resuming, decode, context.headers.get("last-event-id", ""))
-        writer = EventStreamWriter(responder, connection, headers_only=scope["method"] == "HEAD")
+        writer = EventStreamWriter(responder, headers_only=scope["method"] == "HEAD")
         stream = asyncio.create_task(self._dispatcher.stream(method, context, resuming, writer))
         await _stream_until_disconnected(stream, receive, responder)
 
@@ -167,34 +166,38 @@ async def _show(page: Page, headers: Mapping[str, str], responder: HttpResponder
     await responder.reply(page.status, page.content_type, page.body)
 
 
-async def _body_for(route: Route, receive: Receive, headers: Mapping[str, str]) -> bytes | None:
+async def _body_for(
+    route: Route, receive: Receive, headers: Mapping[str, str], connection: Connection
+) -> bytes | None:
     """Wait for the whole request, even if its route ignores a body. None means it never came."""
-    if route.has_body:
-        encoding = headers.get("content-encoding", "")
-        if encoding.lower() not in ("", "identity"):
-            raise reasons.COMPRESSED_REQUEST(encoding=encoding)
-        return await _read_body(receive, headers)
-    declares_body = "transfer-encoding" in headers or int(headers.get("content-length", 0))
-    return None if declares_body and await _read_body(receive, headers) is None else b""
-
-
-async def _read_body(receive: Receive, headers: Mapping[str, str]) -> bytes | None:
-    """Return None if the caller went away first."""
-    too_large = int(headers.get("content-length", 0)) > MAX_REQUEST_BYTES
-    body = bytearray()
+    encoding = headers.get("content-encoding", "")
+    if route.has_body and encoding.lower() not in ("", "identity"):
+        raise reasons.COMPRESSED_REQUEST(encoding=encoding)
+    declared_bytes = int(headers.get("content-length", 0))
+    if declared_bytes > MAX_REQUEST_BYTES:
+        raise reasons.REQUEST_TOO_LARGE(limit=MAX_REQUEST_BYTES)
+    if not (route.has_body or declared_bytes or "transfer-encoding" in headers):
+        return b""
     try:
-        async with asyncio.timeout(REQUEST_TIMEOUT):
-            while not too_large:
-                message = await receive()
-                if message["type"] == "http.disconnect":
-                    return None
-                body += message.get("body", b"")
-                too_large = len(body) > MAX_REQUEST_BYTES
-                if not too_large and not message.get("more_body"):
-                    return bytes(body)
+        async with (
+            nullcontext() if connection.has_whole_request else asyncio.timeout(REQUEST_TIMEOUT)
+        ):
+            body = await _read_body(receive)
     except TimeoutError:
         raise reasons.REQUEST_TOO_SLOW(seconds=REQUEST_TIMEOUT) from None
-    raise reasons.REQUEST_TOO_LARGE(limit=MAX_REQUEST_BYTES)
+    return body if route.has_body or body is None else b""
+
+
+async def _read_body(receive: Receive) -> bytes | None:
+    """Return None if the caller went away first."""
+    body = bytearray()
+    while (message := await receive())["type"] != "http.disconnect":
+        body += message.get("body", b"")
+        if len(body) > MAX_REQUEST_BYTES:
+            raise reasons.REQUEST_TOO_LARGE(limit=MAX_REQUEST_BYTES)
+        if not message.get("more_body"):
+            return bytes(body)
+    return None
 
 
 def _decode(route: Route, body: bytes, query: bytes, variables: Mapping[str, str]) -> Message:

@@ -1,8 +1,11 @@
 """What the application needs of an HTTP connection, beyond what ASGI offers."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import Protocol
 
+Header = tuple[bytes, bytes]
+
+CLOSE: Header = (b"connection", b"close")
 SCOPE_KEY = "rulekeeper.connection"
 
 
@@ -20,6 +23,13 @@ class Connection(Protocol):
 
     def wait_for_room(self) -> Awaitable[None]:
         """Wait until there is room, or the peer has gone."""
+
+    @property
+    def has_whole_request(self) -> bool:
+        """Whether the request's body has all arrived."""
+
+    def respond(self, status: int, headers: Iterable[Header], body: bytes) -> None:
+        """Send a whole response in one write. The headers must be valid, and give its length."""
 
     def write(self, data: bytes) -> None:
         """Send bytes at once, or drop them if the peer has gone."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from rulekeeper.api import reasons
-from rulekeeper.api.rest.responses import Header
+from rulekeeper.api.rest.connection import Header
 
 ANY_ORIGIN = "*"
 

@@ -2,7 +2,7 @@
 
 import re
 
-from rulekeeper.api.rest.responses import Header
+from rulekeeper.api.rest.connection import Header
 
 _QUOTED = re.compile(r'"([^"]*)"')
 

@@ -10,14 +10,13 @@ from google.rpc import code_pb2, status_pb2
 from rulekeeper.api import reasons
 from rulekeeper.api.dispatcher import CallFailedError
 from rulekeeper.api.methods import StreamClosedError, StreamWriter
-from rulekeeper.api.rest.connection import Connection
+from rulekeeper.api.rest.connection import CLOSE, Connection, Header
 from rulekeeper.api.rest.proto_json.messages import to_json
 from rulekeeper.api.rest.proto_json.printer import to_plain
 
 AsgiMessage = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[AsgiMessage]]
 Send = Callable[[AsgiMessage], Awaitable[None]]
-Header = tuple[bytes, bytes]
 
 JSON = b"application/json"
 HEARTBEAT_SECONDS = 10.0
@@ -50,19 +49,18 @@ def error_json(status: status_pb2.Status) -> bytes:
 class HttpResponder:
     """Answers one request, either whole or as server-sent events."""
 
-    def __init__(self, send: Send, headers: list[Header]) -> None:
+    def __init__(self, connection: Connection, send: Send, headers: list[Header]) -> None:
+        self.connection = connection
         self.headers = headers
         self.streaming = False
         self._send = send
 
     async def reply(self, status: int, content_type: bytes, body: bytes) -> None:
         length = (b"content-length", b"%d" % len(body))
-        await self._start(status, [(b"content-type", content_type), length])
-        await self._send({"type": "http.response.body", "body": body})
+        await self._respond(status, [(b"content-type", content_type), length], body)
 
     async def not_modified(self) -> None:
-        await self._start(304, [])
-        await self._send({"type": "http.response.body", "body": b""})
+        await self._respond(304, [], b"")
 
     async def fail(self, failure: CallFailedError) -> None:
         status = failure.status
@@ -83,7 +81,7 @@ class HttpResponder:
         # The second header stops nginx from holding events back.
         headers = [(b"content-type", b"text/event-stream"), (b"x-accel-buffering", b"no")]
         # A client resumes on a new connection, which may reach another replica.
-        await self._start(200, [*headers, (b"connection", b"close")])
+        await self._start(200, [*headers, CLOSE])
         await self._write(b": open\n\n")
 
     async def run_heartbeat(self) -> None:
@@ -95,6 +93,11 @@ class HttpResponder:
 
     async def close(self) -> None:
         await self._send({"type": "http.response.body", "body": b""})
+
+    async def _respond(self, status: int, headers: list[Header], body: bytes) -> None:
+        if not self.connection.has_room:
+            await self.connection.wait_for_room()
+        self.connection.respond(status, headers + self.headers, body)
 
     async def _start(self, status: int, headers: Sequence[Header]) -> None:
         await self._send(
@@ -108,11 +111,9 @@ class HttpResponder:
 class EventStreamWriter(StreamWriter):
     """Sends a stream's messages as server-sent events."""
 
-    def __init__(
-        self, responder: HttpResponder, connection: Connection, *, headers_only: bool
-    ) -> None:
+    def __init__(self, responder: HttpResponder, *, headers_only: bool) -> None:
         self._responder = responder
-        self._connection = connection
+        self._connection = responder.connection
         self._headers_only = headers_only
 
     async def open(self) -> None:

@@ -42,12 +42,12 @@ class Router:
             if route.verb == "GET":
                 by_template[route.template]["HEAD"] = route
         self._fixed = {path: verbs for path, verbs in by_template.items() if "{" not in path}
-        # An id may hold a colon, so a template that ends in ":verb" has to be tried first.
-        self._patterns = [
-            (re.compile(_VARIABLE.sub(r"(?P<\1>[^/]+)", template)), by_template[template])
-            for template in sorted(by_template, key=lambda template: ":" not in template)
-            if template not in self._fixed
-        ]
+        self._patterns: dict[str, list[tuple[re.Pattern[str], dict[str, Route]]]] = {}
+        """By the custom method that ends their template, as in ":playMove", if one does."""
+        for template in [each for each in by_template if each not in self._fixed]:
+            pattern = re.compile(_VARIABLE.sub(r"(?P<\1>[^/]+)", template))
+            custom_method = template.partition(":")[2]
+            self._patterns.setdefault(custom_method, []).append((pattern, by_template[template]))
 
     def find(self, verb: str, raw_path: str) -> tuple[Route, dict[str, str]]:
         """Match a path that is still percent-encoded, so that an id may hold a slash too."""
@@ -62,7 +62,9 @@ class Router:
     def _match(self, raw_path: str) -> tuple[dict[str, Route], dict[str, str]]:
         if raw_path in self._fixed:
             return self._fixed[raw_path], {}
-        for pattern, verbs in self._patterns:
-            if found := pattern.fullmatch(raw_path):
-                return verbs, found.groupdict()
+        # An id may hold a colon, so what follows one need not be a custom method.
+        for custom_method in (raw_path.rpartition(":")[2], ""):
+            for pattern, verbs in self._patterns.get(custom_method, ()):
+                if found := pattern.fullmatch(raw_path):
+                    return verbs, found.groupdict()
         raise reasons.UNKNOWN_ROUTE(path=raw_path)

@@ -5,8 +5,9 @@ from hashlib import sha256
 from pathlib import Path
 
 from rulekeeper.api.rest.app import Page
+from rulekeeper.api.rest.connection import Header
 from rulekeeper.api.rest.proto_json.messages import to_json
-from rulekeeper.api.rest.responses import JSON, Header
+from rulekeeper.api.rest.responses import JSON
 from rulekeeper.engine.catalogue import Catalogue
 
 MODULE = "web"

@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
+import hiredis
 from redis import exceptions
 from redis.asyncio.connection import Connection
 
@@ -60,7 +61,7 @@ class RedisConnection(Connection):
         self.must_reconnect = False
         if not self.is_connected and (run_id := self.expected_run_id()):
             await self._require_server(run_id)
-        await self.send_packed_command(self.pack_commands(commands), check_health=False)
+        await self.send_packed_command(b"".join(map(_packed, commands)), check_health=False)
         replies = []
         for _ in commands:
             try:
@@ -111,6 +112,12 @@ class RedisConnection(Connection):
             arguments["ssl"] = _tls_context(files, changed)
             arguments["server_hostname"] = self._server_names[0]
         return arguments
+
+
+def _packed(command: Command) -> bytes:
+    """redis-py's own packing looks at each argument in Python before it does this."""
+    packed: bytes = hiredis.pack_command(tuple(command))  # type: ignore[arg-type]
+    return packed
 
 
 def checked(reply: Any) -> Any:

@@ -1,7 +1,7 @@
 """Puts transactions into the form that commit.lua reads."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha1
 from importlib import resources
 from struct import Struct
@@ -28,6 +28,7 @@ class Commit(NamedTuple):
     """Whether Redis has lost the script, and must be sent it again."""
 
 
+@lru_cache(maxsize=1024)
 def name_of(key: Key) -> bytes:
     return f"{PREFIX}{{{key.shard}}}:{key.name}".encode()
 

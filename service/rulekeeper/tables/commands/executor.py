@@ -1,10 +1,8 @@
 """Applies each command exactly once and atomically, whichever replica it reaches."""
 
-import asyncio
 import time
 from collections.abc import Callable
 from typing import NamedTuple
-from weakref import WeakValueDictionary
 
 from rulekeeper.auth.callers import Backend, Caller, identity
 from rulekeeper.auth.table_tokens import hash_of, table_token
@@ -18,6 +16,7 @@ from rulekeeper.tables.commands.base import Command, SystemCommand
 from rulekeeper.tables.commands.create import Create
 from rulekeeper.tables.commands.draft import Draft
 from rulekeeper.tables.commands.forfeit import charge_clocks
+from rulekeeper.tables.commands.table_locks import TableLocks
 from rulekeeper.tables.model import permissions
 from rulekeeper.tables.model.reputation_port import ReputationPort
 from rulekeeper.tables.model.table import Table, Version, size_in_memory
@@ -28,7 +27,6 @@ from rulekeeper.v1.tables_pb2 import PHASE_ENDED
 from rulekeeper.validation.fields import check_length
 
 _MAX_ATTEMPTS = 100
-_LOCK_TIMEOUT = 4.0
 _MAX_CACHED_BYTES = 16 << 20
 _CACHE_SECONDS = 60
 """A table that has been quiet for longer may well have ended at another replica."""
@@ -82,7 +80,7 @@ class CommandExecutor:
         self._now = now
         self._service_clock = service_clock
         self._reputation = reputation
-        self._locks = WeakValueDictionary[str, asyncio.Lock]()
+        self._locks = TableLocks()
         self._cache = SizedCache[str, tuple[Table, float]](_MAX_CACHED_BYTES)
 
     async def execute(
@@ -98,7 +96,8 @@ class CommandExecutor:
             permissions.check_table_id(table_id, caller)
         key = _idempotency_key(command, caller, request_id) if request_id else ""
         request = _Request(command, caller, key, arrival_ms or time_if_known(self._now))
-        lock = await self._lock(table_id)
+        if not self._locks.try_acquire(table_id):
+            await self._locks.wait(table_id)
         try:
             if outcome := await self._try_cached(table_id, request):
                 return outcome
@@ -107,7 +106,7 @@ class CommandExecutor:
                     return outcome
             raise reasons.TABLE_BUSY()
         finally:
-            lock.release()
+            self._locks.release(table_id)
 
     async def dry_run(self, table_id: str, command: Command, caller: Caller) -> Draft:
         """Raise whatever executing the command would, and change nothing."""
@@ -117,23 +116,6 @@ class CommandExecutor:
         draft.is_dry_run = True
         await command.apply(draft)
         return draft
-
-    async def _lock(self, table_id: str) -> asyncio.Lock:
-        """Take this replica's lock on a table. Correctness does not depend on it.
-
-        It keeps one caller's moves in order, and saves 99 voters from all retrying 99 times.
-        """
-        lock = self._locks.get(table_id)
-        if lock is None:
-            lock = self._locks[table_id] = asyncio.Lock()
-            await lock.acquire()
-            return lock
-        try:
-            async with asyncio.timeout(_LOCK_TIMEOUT):
-                await lock.acquire()
-        except TimeoutError:
-            raise reasons.TABLE_BUSY() from None
-        return lock
 
     async def _try_cached(self, table_id: str, request: _Request) -> Outcome | None:
         """Save a read by assuming that the table is as this replica last left it.

@@ -13,6 +13,9 @@ from rulekeeper.storage.v1.tables_pb2 import LogColumns, LogEntry, Moment, Recei
 
 _FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 6, "lc": 1, "pb": 0, "dict_size": 1 << 18}]
 """A raw stream has no header, so these are part of the stored format."""
+_SHORT_LOG_BYTES = 1 << 14
+_QUICK_FILTERS = [{**_FILTERS[0], "preset": 1, "dict_size": _SHORT_LOG_BYTES}]
+"""The same format. A short log takes about 50 bytes more, and an eighth of the time."""
 _COUNTERS = ("update_time", "service_ms", "move_count")
 """The fields of a Moment that are stored as differences."""
 
@@ -48,7 +51,8 @@ def compact(entries: Iterable[bytes], receipts: Mapping[str, Receipt]) -> bytes:
         step, version_before = receipt.version - version_before, receipt.version
         columns.receipts.add(version=step, seat=receipt.seat, salt=receipt.salt)
     encoded = columns.SerializeToString(deterministic=True)
-    return lzma.compress(encoded, lzma.FORMAT_RAW, filters=_FILTERS)
+    filters = _QUICK_FILTERS if len(encoded) <= _SHORT_LOG_BYTES else _FILTERS
+    return lzma.compress(encoded, lzma.FORMAT_RAW, filters=filters)
 
 
 class CompactedLog:

@@ -7,7 +7,7 @@ grammar we know, so in any other the name follows the number, in brackets.
 
 import re
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from rulekeeper.engine.catalogue import PLACEHOLDER, Voice
 from rulekeeper.storage.v1.tables_pb2 import Roster
@@ -32,16 +32,13 @@ class SeatNames:
 
     def __init__(self, roster: Roster, bots: Mapping[int, str], voice: Voice) -> None:
         self._roster = roster
-        self._bots = bots
         self._voice = voice
-
-    @cached_property
-    def by_seat(self) -> dict[int, str]:
+        self.by_seat = {seat: name for seat, name in enumerate(roster.player_ids[:], 1) if name}
         """A seat with no display name, player or bot is left out."""
-        names = {seat: name for seat, name in enumerate(self._roster.player_ids[:], 1) if name}
-        for seat in self._bots:
-            names[seat] = self._voice.say("table.picture.bot", {"bot": self._bots[seat]})
-        return names | dict(self._roster.display_names) if self._roster.display_names else names
+        for seat in bots:
+            self.by_seat[seat] = voice.say("table.picture.bot", {"bot": bots[seat]})
+        if roster.display_names:
+            self.by_seat.update(roster.display_names)
 
     def narrated(self, stored: Event) -> Event:
         """A copy of an event, with its text."""

@@ -5,13 +5,13 @@ from typing import NamedTuple
 from weakref import ref
 
 from rulekeeper.engine.catalogue import Voice
+from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.runtime.sized_cache import SizedCache
 from rulekeeper.tables.model.table import Table, Version
 from rulekeeper.tables.views.codec import Codec
 from rulekeeper.tables.views.seat_view import VersionNews, game_view, has_one_view, public_table
 
-_MAX_TABLE_BYTES = 12 << 20
-_MAX_NEWS_BYTES = 2 << 20
+_MAX_BYTES = 12 << 20
 
 
 class Audience(NamedTuple):
@@ -21,11 +21,6 @@ class Audience(NamedTuple):
     codec: Codec
 
 
-class _News(NamedTuple):
-    events: bytes
-    move: bytes
-
-
 class UpdateEncoder:
     """Callers share encoded parts only if they hold the same `Version` object.
 
@@ -33,55 +28,69 @@ class UpdateEncoder:
     """
 
     def __init__(self) -> None:
-        self._tables = SizedCache[tuple[object, ...], bytes](_MAX_TABLE_BYTES)
-        self._news = SizedCache[tuple[object, ...], _News](_MAX_NEWS_BYTES)
+        self._parts = SizedCache[tuple[object, ...], tuple[bytes, ...]](_MAX_BYTES)
 
     def play_move_response(
         self, table: Table, version: Version, seat: int, audience: Audience
     ) -> bytes:
-        shown = self._table_part(table, version, seat, audience)
-        news = self._news_parts(table, version, seat, audience)
-        return audience.codec.play_move_response(shown, seat, *news)
+        shown, events, move = self._parts_of(table, version, seat, audience)
+        return audience.codec.play_move_response(shown, seat, events, move)
 
     def update(
         self, table: Table, versions: Sequence[Version], seat: int, audience: Audience
     ) -> bytes:
         """A WatchTableResponse with the last version's table and move, and the events of all."""
-        events = []
-        for version in versions:
-            news = self._news_parts(table, version, seat, audience)
-            events.append(news.events)
-        shown = self._table_part(table, version, seat, audience)
-        return audience.codec.update(shown, seat, events, news.move)
+        events = [self._events_of(table, version, seat, audience) for version in versions[:-1]]
+        shown, last_events, move = self._parts_of(table, versions[-1], seat, audience)
+        return audience.codec.update(shown, seat, [*events, last_events], move)
 
-    def _table_part(self, table: Table, version: Version, seat: int, audience: Audience) -> bytes:
-        key, is_shared = (ref(version), audience), has_one_view(version)
-        part = self._tables.get(key)
-        if part is None:
-            part = audience.codec.table_part(public_table(table, version, audience.voice))
-            if is_shared:
-                part += _view_part(version, seat, audience)
-            self._tables.put(key, part, len(part))
-        if is_shared:
-            return part
-        view = self._tables.get((*key, seat))
-        if view is None:
-            view = _view_part(version, seat, audience)
-            self._tables.put((*key, seat), view, len(view))
-        return part + view
-
-    def _news_parts(self, table: Table, version: Version, seat: int, audience: Audience) -> _News:
+    def _parts_of(
+        self, table: Table, version: Version, seat: int, audience: Audience
+    ) -> tuple[bytes, ...]:
+        """A version's table, events and move, as a seat sees them."""
         key = (ref(version), audience)
-        if parts := self._news.get(key):
-            return parts
-        news, codec = VersionNews(table, version, audience.voice), audience.codec
-        events, move = codec.events_part(news.events(seat, table.moment)), news.move(seat)
-        parts = _News(events, codec.move_part(move) if move else b"")
+        if for_all := self._parts.get(key):
+            return for_all
+        news = VersionNews(table, version, audience.voice)
+        shown = _news_parts(news, table, seat, audience.codec)
+        if news.is_same_for_all and has_one_view(version):
+            part = _table_part(table, version, audience) + _view_part(version, seat, audience)
+            return self._keep(key, part, *shown)
+
+        [public] = self._parts.get((*key, "table")) or self._keep(
+            (*key, "table"), _table_part(table, version, audience)
+        )
+        view_key = (*key, SPECTATOR if has_one_view(version) else seat)
+        [view] = self._parts.get(view_key) or self._keep(
+            view_key, _view_part(version, seat, audience)
+        )
+        return public + view, *shown
+
+    def _events_of(self, table: Table, version: Version, seat: int, audience: Audience) -> bytes:
+        key = (ref(version), audience, "events")
+        if for_all := self._parts.get(key):
+            return for_all[0]
+        news = VersionNews(table, version, audience.voice)
+        events = audience.codec.events_part(news.events(seat, table.moment))
         if news.is_same_for_all:
-            self._news.put(key, parts, len(events) + len(parts.move))
-        return parts
+            self._keep(key, events)
+        return events
+
+    def _keep(self, key: tuple[object, ...], *parts: bytes) -> tuple[bytes, ...]:
+        return self._parts.put(key, parts, sum(map(len, parts)))
+
+
+def _table_part(table: Table, version: Version, audience: Audience) -> bytes:
+    return audience.codec.table_part(public_table(table, version, audience.voice))
 
 
 def _view_part(version: Version, seat: int, audience: Audience) -> bytes:
     view = game_view(version, seat, audience.voice)
     return b"" if view is None else audience.codec.view_part(view)
+
+
+def _news_parts(news: VersionNews, table: Table, seat: int, codec: Codec) -> tuple[bytes, bytes]:
+    move = news.move(seat)
+    return codec.events_part(news.events(seat, table.moment)), codec.move_part(
+        move
+    ) if move else b""

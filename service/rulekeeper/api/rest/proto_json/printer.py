@@ -52,7 +52,9 @@ def _printer(kind: Any) -> Printer:
         return _by_the_library
     plan: dict[Field, tuple[str, Printer | None]] = {}
     # Every field has its place from the start, so that they are printed in the proto's order.
-    unset = dict.fromkeys(f.json_name for f in kind.fields) | _by_the_library(GetMessageClass(kind)())
+    unset = dict.fromkeys(f.json_name for f in kind.fields) | _by_the_library(
+        GetMessageClass(kind)()
+    )
     optional = [field.json_name for field in kind.fields if field.has_presence]
 
     def print_message(message: Message) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 
 from rulekeeper.api.limits.rate_limits import RateLimiter
 from rulekeeper.api.methods import Call
-from rulekeeper.api.servicers.pictures import Pictures
+from rulekeeper.api.servicers.reply_cache import ReplyCache
 from rulekeeper.bots.pool import BotPool
 from rulekeeper.players.service import Players
 from rulekeeper.tables.commands.base import Command
@@ -38,7 +38,7 @@ class TableMethods:
     _players: Players
     _bots: BotPool
     _rate_limiter: RateLimiter
-    _pictures: Pictures = field(default_factory=Pictures)
+    _replies: ReplyCache = field(default_factory=ReplyCache)
 
     async def _read(self, table_id: str, call: Call) -> Table:
         table = await self._tables.read(table_id, call.caller)

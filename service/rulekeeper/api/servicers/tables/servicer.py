@@ -2,12 +2,12 @@
 
 from collections.abc import AsyncIterator
 
-from rulekeeper.api import paging
 from rulekeeper.api.methods import Access, Call, Priority, Servicer, StreamWriter, allow
 from rulekeeper.api.servicers.move_pages import write_move_page
 from rulekeeper.api.servicers.play_stream import PlayStream
 from rulekeeper.api.servicers.suggestions import asker_at, suggestion
 from rulekeeper.api.servicers.tables.base import log_outcome
+from rulekeeper.api.servicers.tables.history import HistoryMethods
 from rulekeeper.api.servicers.tables.listings import ListingMethods
 from rulekeeper.api.servicers.tables.lobby import LobbyMethods
 from rulekeeper.api.servicers.tables.players import PlayerMethods
@@ -18,12 +18,8 @@ from rulekeeper.tables.commands.away import SetAway
 from rulekeeper.tables.commands.play import Play
 from rulekeeper.tables.model import permissions
 from rulekeeper.tables.model.state import people_to_move, require_playing
-from rulekeeper.tables.views.seat_view import events_of
 from rulekeeper.tables.watch.watcher import UpdateSink
 from rulekeeper.v1 import tables_pb2 as pb
-from rulekeeper.validation.reasons import BAD_VALUE
-
-MAX_VERSIONS_PER_PAGE = 500
 
 
 class _StreamSink(UpdateSink):
@@ -50,15 +46,7 @@ class _StreamSink(UpdateSink):
         self._writer.send_now(update, resume_from=etag)
 
 
-def _page_of_log(request: pb.ListTableEventsRequest, latest: int) -> range:
-    if request.after_version < 0:
-        raise BAD_VALUE(field="after_version", value=request.after_version)
-    size = paging.page_size(request.page_size, MAX_VERSIONS_PER_PAGE, MAX_VERSIONS_PER_PAGE)
-    after = paging.number_in(request.page_token, request.table_id) or request.after_version
-    return range(after + 1, min(after + size, latest) + 1)
-
-
-class TableServicer(LobbyMethods, ListingMethods, PlayerMethods, Servicer):
+class TableServicer(LobbyMethods, ListingMethods, HistoryMethods, PlayerMethods, Servicer):
     """Adds the methods that read and play at one table."""
 
     service = pb.DESCRIPTOR.services_by_name["TableService"]
@@ -69,15 +57,6 @@ class TableServicer(LobbyMethods, ListingMethods, PlayerMethods, Servicer):
         seat = permissions.viewing_seat(table, call.caller, request.seat)
         return pb.GetTableResponse(
             table=await self._tables.show(table, seat, call.voice, request.version)
-        )
-
-    @allow(Access.TABLE)
-    async def render_table(self, request: pb.RenderTableRequest, call: Call) -> bytes:
-        table = await self._read(request.table_id, call)
-        seat = permissions.viewing_seat(table, call.caller, request.seat)
-        version = await self._tables.version(table, request.version)
-        return call.codec.encode(
-            await self._pictures.of(table, version, seat, request.format, call)
         )
 
     async def delete_table(
@@ -122,20 +101,6 @@ class TableServicer(LobbyMethods, ListingMethods, PlayerMethods, Servicer):
         outcome = await self._execute(request, Play(request), call)
         log_outcome(outcome, call)
         return self._tables.play_move_response(outcome, call.audience)
-
-    @allow(Access.TABLE, Priority.RUNNING_GAME)
-    async def list_table_events(
-        self, request: pb.ListTableEventsRequest, call: Call
-    ) -> pb.ListTableEventsResponse:
-        table = await self._read(request.table_id, call)
-        seat = permissions.viewing_seat(table, call.caller, request.seat)
-        wanted = _page_of_log(request, table.moment.version)
-        versions = await self._tables.versions(table, wanted)
-        listed = await call.offload(events_of, table, versions, seat, call.voice)
-        response = pb.ListTableEventsResponse(versions=listed)
-        if wanted and wanted[-1] < table.moment.version:
-            response.next_page_token = paging.page_token(str(wanted[-1]), request.table_id)
-        return response
 
     @allow(Access.TABLE, Priority.RUNNING_GAME)
     async def watch_table(
