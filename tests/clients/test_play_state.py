@@ -80,6 +80,17 @@ def test_only_a_subscription_that_was_live_waits_for_the_limit_on_streams(state)
     assert [each.subscribe.etag for each in send(state)] == ["first"]
 
 
+def test_a_subscription_still_coalesces_after_its_probe_and_on_a_new_stream(state):
+    [probe] = send(state, subscribe("a", etag="old", coalesce=True))
+    update(state, probe, "new")
+    [first] = send(state)
+    update(state, first, "new")
+    state.pause_after(LOST)
+    [resumed] = send(state)
+    asked = [(each.subscribe.etag, each.subscribe.coalesce) for each in (probe, first, resumed)]
+    assert asked == [("", True), ("old", True), ("new", True)]
+
+
 def test_a_late_update_of_a_replaced_subscription_is_dropped(state):
     [old] = send(state, subscribe("a", tag="same"))
     [new] = send(state, subscribe("a", tag="same", after_version=0))

@@ -130,7 +130,18 @@ def test_a_change_that_may_have_landed_is_not_reported_as_throttled():
         tries.pause_after(RefusedError("RESOURCE_EXHAUSTED", "", "TOO_MANY_CALLS"))
 
 
-@pytest.mark.parametrize("reason", ["TOO_MANY_CALLS", "TOO_MUCH_UNREAD", "BOTS_BUSY"])
+@pytest.mark.parametrize(
+    "reason",
+    [
+        "BOTS_BUSY",
+        "OVERLOADED",
+        "TOO_MANY_BAD_CREDENTIALS",
+        "TOO_MANY_CALLS",
+        "TOO_MANY_CONNECTIONS",
+        "TOO_MUCH_UNREAD",
+        "TOO_MUCH_WORK",
+    ],
+)
 def test_a_busy_server_is_asked_again_even_for_a_change_with_no_request_id(reason):
     rpc = Rpc("/", m.SetThumbResponse, only_reads=False)
     tries = retrying.Attempts(rpc, m.SetThumbRequest().to_pb(), timeout=3600, retries=1)
@@ -215,6 +226,16 @@ async def test_a_watch_resumes_when_a_proxy_closes_it_cleanly(client, connect, s
     async with closing_proxy(server.grpc) as proxy:
         watch = connect(proxy.address).watch_table(table.id, after_version=0)
         assert [update.table.version async for update in watch] == [1, 2]
+
+
+async def test_a_watch_still_coalesces_after_it_resumes(client, connect, server):
+    table = (await client.create_table(**LITS)).table
+    async with closing_proxy(server.grpc) as proxy:
+        watch = connect(proxy.address).watch_table(table.id, after_version=0, coalesce=True)
+        await anext(watch)
+        await client.play_move(table.id, move=MOVES[0])
+        await client.cancel_table(table.id)
+        assert [update.table.version async for update in watch] == [3]
 
 
 async def test_a_watch_stops_when_its_token_is_revoked(client):

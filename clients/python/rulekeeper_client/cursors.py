@@ -42,9 +42,12 @@ class TableCursor(Cursor):
         self._etag = ""
 
     def request(self) -> bytes:
-        first = self._first
-        resumed = pb.WatchTableRequest(table_id=first.table_id, seat=first.seat, etag=self._etag)
-        return (resumed if self._etag else first).SerializeToString()
+        request = pb.WatchTableRequest()
+        request.CopyFrom(self._first)
+        if self._etag:
+            request.ClearField("after_version")
+            request.etag = self._etag
+        return request.SerializeToString()
 
     def advance(self, reply: Any) -> bool:
         self._reconnection.note_progress()

@@ -40,6 +40,8 @@ class RulekeeperError(Exception):
     """The reply's x-request-id, which finds the call in the server's log."""
     request_id: str = ""
     """The change's request id. Sending the change again with it cannot repeat the change."""
+    retry_delay: float = 0
+    """The seconds that the server asks to be left before another try. 0 if it does not say."""
 
     def __post_init__(self) -> None:
         self.args = (self.code, self.message)
@@ -59,15 +61,18 @@ class UnavailableError(RulekeeperError):
 
 def from_status(status: Any) -> RulekeeperError:
     info, localized = error_details_pb2.ErrorInfo(), error_details_pb2.LocalizedMessage()
+    retry = error_details_pb2.RetryInfo()
     for detail in status.details:
-        if not detail.Unpack(info):
-            detail.Unpack(localized)
+        if not (detail.Unpack(info) or detail.Unpack(localized)):
+            detail.Unpack(retry)
     code = code_pb2.Code.Name(status.code)
     kind = RefusedError if code in _REFUSALS else RulekeeperError
     if code in _NO_ANSWER or (code in _RESETS and not info.reason):
         kind = UnavailableError
     params = dict(info.metadata)
-    return kind(code, status.message, info.reason, info.domain, params, localized.message)
+    error = kind(code, status.message, info.reason, info.domain, params, localized.message)
+    error.retry_delay = retry.retry_delay.ToTimedelta().total_seconds()
+    return error
 
 
 def from_grpc(failure: Any) -> RulekeeperError:

@@ -35,6 +35,8 @@ class _Pending:
     """Its tag on the wire, since the caller's tags may be empty or repeated."""
     instruction: pb.Instruction
     failures: int = 0
+    not_before: float = 0
+    """When the retry delay that the server gave it ends. It holds for a new stream too."""
 
     def to_send(self) -> pb.Instruction:
         sent = _copy_of(self.instruction)
@@ -186,8 +188,10 @@ class PlayState:
         pause = self._reconnection.pause_after(error)
 
         due = [*self._subscriptions.values(), *in_flight]
-        self._unsent = OrderedDict(sorted((each.number, each) for each in due))
-        self._retries.clear()
+        now = time.monotonic()
+        ready = [(each.number, each) for each in due if each.not_before <= now]
+        self._unsent = OrderedDict(sorted(ready))
+        self._retries = sorted((e.not_before, e.number) for e in due if e.not_before > now)
         return pause
 
     def _play(self, instruction: pb.Instruction) -> None:
@@ -271,7 +275,9 @@ class PlayState:
     def _retry_later(self, pending: _Pending, error: RulekeeperError) -> None:
         if not (self._retries or pending.failures):
             log.warning("Repeating an instruction on a PlayTable stream after %s", error)
-        due = time.monotonic() + backoff(pending.failures)
+        now = time.monotonic()
+        pending.not_before = now + error.retry_delay
+        due = max(now + backoff(pending.failures), pending.not_before)
         heapq.heappush(self._retries, (due, pending.number))
         pending.failures += 1
 

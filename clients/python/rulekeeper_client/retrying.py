@@ -12,7 +12,16 @@ log = logging.getLogger("rulekeeper_client")
 
 _FIRST_PAUSE = 0.1
 _MAX_PAUSE_SECONDS = 2.0
-_BUSY = ("TOO_MANY_CALLS", "TOO_MUCH_UNREAD", "BOTS_BUSY")
+# The server did nothing, and will have room again soon.
+_BUSY = (
+    "BOTS_BUSY",
+    "OVERLOADED",
+    "TOO_MANY_BAD_CREDENTIALS",
+    "TOO_MANY_CALLS",
+    "TOO_MANY_CONNECTIONS",
+    "TOO_MUCH_UNREAD",
+    "TOO_MUCH_WORK",
+)
 # These can come before a request id is looked up, so they say nothing of an earlier try.
 BEFORE_IDEMPOTENCY_CHECK = ("UNAUTHENTICATED", "RESOURCE_EXHAUSTED")
 
@@ -38,12 +47,13 @@ class Attempts:
         error.request_id = self._request_id
         if self._is_change and isinstance(error, UnavailableError):
             self._unanswered = error
-        pause = backoff(self._failures)
+        pause = max(backoff(self._failures), error.retry_delay)
         self._failures += 1
         may_retry = is_transient(error) if self._is_idempotent else error.reason in _BUSY
         if may_retry and self._failures <= self._retries and pause < self.time_left:
             return pause
         if self._unanswered and error.code in BEFORE_IDEMPOTENCY_CHECK:
+            self._unanswered.retry_delay = error.retry_delay
             raise self._unanswered from error
         raise error from None
 
@@ -68,7 +78,7 @@ class Reconnection:
         if not self._failures:
             log.warning("Resuming %s after %s", self._subject, error)
         self._failures += 1
-        return backoff(self._failures - 1)
+        return max(backoff(self._failures - 1), error.retry_delay)
 
 
 def closed_early() -> UnavailableError:
