@@ -8,6 +8,18 @@ export const ROOT = new URL("../../", import.meta.url);
 
 const CALL_TIMEOUT_MS = 30_000;
 const RETRY_PAUSES_MS = [300, 1000, 3000];
+// The server did nothing, and will have room again soon.
+const BUSY = new Set([
+  "BOTS_BUSY",
+  "OVERLOADED",
+  "TOO_MANY_BAD_CREDENTIALS",
+  "TOO_MANY_CALLS",
+  "TOO_MANY_CONNECTIONS",
+  "TOO_MUCH_UNREAD",
+  "TOO_MUCH_WORK",
+]);
+// Rather than leave a player waiting for longer, the page shows the refusal.
+const MAX_RETRY_DELAY_MS = 30_000;
 // The Date header counts whole seconds, so a smaller difference says nothing.
 const MIN_SKEW_MS = 2500;
 
@@ -24,10 +36,14 @@ export class CallError extends Error {
     this.status = status;
     this.reason = detail("ErrorInfo")?.reason ?? "";
     this.metadata = detail("ErrorInfo")?.metadata ?? {};
+    this.retryDelayMs = 1000 * Number.parseFloat(detail("RetryInfo")?.retryDelay ?? "0s");
   }
 }
 
-/** Retries a call whose outcome is unknown, so make each change idempotent with a `requestId`. */
+/**
+ * Retries a call that the server was too busy for. It also retries one whose outcome is unknown,
+ * so make each change idempotent with a `requestId`.
+ */
 export async function call(name, request = {}, { token } = {}) {
   for (const pause of [...RETRY_PAUSES_MS, null]) {
     try {
@@ -35,10 +51,15 @@ export async function call(name, request = {}, { token } = {}) {
       return await reply.json();
     } catch (cause) {
       const error = cause instanceof CallError ? cause : new CallError();
-      if (error.status !== "UNAVAILABLE" || pause === null) throw error;
-      await new Promise((resolve) => setTimeout(resolve, pause));
+      const isTransient = error.status === "UNAVAILABLE" || BUSY.has(error.reason);
+      if (!isTransient || pause === null || error.retryDelayMs > MAX_RETRY_DELAY_MS) throw error;
+      await sleep(Math.max(pause, error.retryDelayMs));
     }
   }
+}
+
+export function sleep(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 /** One attempt. Resolves with the response if it is a success. */

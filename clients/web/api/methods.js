@@ -7,6 +7,7 @@ export const METHODS = {
   CreateTable: ["TableService", "POST", "/v1/tables"],
   ListTables: ["TableService", "GET", "/v1/tables"],
   GetTable: ["TableService", "GET", "/v1/tables/{tableId}"],
+  ListTableEvents: ["TableService", "GET", "/v1/tables/{tableId}/events"],
   WatchTable: ["TableService", "GET", "/v1/tables/{tableId}:watch"],
   RenderTable: ["TableService", "GET", "/v1/tables/{tableId}:render"],
   JoinTable: ["TableService", "POST", "/v1/tables/{tableId}:join"],

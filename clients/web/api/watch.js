@@ -1,6 +1,7 @@
 // Follows a table's stream of server-sent events, and resumes it whenever it breaks.
 
-import { CallError, send } from "./calls.js";
+import { CallError, send, sleep } from "./calls.js";
+import { versionsUpTo } from "./events.js";
 
 // The server sends a comment every ten seconds.
 const SILENCE_TIMEOUT_MS = 30_000;
@@ -10,35 +11,48 @@ const HIDDEN_POLL_MS = 1500;
 const TRANSIENT = new Set(["UNAVAILABLE", "RESOURCE_EXHAUSTED", "INTERNAL"]);
 
 /**
- * Gives `onUpdate` every version from the first, until the table ends or `signal` aborts.
+ * Gives `onHistory` the versions up to `table`'s, and then gives `onUpdate` what follows, with the
+ * version that it follows, until the table ends or `signal` aborts. A snapshot means that a
+ * failover lost versions, so `onHistory` is called again after one.
+ *
  * Rejects only with a refusal that another attempt would meet again.
  *
  * Over HTTP/1.1 a browser has six connections to a host for all its tabs, so a hidden tab
  * holds none: it polls briefly now and then.
  */
-export async function watch(request, { token, signal, onUpdate, onConnection }) {
-  let resume = { afterVersion: 0 };
+export async function watch(request, table, listeners) {
+  const { token, signal, onHistory, onUpdate, onConnection } = listeners;
+  let hasHistory = false;
   let failures = 0;
   while (!signal.aborted) {
-    const watchdog = idleWatchdog(signal);
+    let watchdog;
+    let retryDelayMs = 0;
     try {
-      const reply = await send("WatchTable", { ...request, ...resume }, token, watchdog.signal);
+      if (!hasHistory) onHistory(await versionsUpTo(table.version, request, token));
+      hasHistory = true;
+      if (signal.aborted || table.phase === "PHASE_ENDED") return;
+
+      watchdog = idleWatchdog(signal);
+      const resuming = { ...request, etag: table.etag, coalesce: true };
+      const reply = await send("WatchTable", resuming, token, watchdog.signal);
       failures = 0;
       onConnection(true);
       for await (const update of updatesIn(reply, watchdog.onActivity)) {
-        onUpdate(update);
-        // A snapshot means that a failover lost versions, so what came before is read again.
-        resume = update.snapshot ? { afterVersion: 0 } : { etag: update.table.etag };
+        onUpdate(update, table.version);
+        table = update.table;
+        hasHistory = !update.snapshot;
         if (update.snapshot) break;
-        if (update.table.phase === "PHASE_ENDED") return;
+        if (table.phase === "PHASE_ENDED") return;
       }
     } catch (error) {
       if (error instanceof CallError && !TRANSIENT.has(error.status)) throw error;
       if (!signal.aborted && !document.hidden) onConnection(++failures < 2);
+      retryDelayMs = error.retryDelayMs ?? 0;
     } finally {
-      watchdog.close();
+      watchdog?.close();
     }
-    await pause(document.hidden ? HIDDEN_PAUSE_MS : Math.min(250 * 2 ** failures, MAX_PAUSE_MS));
+    const backoff = document.hidden ? HIDDEN_PAUSE_MS : Math.min(250 * 2 ** failures, MAX_PAUSE_MS);
+    await Promise.all([pause(backoff), sleep(retryDelayMs)]);
   }
 }
 

@@ -16,13 +16,10 @@ export function eventLog(session) {
   );
 }
 
-function entry(version) {
-  if (!entries.has(version)) {
-    const lines = version.events.map((event) => h("p", {}, event.text));
-    entries.set(
-      version,
-      h("li", {}, version.mover > 0 && seatDisc(version.mover), h("div", {}, lines)),
-    );
+function entry(told) {
+  if (!entries.has(told)) {
+    const lines = told.events.map((event) => h("p", {}, event.text));
+    entries.set(told, h("li", {}, told.mover > 0 && seatDisc(told.mover), h("div", {}, lines)));
   }
-  return entries.get(version);
+  return entries.get(told);
 }

@@ -6,6 +6,7 @@ import { redraw } from "../page/dom.js";
 import { dismiss, report, reporting } from "../page/notices.js";
 import { credentialFor } from "./tokens.js";
 import { LegalMoves } from "./legal-moves.js";
+import { entriesOf, entryOf } from "./log-entries.js";
 
 export class TableSession {
   /** The latest version, as the seat in `table.viewerSeat` sees it. */
@@ -13,7 +14,7 @@ export class TableSession {
   /** What GetGame says of the game. */
   guide = null;
   legalMoves = null;
-  /** Each version's events and mover, oldest first. */
+  /** Entries of events and their mover, oldest first. */
   log = [];
   /** The latest events that arrived live, for a screen reader to announce. */
   news = [];
@@ -21,8 +22,6 @@ export class TableSession {
   busy = false;
   /** Incremented when a half-made move no longer makes sense, which resets the board. */
   decision = 0;
-
-  #arrivalVersion = 0;
 
   constructor(tableId, seats) {
     this.tableId = tableId;
@@ -48,22 +47,24 @@ export class TableSession {
     const { table } = await this.call("GetTable", { seat }, seat);
     if (!seat && table.viewerSeat) this.seats = [table.viewerSeat];
     this.guide = await call("GetGame", { game: table.game }, { token });
-    this.#arrivalVersion = table.version;
     await this.#show(table);
 
-    const onUpdate = (update) => this.#onUpdate(update);
+    const onHistory = (versions) => {
+      this.log = this.#withoutSecrets(versions.map(entryOf));
+      redraw();
+    };
+    const onUpdate = (update, previousVersion) => this.#onUpdate(update, previousVersion);
     const onConnection = (connected) => {
       // Drop the cache, which holds the lookups that failed during the outage.
       if (connected && !this.connected) this.legalMoves = new LegalMoves(this);
       this.connected = connected;
       redraw();
     };
-    watch({ tableId: this.tableId, seat }, { token, signal, onUpdate, onConnection }).catch(
-      (error) => {
-        onConnection(false);
-        report(error);
-      },
-    );
+    const listeners = { token, signal, onHistory, onUpdate, onConnection };
+    watch({ tableId: this.tableId, seat }, table, listeners).catch((error) => {
+      onConnection(false);
+      report(error);
+    });
   }
 
   /** Calls a method of this table with a seat's credential. */
@@ -95,17 +96,22 @@ export class TableSession {
     return this.change("PlayMove", { move: { seat: this.seat, notation }, etag: this.table.etag });
   }
 
-  #onUpdate({ table, events, move, snapshot }) {
+  #onUpdate(update, previousVersion) {
+    const { table, snapshot } = update;
     if (snapshot) {
       this.log = [];
-      this.#arrivalVersion = table.version;
     } else {
-      const shown = events.filter((event) => !(this.shared && event.visibleTo.length));
-      this.log.push({ version: table.version, events: shown, mover: move?.seat ?? 0 });
-      if (table.version > this.#arrivalVersion) this.news = shown;
+      const entries = this.#withoutSecrets(entriesOf(update, previousVersion));
+      this.log.push(...entries);
+      this.news = entries.flatMap(({ events }) => events);
     }
     if (snapshot || table.version > this.table.version) this.#show(table, snapshot).catch(report);
     redraw();
+  }
+
+  #withoutSecrets(entries) {
+    const isShown = (event) => !(this.shared && event.visibleTo.length);
+    return entries.map(({ events, mover }) => ({ events: events.filter(isShown), mover }));
   }
 
   // A shared screen switches to whichever of its seats is to move.
