@@ -122,7 +122,7 @@ def _methods() -> Iterator[str]:
     yield 'import type { CallOptions, Input, Route } from "../requests.js";'
     yield 'import type * as m from "./messages.js";\n'
     routed = [rpc for rpc in api.rpcs() if rpc.verb]
-    yield "const routes = {"
+    yield "export const routes = {"
     for rpc in routed:
         path = rpc.path.format_map({f.name: f"{{{f.json_name}}}" for f in rpc.path_fields})
         yield f'  {_name(rpc)}: {{ verb: "{rpc.verb}", path: "{path}", kind: "{_kind(rpc)}" }},'

@@ -39,10 +39,20 @@ def project(tmp_path_factory, server):
     return project
 
 
+def run_suite(project, suite, flag):
+    command = (program("node"), flag, "--test-reporter=tap", f"out/{suite}.js")
+    return run(*command, folder=project, RULEKEEPER=RULEKEEPER)
+
+
 @pytest.mark.parametrize("suite", sorted(path.stem for path in PACKAGE.glob("test/*.test.ts")))
 def test_the_suite_passes_on_node(project, suite):
-    command = (program("node"), "--test-reporter=tap", f"out/{suite}.js")
-    assert "\n# fail 0\n" in run(*command, folder=project, RULEKEEPER=RULEKEEPER)
+    assert "\n# fail 0\n" in run_suite(project, suite, "--experimental-websocket")
+
+
+@pytest.mark.parametrize("suite", ["calls", "failures"])
+def test_the_suite_passes_where_there_is_no_websocket(project, suite):
+    without = "--import=data:text/javascript,delete globalThis.WebSocket"
+    assert "\n# fail 0\n" in run_suite(project, f"{suite}.test", without)
 
 
 def test_the_example_prints_what_it_promises(project):
@@ -64,22 +74,51 @@ def test_node_trusts_an_authority_that_it_is_given(project, tmp_path):
         assert run(*command, folder=project, NODE_EXTRA_CA_CERTS=tmp_path / "ca.pem") == "lits\n"
 
 
-def test_the_example_runs_in_a_browser_from_another_origin(project, server, tmp_path):
+@pytest.fixture
+def page_and_replica(project, tmp_path):
+    """A page that can import the package, and a server at another origin that allows it."""
     imports = {"imports": {"rulekeeper-client": "/node_modules/rulekeeper-client/dist/index.js"}}
     (project / "index.html").write_text(f'<script type="importmap">{json.dumps(imports)}</script>')
     handler = partial(SimpleHTTPRequestHandler, directory=project)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as files:
         threading.Thread(target=files.serve_forever, daemon=True).start()
-        origin, printed = f"http://127.0.0.1:{files.server_port}", []
+        origin = f"http://127.0.0.1:{files.server_port}"
         with Replica(tmp_path, cors_origins=origin) as replica, sync_playwright() as playwright:
-            script = (project / "out/example.js").read_text("utf-8")
-            (project / "page.js").write_text(script.replace(server.http, replica.http), "utf-8")
             page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
-            page.on("console", lambda message: printed.append(message.text))
             page.goto(origin)
-            page.evaluate("import('/page.js').then(() => {})")
+            yield page, replica
         files.shutdown()
+
+
+def test_the_example_runs_in_a_browser_from_another_origin(project, server, page_and_replica):
+    (page, replica), printed = page_and_replica, []
+    script = (project / "out/example.js").read_text("utf-8")
+    (project / "page.js").write_text(script.replace(server.http, replica.http), "utf-8")
+    page.on("console", lambda message: printed.append(message.text))
+    page.evaluate("import('/page.js').then(() => {})")
     check_promises(script, "\n".join(printed))
+
+
+def test_a_browser_plays_more_tables_than_it_has_connections_on_one_socket(page_and_replica):
+    (page, replica), sockets, fetched = page_and_replica, [], []
+    page.on("websocket", lambda socket: sockets.append(socket.url))
+    page.on("request", lambda request: fetched.append(request.url))
+    script = """async (url) => {
+        const { Client } = await import("rulekeeper-client");
+        const client = new Client(url);
+        const seen = [];
+        for (let count = 0; count < 20; count++) {
+            const tableId = (await client.createTable({ game: "lits" })).table.id;
+            const watch = client.watchTable({ tableId });
+            await watch.next();
+            await client.sendMove({ tableId, move: { notation: "I a1 b1 c1 d1" } });
+            seen.push((await watch.next()).value.move.notation);
+        }
+        return seen;
+    }"""
+    assert page.evaluate(script, replica.http) == ["I a1 b1 c1 d1"] * 20
+    assert sockets == [f"{replica.http.replace('http', 'ws')}/v1/tables:play"]
+    assert [url for url in fetched if "/v1/tables/" in url] == []
 
 
 def test_the_package_has_the_servers_version_and_its_lock_names_no_registry():

@@ -3,14 +3,23 @@ import { serverEvents } from "./events.js";
 import { Exchange } from "./exchange.js";
 import type {
   GetTableResponse,
+  MoveAccepted,
+  PlayMoveResponse,
   WatchChangesResponse,
   WatchTableResponse,
 } from "./generated/messages.js";
-import { encode, headersFor, newRequestId } from "./requests.js";
+import { MoveQueue } from "./move-queue.js";
+import { encode, headersFor, newRequestId, toJson } from "./requests.js";
 import type { CallOptions, ClientOptions, Encoded, Fields, Route } from "./requests.js";
-import { precedesIdempotencyCheck, isBusy, isTransient, pauseMs, sleep } from "./retrying.js";
+import { precedesIdempotencyCheck, isBusy, isTransient, pauseMs } from "./retrying.js";
+import { type RestCheck, SharedSocket } from "./shared-socket.js";
+import { moveOverSocket } from "./socket-move.js";
+import { BadFrameError } from "./socket.js";
+import { Subscription, viewOf } from "./subscription.js";
+import { sleep } from "./waiting.js";
 
 const DAY_MS = 86_400_000;
+const REST_CHECK_MS = 10_000;
 
 /** The base of the generated methods: unary calls with retries, paging, and watches that resume. */
 export class Calls {
@@ -20,6 +29,8 @@ export class Calls {
   readonly #timeoutMs: number;
   readonly #silenceMs: number;
   readonly #retries: number;
+  readonly #sockets: SharedSocket[] = [];
+  readonly #moves = new MoveQueue();
 
   /** @param url The server's HTTP port, such as "https://games.example". It may have a path. */
   constructor(url: string | URL = "http://localhost:8080", options: ClientOptions = {}) {
@@ -48,27 +59,39 @@ export class Calls {
     const requestId =
       route.kind === "identified" ? String(request.requestId || newRequestId()) : "";
     const encoded = this.#encode(route, requestId ? { ...request, requestId } : request);
-    const mayRetry = route.kind === "once" ? isBusy : isTransient;
-    const deadline = performance.now() + this.#timeoutMs;
-    let unanswered: UnavailableError | undefined;
-    for (let failures = 0; ; failures++) {
+    const attempt = (ms: number) => this.#attempt<Reply>(encoded, ms, options?.signal);
+    return this.#retrying(route, requestId, attempt, options?.signal);
+  }
+
+  protected async queueMove(
+    route: Route,
+    getTable: Route,
+    fields: Fields,
+    options?: CallOptions,
+  ): Promise<MoveAccepted> {
+    const signal = options?.signal;
+    const requestId = String(fields.requestId || newRequestId());
+    const request = { ...fields, requestId };
+    const [json, encoded] = [toJson(request), this.#encode(route, request)];
+    const checkRest = this.#restCheck(getTable, fields);
+    let shared = this.#socketFor();
+
+    const attempt = async (ms: number): Promise<MoveAccepted> => {
+      const deadline = performance.now() + ms;
       try {
-        return await this.#attempt(encoded, deadline - performance.now(), options?.signal);
+        const accepted = shared && (await moveOverSocket(shared, json, checkRest, ms, signal));
+        if (accepted) return accepted;
       } catch (error) {
-        if (!(error instanceof RulekeeperError)) throw error;
-        error.requestId = requestId;
-        if (route.kind !== "read" && error instanceof UnavailableError) unanswered = error;
-        const pause = pauseMs(failures);
-        const isExhausted = failures >= this.#retries || performance.now() + pause >= deadline;
-        if (isExhausted || !mayRetry(error)) {
-          if (unanswered && precedesIdempotencyCheck(error))
-            throw Object.assign(unanswered, { cause: error });
-          throw error;
-        }
-        this.#options.onRetry?.(error);
-        await sleep(pause, options?.signal);
+        // If the bad frame was this move's, REST says what is wrong with it.
+        if (error instanceof BadFrameError) shared = undefined;
+        throw error;
       }
-    }
+      const left = deadline - performance.now();
+      const { table } = await this.#attempt<Partial<PlayMoveResponse>>(encoded, left, signal);
+      return { version: table?.version ?? 0, etag: table?.etag ?? "" };
+    };
+    const send = () => this.#retrying(route, requestId, attempt, signal);
+    return this.#moves.add(fields.tableId, send, signal);
   }
 
   protected async *items<Item>(
@@ -91,23 +114,41 @@ export class Calls {
     options?: CallOptions,
   ): AsyncGenerator<WatchTableResponse, void> {
     const { tableId, seat } = request;
+    const checkRest = this.#restCheck(getTable, request);
+    let hasBegun = false;
+    let isSuspect = false;
     for (let failures = 0; ; failures++) {
+      const shared: SharedSocket | undefined = isSuspect ? undefined : this.#socketFor(request);
+      const subscription: Subscription | undefined =
+        shared && new Subscription(shared, request, options?.signal);
+      let failure: RulekeeperError | undefined;
       try {
-        for await (const update of this.#stream<WatchTableResponse>(route, request, options)) {
+        const pushed = (await subscription?.open(checkRest, !hasBegun)) && subscription?.updates();
+        for await (const update of pushed ||
+          this.#stream<WatchTableResponse>(route, request, options)) {
           const { etag, phase } = update.table;
-          request = { tableId, seat, etag };
-          failures = 0;
+          request = { ...request, afterVersion: undefined, etag };
+          [failures, hasBegun] = [0, true];
           yield update;
           if (phase === "PHASE_ENDED") return;
         }
-        // A stream that began after the last version ends just as one that a proxy has closed.
-        const { table } = await this.call<GetTableResponse>(getTable, { tableId, seat }, options);
-        const isSeen = table.etag === request.etag || table.version === request.afterVersion;
-        if (table.phase === "PHASE_ENDED" && isSeen) return;
+        if (subscription?.isOver) return;
+        if (!pushed) {
+          // A stream that began after the last version ends just as one that a proxy has closed.
+          const { table } = await this.call<GetTableResponse>(getTable, { tableId, seat }, options);
+          const isSeen = table.etag === request.etag || table.version === request.afterVersion;
+          if (table.phase === "PHASE_ENDED" && isSeen) return;
+        }
       } catch (error) {
-        failures = this.#failuresAfter(error, failures);
+        // A server goes on counting a dead connection's subscriptions until it notices.
+        failure = this.#resumable(error, hasBegun ? "TOO_MANY_STREAMS" : undefined);
+        if (failure.reason === "STREAM_TOO_OLD") failures = 0;
+      } finally {
+        subscription?.close();
       }
-      await sleep(pauseMs(failures), options?.signal);
+      // If the bad frame was this watch's, the event stream says what is wrong with it.
+      isSuspect = failure instanceof BadFrameError && !hasBegun && !subscription?.isAccepted;
+      await sleep(pauseMs(failures, failure), options?.signal);
     }
   }
 
@@ -119,6 +160,7 @@ export class Calls {
   ): AsyncGenerator<WatchChangesResponse, void> {
     let hasCaughtUp = false;
     for (let failures = 0; ; failures++) {
+      let failure: RulekeeperError | undefined;
       try {
         for await (const page of this.#stream<WatchChangesResponse>(route, request, options)) {
           // Every stream sends an empty page. After the first, it is news only for its cursor.
@@ -130,18 +172,68 @@ export class Calls {
           if (!isRepeat) yield page;
         }
       } catch (error) {
-        failures = this.#failuresAfter(error, failures);
+        failure = this.#resumable(error);
+        if (failure.reason === "STREAM_TOO_OLD") failures = 0;
       }
-      await sleep(pauseMs(failures), options?.signal);
+      await sleep(pauseMs(failures, failure), options?.signal);
     }
   }
 
-  /** Returns the count that sets the pause before a stream resumes, or throws if it cannot. */
-  #failuresAfter(error: unknown, failures: number): number {
-    if (!(error instanceof RulekeeperError && isTransient(error))) throw error;
-    if (error.reason === "STREAM_TOO_OLD") return 0;
-    this.#options.onRetry?.(error);
-    return failures;
+  /** Returns a stream's failure if resuming can help, and otherwise throws it. */
+  #resumable(error: unknown, alsoAfter?: string): RulekeeperError {
+    if (!(error instanceof RulekeeperError)) throw error;
+    if (!isTransient(error) && error.reason !== alsoAfter) throw error;
+    if (error.reason !== "STREAM_TOO_OLD") this.#options.onRetry?.(error);
+    return error;
+  }
+
+  /** A socket carries one subscription to a view, so a second watch of it needs a second socket. */
+  #socketFor(watch?: Fields): SharedSocket | undefined {
+    const { webSocket, fetch } = this.#options;
+    const WebSocket = webSocket ?? (fetch ? undefined : globalThis.WebSocket);
+    if (!WebSocket) return undefined;
+    let shared = this.#sockets.find(({ views }) => !(watch && views.has(viewOf(watch))));
+    if (!shared) {
+      const url = `${this.url.replace(/^http/, "ws")}/v1/tables:play`;
+      const settings = { WebSocket, url, headers: this.#headers, silenceMs: this.#silenceMs };
+      shared = new SharedSocket(settings);
+      this.#sockets.push(shared);
+    }
+    return shared;
+  }
+
+  #restCheck(getTable: Route, { tableId }: Fields): RestCheck {
+    const request = this.#encode(getTable, { tableId });
+    return () => this.#attempt(request, Math.min(REST_CHECK_MS, this.#silenceMs));
+  }
+
+  async #retrying<Reply>(
+    route: Route,
+    requestId: string,
+    attempt: (ms: number) => Promise<Reply>,
+    signal?: AbortSignal,
+  ): Promise<Reply> {
+    const mayRetry = route.kind === "once" ? isBusy : isTransient;
+    const deadline = performance.now() + this.#timeoutMs;
+    let unanswered: UnavailableError | undefined;
+    for (let failures = 0; ; failures++) {
+      try {
+        return await attempt(deadline - performance.now());
+      } catch (error) {
+        if (!(error instanceof RulekeeperError)) throw error;
+        error.requestId = requestId;
+        if (route.kind !== "read" && error instanceof UnavailableError) unanswered = error;
+        const pause = pauseMs(failures, error);
+        const isExhausted = failures >= this.#retries || performance.now() + pause >= deadline;
+        if (isExhausted || !mayRetry(error)) {
+          if (unanswered && precedesIdempotencyCheck(error))
+            throw Object.assign(unanswered, { cause: error, retryDelayMs: error.retryDelayMs });
+          throw error;
+        }
+        this.#options.onRetry?.(error);
+        await sleep(pause, signal);
+      }
+    }
   }
 
   async #attempt<Reply>(request: Encoded, ms: number, signal?: AbortSignal): Promise<Reply> {

@@ -1,5 +1,6 @@
-import { Methods } from "./generated/methods.js";
-import type { ClientOptions } from "./requests.js";
+import type { MoveAccepted, PlayMoveRequest } from "./generated/messages.js";
+import { Methods, routes } from "./generated/methods.js";
+import type { CallOptions, ClientOptions, Input } from "./requests.js";
 
 /** A client for one server: `new Client("http://localhost:8080", { token })`. */
 export class Client extends Methods {
@@ -10,5 +11,18 @@ export class Client extends Methods {
   using(options: ClientOptions): Client {
     const token = "token" in options ? (options.token ?? "") : this.options.token;
     return new Client(this.url, { ...this.options, ...options, token });
+  }
+
+  /**
+   * Plays a move as {@link playMove} does, but over the socket if there is one, which costs far
+   * less. The reply has only the version and its etag, so watch the table for the rest.
+   *
+   * One table's moves are played in the order of the calls, which need not wait for each other.
+   */
+  sendMove(
+    request: Input<Omit<PlayMoveRequest, "validateOnly">> & Pick<PlayMoveRequest, "tableId">,
+    options?: CallOptions,
+  ): Promise<MoveAccepted> {
+    return this.queueMove(routes.playMove, routes.getTable, request, options);
   }
 }

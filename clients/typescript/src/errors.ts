@@ -32,6 +32,7 @@ interface Detail {
   domain?: string;
   metadata?: Record<string, string>;
   message?: string;
+  retryDelay?: string;
 }
 
 /** An error inside a reply, as in a batch. {@link errorFrom} reads it. */
@@ -53,7 +54,9 @@ export class RulekeeperError extends Error {
   readonly params: Record<string, string>;
   /** The explanation in the client's language. `message` is in English. */
   readonly text: string;
-  /** The reply's x-request-id, which finds the call in the server's log. */
+  /** How long the server, or a proxy, asks to be left before another try. 0 if it does not say. */
+  retryDelayMs: number;
+  /** The reply's x-request-id, which finds the call in the server's log. A socket has none. */
   logId = "";
   /** The change's request id. Sending the change again with it cannot repeat the change. */
   requestId = "";
@@ -67,6 +70,7 @@ export class RulekeeperError extends Error {
     this.domain = info?.domain ?? "";
     this.params = info?.metadata ?? {};
     this.text = find("google.rpc.LocalizedMessage")?.message ?? message;
+    this.retryDelayMs = millisecondsIn(find("google.rpc.RetryInfo")?.retryDelay);
   }
 }
 
@@ -88,11 +92,28 @@ export function errorFrom(status: RpcStatus): RulekeeperError {
   return new kind(code, status.message, status.details);
 }
 
+export function noAnswer(): UnavailableError {
+  return new UnavailableError("DEADLINE_EXCEEDED", "No answer in time");
+}
+
+/** Calls that fail together need an error each, since each writes its own request id there. */
+export function copyOf(error: RulekeeperError): RulekeeperError {
+  const kind = error.constructor as typeof RulekeeperError;
+  const options = "cause" in error ? { cause: error.cause } : undefined;
+  return Object.assign(new kind(error.code, error.message, [], options), error);
+}
+
 /** Reads an error's body, which a proxy may have written in place of the server. */
 export function errorIn(body: string, response: Response): RulekeeperError {
   const error = ourError(body) ?? foreignError(response);
   error.logId = response.headers.get("x-request-id") ?? "";
+  error.retryDelayMs ||= millisecondsIn(response.headers.get("retry-after"));
   return error;
+}
+
+/** Reads a Duration, such as "1.5s", or a Retry-After that is a number of seconds. */
+function millisecondsIn(seconds?: string | null): number {
+  return Math.round(Number(/^(\d+(\.\d+)?)s?$/.exec(seconds ?? "")?.[1] ?? 0) * 1000);
 }
 
 function ourError(body: string): RulekeeperError | undefined {

@@ -1,4 +1,4 @@
-import { UnavailableError } from "./errors.js";
+import { UnavailableError, noAnswer } from "./errors.js";
 
 /** One HTTP request and its reply, which the caller's signal or a timeout can abort. */
 export class Exchange {
@@ -22,7 +22,7 @@ export class Exchange {
       return await work();
     } catch (cause) {
       this.#callerSignal?.throwIfAborted();
-      if (this.signal.aborted) throw new UnavailableError("DEADLINE_EXCEEDED", "No answer in time");
+      if (this.signal.aborted) throw noAnswer();
       throw new UnavailableError("UNAVAILABLE", describe(cause), [], { cause });
     } finally {
       clearTimeout(timer);

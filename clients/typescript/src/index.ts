@@ -3,6 +3,6 @@ export { RefusedError, RulekeeperError, UnavailableError, errorFrom } from "./er
 export type { Code, RpcStatus } from "./errors.js";
 export { unpack } from "./payloads.js";
 export type { Payload, Payloads } from "./payloads.js";
-export type { CallOptions, ClientOptions, Input } from "./requests.js";
+export type { CallOptions, ClientOptions, Input, Socket, SocketConstructor } from "./requests.js";
 export type * from "./generated/games.js";
 export type * from "./generated/messages.js";

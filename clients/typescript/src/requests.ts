@@ -9,12 +9,24 @@ export interface ClientOptions {
   timeoutMs?: number;
   /** How many more times to try a call that is safe to repeat. Default 8. */
   retries?: number;
-  /** How long a watch may hear nothing, not even a heartbeat, before resuming. Default 25,000. */
+  /** How long a watch may hear nothing, not even a ping's answer, before resuming. Default 25,000. */
   silenceMs?: number;
   /** Called with each failure that will be retried or resumed, to show "reconnecting". */
   onRetry?: (error: RulekeeperError) => void;
-  /** Replaces the global `fetch`. */
+  /** Replaces the global `fetch`. It then carries every call, unless `webSocket` is given too. */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
+  /** Replaces the global `WebSocket`, which Node 20 lacks. `false` keeps to REST. */
+  webSocket?: SocketConstructor | false;
+}
+
+export type SocketConstructor = new (url: string, protocol: string) => Socket;
+
+/** The part of the standard WebSocket that the client uses. */
+export interface Socket {
+  addEventListener(type: "message", listener: (event: { data: unknown }) => void): void;
+  addEventListener(type: "open" | "error" | "close", listener: () => void): void;
+  send(frame: string): void;
+  close(): void;
 }
 
 export interface CallOptions {
@@ -65,9 +77,13 @@ export function encode(
   if (method === "GET" || method === "DELETE") {
     return { url: base + path + query(rest), method, headers };
   }
-  const body = JSON.stringify(rest, losslessNumbers);
+  const body = toJson(rest);
   headers = { ...headers, "content-type": "application/json" };
   return { url: base + path, method, headers, body };
+}
+
+export function toJson(fields: Fields): string {
+  return JSON.stringify(fields, losslessNumbers);
 }
 
 export function headersFor(options: ClientOptions): Record<string, string> {

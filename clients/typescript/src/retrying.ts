@@ -2,7 +2,18 @@ import { type RulekeeperError, UnavailableError } from "./errors.js";
 
 const FIRST_PAUSE_MS = 100;
 const MAX_PAUSE_MS = 2000;
-const BUSY = ["TOO_MANY_CALLS", "TOO_MUCH_UNREAD", "BOTS_BUSY"];
+/** A timer that is set for longer fires at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+/** The server did nothing, and will have room again soon. */
+const BUSY = [
+  "BOTS_BUSY",
+  "OVERLOADED",
+  "TOO_MANY_BAD_CREDENTIALS",
+  "TOO_MANY_CALLS",
+  "TOO_MANY_CONNECTIONS",
+  "TOO_MUCH_UNREAD",
+  "TOO_MUCH_WORK",
+];
 
 export function isBusy(error: RulekeeperError): boolean {
   return BUSY.includes(error.reason);
@@ -17,22 +28,12 @@ export function precedesIdempotencyCheck({ code }: RulekeeperError): boolean {
   return code === "UNAUTHENTICATED" || code === "RESOURCE_EXHAUSTED";
 }
 
-/** Exponential backoff. Jitter keeps clients that lost a server from coming back together. */
-export function pauseMs(failures: number): number {
-  return Math.min(FIRST_PAUSE_MS * 2 ** failures, MAX_PAUSE_MS) * (0.5 + Math.random() / 2);
-}
-
-export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
-  return new Promise((resolve, reject) => {
-    signal?.throwIfAborted();
-    const stop = () => {
-      clearTimeout(timer);
-      reject(signal?.reason);
-    };
-    const timer = setTimeout(() => {
-      signal?.removeEventListener("abort", stop);
-      resolve();
-    }, ms);
-    signal?.addEventListener("abort", stop, { once: true });
-  });
+/**
+ * Exponential backoff, or the delay that the server asks for if that is longer. Jitter keeps
+ * clients that lost a server from coming back together.
+ */
+export function pauseMs(failures: number, error?: RulekeeperError): number {
+  const backoff =
+    Math.min(FIRST_PAUSE_MS * 2 ** failures, MAX_PAUSE_MS) * (0.5 + Math.random() / 2);
+  return Math.min(Math.max(backoff, error?.retryDelayMs ?? 0), MAX_TIMER_MS);
 }

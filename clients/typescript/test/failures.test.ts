@@ -86,14 +86,70 @@ test("guests who share an invitation get a seat each, despite a retry", async ()
   }
 });
 
-for (const reason of ["TOO_MANY_CALLS", "TOO_MUCH_UNREAD", "BOTS_BUSY"]) {
+function busy(reason: string, retryDelay?: string) {
+  const details = [
+    { "@type": "type.googleapis.com/google.rpc.ErrorInfo", reason },
+    ...(retryDelay ? [{ "@type": "type.googleapis.com/google.rpc.RetryInfo", retryDelay }] : []),
+  ];
+  const error = { status: "RESOURCE_EXHAUSTED", message: "", details };
+  return () => Response.json({ error }, { status: 429 });
+}
+
+for (const reason of [
+  "BOTS_BUSY",
+  "OVERLOADED",
+  "TOO_MANY_BAD_CREDENTIALS",
+  "TOO_MANY_CALLS",
+  "TOO_MANY_CONNECTIONS",
+  "TOO_MUCH_UNREAD",
+  "TOO_MUCH_WORK",
+]) {
   test(`a change with no request id is sent again after ${reason}`, async () => {
-    const details = [{ "@type": "type.googleapis.com/google.rpc.ErrorInfo", reason }];
-    const error = { status: "RESOURCE_EXHAUSTED", message: "", details };
-    const { spoilt } = spoilingFirst(() => Response.json({ error }, { status: 429 }));
+    const { spoilt } = spoilingFirst(busy(reason));
     assert.ok((await spoilt.issuePlayerToken({ playerId: "ann" })).token);
   });
 }
+
+test("a call and a watch wait for the delay that the server asks for", async (t) => {
+  const timers = t.mock.method(globalThis, "setTimeout");
+  const tableId = await newTable();
+  await spoilingFirst(busy("OVERLOADED", "0.321s")).spoilt.getTable({ tableId });
+  const watch = spoilingFirst(busy("OVERLOADED", "0.432s")).spoilt.watchTable({ tableId });
+  await watch.next();
+  await watch.return();
+  const waits = timers.mock.calls.map((call) => call.arguments[1]);
+  assert.ok(waits.includes(321) && waits.includes(432));
+});
+
+test("a delay that would pass the deadline is reported at once", async () => {
+  const { spoilt, sent } = spoilingFirst(busy("TOO_MUCH_WORK", "3600s"));
+  await assert.rejects(spoilt.listGames(), { reason: "TOO_MUCH_WORK", retryDelayMs: 3_600_000 });
+  assert.equal(sent.length, 1);
+
+  const headers = { "retry-after": "120" };
+  const proxied = spoilingFirst(() => new Response("", { status: 503, headers })).spoilt;
+  await assert.rejects(proxied.listGames(), { name: "UnavailableError", retryDelayMs: 120_000 });
+});
+
+test("a watch that resumes keeps the rest of its request", async () => {
+  const tableId = await newTable();
+  const { table } = await client.getTable({ tableId });
+  await client.playMove({ tableId, move });
+  const headers = { "content-type": "text/event-stream" };
+  const asked: object[] = [];
+  const proxied = client.using({
+    fetch: async (url, init) => {
+      if (url.includes(":watch")) asked.push(Object.fromEntries(new URL(url).searchParams));
+      if (asked.length > 1 || !url.includes(":watch")) return fetch(url, init);
+      return new Response(`data: ${JSON.stringify({ table })}\n\n`, { headers });
+    },
+  });
+  const watch = proxied.watchTable({ tableId, seat: 1, afterVersion: 0, coalesce: true });
+  await watch.next();
+  await expectTheMove(watch.next());
+  await watch.return();
+  assert.deepEqual(asked[1], { seat: "1", coalesce: "true", etag: table.etag });
+});
 
 test("a move that landed is not reported as refused once its token is revoked", async () => {
   const { table, seatTokens } = await client.createTable({ game: "lits" });

@@ -6,6 +6,8 @@ import { mkdtempSync } from "node:fs";
 import { type AddressInfo, type Socket, connect, createServer } from "node:net";
 import { createInterface } from "node:readline";
 
+const FORBIDDEN = "HTTP/1.1 403 Forbidden\r\ncontent-length: 0\r\n\r\n";
+
 export class Server {
   url = "";
   kill = async () => {};
@@ -34,26 +36,41 @@ export class Server {
   }
 }
 
-/** A TCP relay whose open connections can fall silent, as they do when a cable is pulled. */
-export async function relayTo(target: string) {
+/**
+ * A TCP relay whose open connections can fall silent, as they do when a cable is pulled. Like some
+ * proxies, it can refuse a WebSocket's handshake or leave it unanswered.
+ */
+export async function relayTo(target: string, upgrades: "pass" | "refuse" | "hang" = "pass") {
   const pairs: [Socket, Socket][] = [];
   const listener = createServer((client) => {
     const server = connect(Number(new URL(target).port), "127.0.0.1");
     for (const socket of [client, server]) socket.on("error", () => {});
-    client.pipe(server).pipe(client);
+    client.on("end", () => server.end());
+    client.on("data", (chunk) => {
+      const isUpgrade = chunk.includes("GET /v1/tables:play ");
+      if (isUpgrade) relay.handshakes++;
+      if (!isUpgrade || upgrades === "pass") server.write(chunk);
+      else if (upgrades === "refuse") client.end(FORBIDDEN);
+    });
+    server.pipe(client);
     pairs.push([client, server]);
   });
   await once(listener.listen(0, "127.0.0.1"), "listening");
-  return {
+  const relay = {
     url: `http://127.0.0.1:${(listener.address() as AddressInfo).port}`,
+    handshakes: 0,
     goSilent() {
-      for (const [client, server] of pairs) server.unpipe(client);
+      for (const [client, server] of pairs) server.unpipe(client).resume();
+    },
+    cut() {
+      for (const socket of pairs.flat()) socket.destroy();
     },
     close() {
-      for (const socket of pairs.flat()) socket.destroy();
+      relay.cut();
       listener.close();
     },
   };
+  return relay;
 }
 
 export async function all<T>(items: AsyncIterable<T>): Promise<T[]> {

@@ -4,7 +4,7 @@ import { Calls } from "../calls.js";
 import type { CallOptions, Input, Route } from "../requests.js";
 import type * as m from "./messages.js";
 
-const routes = {
+export const routes = {
   getReputation: { verb: "GET", path: "/v1/players/{playerId}/reputation", kind: "read" },
   setThumb: { verb: "PUT", path: "/v1/players/{playerId}/thumbs/{targetId}", kind: "once" },
   getThumb: { verb: "GET", path: "/v1/players/{playerId}/thumbs/{targetId}", kind: "read" },
