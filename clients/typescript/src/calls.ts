@@ -123,9 +123,11 @@ export class Calls {
         shared && new Subscription(shared, request, options?.signal);
       let failure: RulekeeperError | undefined;
       try {
-        const pushed = (await subscription?.open(checkRest, !hasBegun)) && subscription?.updates();
-        for await (const update of pushed ||
-          this.#stream<WatchTableResponse>(route, request, options)) {
+        const isOnSocket = subscription && (await subscription.open(checkRest, !hasBegun));
+        const updates = isOnSocket
+          ? subscription.updates()
+          : this.#stream<WatchTableResponse>(route, request, options);
+        for await (const update of updates) {
           const { etag, phase } = update.table;
           request = { ...request, afterVersion: undefined, etag };
           [failures, hasBegun] = [0, true];
@@ -133,7 +135,7 @@ export class Calls {
           if (phase === "PHASE_ENDED") return;
         }
         if (subscription?.isOver) return;
-        if (!pushed) {
+        if (!isOnSocket) {
           // A stream that began after the last version ends just as one that a proxy has closed.
           const { table } = await this.call<GetTableResponse>(getTable, { tableId, seat }, options);
           const isSeen = table.etag === request.etag || table.version === request.afterVersion;
