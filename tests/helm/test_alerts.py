@@ -1,4 +1,5 @@
 import re
+import socket
 import threading
 from contextlib import contextmanager
 from itertools import count
@@ -86,6 +87,24 @@ def test_prometheus_scrapes_a_replica_and_alerts_as_its_stores_go(tmp_path, own_
             wait_for(lambda: outage <= alerting(), "the outage's alerts")
             replica.kill()
             wait_for(lambda: "RulekeeperDown" in alerting(), "the replica to be missed")
+
+
+def test_a_replica_that_turns_callers_away_counts_as_overloaded(tmp_path):
+    rules = yaml.safe_load((CHART / "files/alerts.yaml").read_text())
+    port = free_port()
+    with (
+        Replica(tmp_path, max_connections=1, metrics_port=port) as replica,
+        prometheus(tmp_path, rules, f"127.0.0.1:{port}") as alerting,
+    ):
+        assert "RulekeeperOverloaded" not in alerting()
+        url = httpx.URL(replica.http)
+
+        def is_refused_and_alerting():
+            refused = get(f"{replica.http}/v1/games").status_code == 429
+            return refused and "RulekeeperOverloaded" in alerting()
+
+        with socket.create_connection((url.host, url.port)):
+            wait_for(is_refused_and_alerting, "the alert")
 
 
 def test_the_archive_counts_as_stalled_only_if_its_queue_is_stuck_or_long_and_growing(tmp_path):

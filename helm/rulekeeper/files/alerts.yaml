@@ -99,6 +99,15 @@ groups:
 
       - alert: RulekeeperOverloaded
         expr: |
+          sum by (namespace, job, instance) (rate(rulekeeper_refusals_total{
+            job="rulekeeper", reason=~"OVERLOADED|TOO_MANY_CONNECTIONS"}[2m])) > 0
+        for: 3m
+        labels: {severity: critical}
+        annotations:
+          summary: A replica keeps refusing calls or connections that it has no room for. Add replicas.
+
+      - alert: RulekeeperBusy
+        expr: |
           histogram_quantile(0.9,
             rate(rulekeeper_event_loop_lag_seconds_bucket{job="rulekeeper"}[5m])) > 0.1
         for: 10m
@@ -108,9 +117,9 @@ groups:
 
       - alert: RulekeeperThrottling
         expr: |
-          sum by (namespace, job) (rate(rulekeeper_refusals_total{
-            job="rulekeeper", reason=~"TOO_MANY_CALLS|TOO_MANY_STREAMS|TOO_MUCH_UNREAD"}[5m])) > 1
+          sum by (namespace, job) (rate(rulekeeper_refusals_total{job="rulekeeper",
+            reason=~"TOO_MANY_(CALLS|STREAMS|BAD_CREDENTIALS)|TOO_MUCH_(UNREAD|WORK)"}[5m])) > 1
         for: 15m
         labels: {severity: warning}
         annotations:
-          summary: A caller keeps meeting its limit of calls, streams or unread replies.
+          summary: A caller keeps meeting one of its limits. The log says which caller, and which limit.
