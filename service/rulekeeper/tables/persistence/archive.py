@@ -3,7 +3,7 @@
 import asyncio
 import os
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from functools import partial
 
@@ -34,6 +34,8 @@ the live table. So no copy, however slow, can bring a deleted table back.
 
 _LOG = "log"
 _MAX_CACHED_BYTES = 16 << 20
+_MAX_BYTES_ON_THE_LOOP = 16 << 10
+"""Such a log takes about a millisecond to compact. Sharing the GIL with a thread costs as much."""
 
 
 class Archive(TableStore):
@@ -140,11 +142,13 @@ class Archive(TableStore):
         if log := await self._log(table):  # or else the table has gone, and the commit will fail
             given = {entry.moment.version: entry for entry in entries}
             whole = (given.get(n) or log.entry(n) for n in range(1, len(log) + 1))
-            encoded = (entry.SerializeToString() for entry in whole)
+            encoded = [entry.SerializeToString() for entry in whole]
             stored = await self._compacted(encoded, log.receipts_by_key())
             transaction.put(self.key_of(table.id), _LOG, stored)
 
-    async def _compacted(self, entries: Iterable[bytes], receipts: Mapping[str, Receipt]) -> bytes:
+    async def _compacted(self, entries: Sequence[bytes], receipts: Mapping[str, Receipt]) -> bytes:
+        if sum(map(len, entries)) <= _MAX_BYTES_ON_THE_LOOP:
+            return compact(entries, receipts)
         async with self._compacting:  # so that a backlog takes one thread
             return await asyncio.to_thread(compact, entries, receipts)
 
