@@ -257,12 +257,10 @@ def _rest_app(
     methods: list[Method],
     health_checks: health.Health,
 ) -> RestApp:
-    routes = routes_of(methods)
-
     @cache
     def openapi() -> Page:
         files: list[Any] = [game.view_type.DESCRIPTOR.file for game in registry.games]
-        return Page(200, JSON, to_json(openapi_document(routes, files)))
+        return Page(200, JSON, to_json(openapi_document(routes_of(methods), files)))
 
     pages: dict[str, Callable[[], Page]] = {
         "/healthz": health_checks.liveness,
@@ -273,5 +271,4 @@ def _rest_app(
     if settings.metrics_port is None:
         pages["/metrics"] = _metrics_page
     origins = CorsPolicy(settings.cors_origins, only_local=settings.only_local)
-    [play_table] = [method for method in methods if method.name == "TableService.PlayTable"]
-    return RestApp(dispatcher, routes, pages, origins, play_table)
+    return RestApp(dispatcher, methods, pages, origins)

@@ -1,7 +1,7 @@
 """The ASGI application."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from functools import partial
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from rulekeeper.api.dispatcher import CallFailedError, Dispatcher
 from rulekeeper.api.limits.admission import retry_delay
 from rulekeeper.api.methods import MAX_REQUEST_BYTES, REQUEST_TIMEOUT, Method
 from rulekeeper.api.request_context import REQUEST_ID_HEADER, RequestContext
-from rulekeeper.api.rest import play_socket
+from rulekeeper.api.rest import grpc_web, play_socket
 from rulekeeper.api.rest.connection import CLOSE, SCOPE_KEY, Connection, Header
 from rulekeeper.api.rest.cors import PREFLIGHT_HEADERS, CorsPolicy
 from rulekeeper.api.rest.etags import is_not_modified, with_etag
@@ -26,7 +26,8 @@ from rulekeeper.api.rest.responses import (
     Receive,
     Send,
 )
-from rulekeeper.api.rest.routes import Route, Router
+from rulekeeper.api.rest.routes import Route, Router, routes_of
+from rulekeeper.api.rest.requests import refuse_compressed, run_while_connected, whole_body
 from rulekeeper.engine.refusals import Refusal
 
 _STANDARD_HEADERS: list[Header] = [
@@ -47,26 +48,31 @@ class Page(NamedTuple):
 
 
 class RestApp:
-    """Transcodes HTTP and JSON to the same methods that gRPC serves, and serves plain pages."""
+    """Serves the methods by REST, gRPC-Web and WebSocket, and serves plain pages."""
 
     def __init__(
         self,
         dispatcher: Dispatcher,
-        routes: Iterable[Route],
+        methods: Sequence[Method],
         pages: Mapping[str, Callable[[], Page]],
         origins: CorsPolicy,
-        play_table: Method | None = None,
     ) -> None:
-        self._play_table = play_table
         self._dispatcher = dispatcher
-        self._router = Router(routes)
+        self._router = Router(routes_of(methods))
+        self._grpc_web = grpc_web.GrpcWeb(dispatcher, methods)
+        self._sockets = {
+            play_socket.PATH: each for each in methods if each.name == "TableService.PlayTable"
+        }
         self._pages = pages
         self._origins = origins
 
     async def __call__(self, scope: Mapping[str, Any], receive: Receive, send: Send) -> None:
         headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
-        is_socket = scope["path"] == play_socket.PATH and self._play_table is not None
-        transport, peer = "websocket" if is_socket else "rest", lambda: _peer_of(scope)
+        verb, path = scope["method"], scope["path"]
+        socket_method = self._sockets.get(path)
+        web_format = verb == "POST" and grpc_web.format_of(headers.get("content-type", ""))
+        transport = "websocket" if socket_method else "grpc-web" if web_format else "rest"
+        peer = partial(_peer_of, scope)
         context = RequestContext(headers, transport, scope["http_version"], JSON_CODEC, peer)
         cors = self._origins.headers_for(headers.get("origin", ""))
         request_id = (REQUEST_ID_HEADER.encode(), context.request_id.encode())
@@ -76,16 +82,18 @@ class RestApp:
             # request, and the two cannot be told apart. This goes once the body has been read.
             responder.headers.append(CLOSE)
 
-        verb = scope["method"]
         if verb == "OPTIONS" and cors:
             responder.headers += PREFLIGHT_HEADERS
             await responder.reply(200, JSON, b"{}")
-        elif verb in ("GET", "HEAD") and (page := self._pages.get(scope["path"])):
+        elif verb in ("GET", "HEAD") and (page := self._pages.get(path)):
             await _show(page(), headers, responder)
+        elif web_format:
+            check = partial(self._check, responder.connection, context)
+            await self._grpc_web.serve(path, web_format, context, check, receive, responder)
         else:
             try:
-                if is_socket and self._play_table:
-                    await self._serve_socket(self._play_table, scope, context)
+                if socket_method:
+                    await self._serve_socket(socket_method, scope, context)
                 else:
                     await self._serve(scope, receive, context, responder)
             except CallFailedError as failure:
@@ -96,8 +104,7 @@ class RestApp:
     ) -> None:
         connection: Connection = scope[SCOPE_KEY]
         try:
-            _require_room(connection)
-            self._origins.check(context.headers, is_socket=True)
+            self._check(connection, context)
             if scope["method"] != "GET":
                 raise reasons.WRONG_HTTP_METHOD(method=scope["method"], allowed="GET")
             handshake = play_socket.answer_handshake(context.headers, connection)
@@ -112,23 +119,24 @@ class RestApp:
         context: RequestContext,
         responder: HttpResponder,
     ) -> None:
-        name, connection = "unknown", scope[SCOPE_KEY]
+        name = "unknown"
         try:
-            _require_room(connection)
-            self._origins.check(context.headers)
+            self._check(responder.connection, context)
+            if scope["path"] in self._grpc_web.methods_by_path:
+                raise reasons.NOT_GRPC_WEB()
             route, variables = self._router.find(
                 scope["method"], scope["raw_path"].decode("latin-1")
             )
             name = route.method.name
-            body = await _body_for(route, receive, context.headers, connection)
+            if route.has_body:
+                refuse_compressed(context.headers)
+            body = await whole_body(receive, context.headers, responder)
         except Refusal as refusal:
             raise self._dispatcher.failure(name, context, refusal) from None
         if body is None:
             return
-        if CLOSE in responder.headers:
-            responder.headers.remove(CLOSE)
 
-        method = route.method
+        method, body = route.method, body if route.has_body else b""
         decode = partial(_decode, route, body, scope["query_string"], variables)
         if not method.descriptor.server_streaming:
             reply = await self._dispatcher.unary(method, context, decode)
@@ -142,18 +150,19 @@ class RestApp:
 
         resuming = partial(_resuming, decode, context.headers.get("last-event-id", ""))
         writer = EventStreamWriter(responder, headers_only=scope["method"] == "HEAD")
-        stream = asyncio.create_task(self._dispatcher.stream(method, context, resuming, writer))
-        await _stream_until_disconnected(stream, receive, responder)
+        stream = self._dispatcher.stream(method, context, resuming, writer)
+        if await run_while_connected(receive, stream, writer.run_heartbeat()):
+            await responder.close()
+
+    def _check(self, connection: Connection, context: RequestContext) -> None:
+        """Pages skip this, so that a replica with no room still passes its health checks."""
+        if connection.is_over_limit:
+            raise reasons.TOO_MANY_CONNECTIONS().retry_after(retry_delay())
+        self._origins.check(context.headers, is_socket=context.transport == "websocket")
 
 
 def _peer_of(scope: Mapping[str, Any]) -> str:
     return str(scope["client"][0]) if scope["client"] else ""
-
-
-def _require_room(connection: Connection) -> None:
-    """Pages are served all the same, so that a full replica passes its health checks."""
-    if connection.is_over_limit:
-        raise reasons.TOO_MANY_CONNECTIONS().retry_after(retry_delay())
 
 
 async def _show(page: Page, headers: Mapping[str, str], responder: HttpResponder) -> None:
@@ -164,40 +173,6 @@ async def _show(page: Page, headers: Mapping[str, str], responder: HttpResponder
             await responder.not_modified()
             return
     await responder.reply(page.status, page.content_type, page.body)
-
-
-async def _body_for(
-    route: Route, receive: Receive, headers: Mapping[str, str], connection: Connection
-) -> bytes | None:
-    """Wait for the whole request, even if its route ignores a body. None means it never came."""
-    encoding = headers.get("content-encoding", "")
-    if route.has_body and encoding.lower() not in ("", "identity"):
-        raise reasons.COMPRESSED_REQUEST(encoding=encoding)
-    declared_bytes = int(headers.get("content-length", 0))
-    if declared_bytes > MAX_REQUEST_BYTES:
-        raise reasons.REQUEST_TOO_LARGE(limit=MAX_REQUEST_BYTES)
-    if not (route.has_body or declared_bytes or "transfer-encoding" in headers):
-        return b""
-    try:
-        async with (
-            nullcontext() if connection.has_whole_request else asyncio.timeout(REQUEST_TIMEOUT)
-        ):
-            body = await _read_body(receive)
-    except TimeoutError:
-        raise reasons.REQUEST_TOO_SLOW(seconds=REQUEST_TIMEOUT) from None
-    return body if route.has_body or body is None else b""
-
-
-async def _read_body(receive: Receive) -> bytes | None:
-    """Return None if the caller went away first."""
-    body = bytearray()
-    while (message := await receive())["type"] != "http.disconnect":
-        body += message.get("body", b"")
-        if len(body) > MAX_REQUEST_BYTES:
-            raise reasons.REQUEST_TOO_LARGE(limit=MAX_REQUEST_BYTES)
-        if not message.get("more_body"):
-            return bytes(body)
-    return None
 
 
 def _decode(route: Route, body: bytes, query: bytes, variables: Mapping[str, str]) -> Message:
@@ -223,20 +198,3 @@ def _resuming(decode: Callable[[], Message], last_event_id: str) -> Message:
     return resumed
 
 
-async def _stream_until_disconnected(
-    stream: asyncio.Task[None], receive: Receive, responder: HttpResponder
-) -> None:
-    async def disconnected() -> None:
-        while (await receive())["type"] != "http.disconnect":
-            pass
-
-    gone = asyncio.create_task(disconnected())
-    tasks = (stream, gone, asyncio.create_task(responder.run_heartbeat()))
-    try:
-        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for task in tasks:
-            task.cancel()
-    if stream.done():
-        stream.result()
-        await responder.close()

@@ -47,7 +47,7 @@ def error_json(status: status_pb2.Status) -> bytes:
 
 
 class HttpResponder:
-    """Answers one request, either whole or as server-sent events."""
+    """Answers one request, either whole or as a stream."""
 
     def __init__(self, connection: Connection, send: Send, headers: list[Header]) -> None:
         self.connection = connection
@@ -65,8 +65,7 @@ class HttpResponder:
     async def fail(self, failure: CallFailedError) -> None:
         status = failure.status
         if self.streaming:
-            await self._write(b"event: error\ndata: %s\n\n" % error_json(status))
-            await self.close()
+            await self.close(b"event: error\ndata: %s\n\n" % error_json(status))
             return
         if status.code == code_pb2.UNAUTHENTICATED:
             self.headers.append((b"www-authenticate", b"Bearer"))
@@ -76,23 +75,15 @@ class HttpResponder:
             self.headers.append((b"retry-after", b"%d" % ceil(seconds)))
         await self.reply(HTTP_STATUSES[status.code], JSON, error_json(status))
 
-    async def open_stream(self) -> None:
-        self.streaming = True
+    async def open_stream(self, content_type: bytes) -> None:
         # The second header stops nginx from holding events back.
-        headers = [(b"content-type", b"text/event-stream"), (b"x-accel-buffering", b"no")]
+        headers = [(b"content-type", content_type), (b"x-accel-buffering", b"no")]
         # A client resumes on a new connection, which may reach another replica.
         await self._start(200, [*headers, CLOSE])
-        await self._write(b": open\n\n")
+        self.streaming = True
 
-    async def run_heartbeat(self) -> None:
-        """Send comments, so that proxies keep a quiet stream open and clients see it is alive."""
-        while True:
-            await asyncio.sleep(HEARTBEAT_SECONDS)
-            if self.streaming:
-                await self._write(b": heartbeat\n\n")
-
-    async def close(self) -> None:
-        await self._send({"type": "http.response.body", "body": b""})
+    async def close(self, last_bytes: bytes = b"") -> None:
+        await self._send({"type": "http.response.body", "body": last_bytes})
 
     async def _respond(self, status: int, headers: list[Header], body: bytes) -> None:
         if not self.connection.has_room:
@@ -104,22 +95,13 @@ class HttpResponder:
             {"type": "http.response.start", "status": status, "headers": [*headers, *self.headers]}
         )
 
-    async def _write(self, data: bytes) -> None:
-        await self._send({"type": "http.response.body", "body": data, "more_body": True})
 
+class BodyStreamWriter(StreamWriter):
+    """Sends a stream's messages in a response's body. A subclass frames them, in `send_now`."""
 
-class EventStreamWriter(StreamWriter):
-    """Sends a stream's messages as server-sent events."""
-
-    def __init__(self, responder: HttpResponder, *, headers_only: bool) -> None:
+    def __init__(self, responder: HttpResponder) -> None:
         self._responder = responder
         self._connection = responder.connection
-        self._headers_only = headers_only
-
-    async def open(self) -> None:
-        await self._responder.open_stream()
-        if self._headers_only:
-            raise StreamClosedError
 
     async def send(self, message: bytes, resume_from: str = "") -> None:
         await self._connection.wait_for_room()
@@ -129,5 +111,26 @@ class EventStreamWriter(StreamWriter):
     def has_room(self) -> bool:
         return self._connection.has_room
 
+
+class EventStreamWriter(BodyStreamWriter):
+    """Sends a stream's messages as server-sent events."""
+
+    def __init__(self, responder: HttpResponder, *, headers_only: bool) -> None:
+        super().__init__(responder)
+        self._headers_only = headers_only
+
+    async def open(self) -> None:
+        await self._responder.open_stream(b"text/event-stream")
+        if self._headers_only:
+            raise StreamClosedError
+        self._connection.write_body(b": open\n\n")
+
     def send_now(self, message: bytes, resume_from: str = "") -> None:
         self._connection.write_body(b"id: %s\ndata: %s\n\n" % (resume_from.encode(), message))
+
+    async def run_heartbeat(self) -> None:
+        """Send comments, so that proxies keep a quiet stream open and clients see it is alive."""
+        while True:
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            if self._responder.streaming and self.has_room and not self._headers_only:
+                self._connection.write_body(b": heartbeat\n\n")
