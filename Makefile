@@ -36,6 +36,7 @@ test: setup tools ## Run the tests.
 	$(BIN)/pytest -n 2 $(ARGS)
 
 test-integration: setup tools ## Run the heavy suites.
+	@scripts/install-tools otel-tui
 	@scripts/install-tools etcd kube-apiserver=kubernetes-server kubectl=kubernetes-client \
 		bwrap=bubblewrap nsenter=util-linux prometheus npm=nodejs javac=openjdk=17
 	$(BIN)/pytest -m integration $(ARGS)

@@ -7,7 +7,6 @@ import pytest
 
 from harness.programs import program
 from harness.spreadsheets import as_csv
-from rulekeeper.server.settings import Settings
 from tests.games.injawara.packs import HEADINGS, read_teachers_pack, rows_of_questions
 from tests.support.client import refused
 from tests.support.replicas import RULEKEEPER, Replica, environment
@@ -51,20 +50,6 @@ def test_a_taken_port_stops_the_server_with_one_line(tmp_path, server):
     )
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "another --http-port" in failure_of(tmp_path, http_port=taken.getsockname()[1])
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
-def test_a_key_file_reads_the_same_however_it_was_saved(tmp_path, encoding):
-    file = tmp_path / "keys.txt"
-    file.write_bytes("first \r\n\r\n# the next one\r\nsecond".encode(encoding))
-    keys = Settings(api_keys="zeroth", api_keys_file=file).api_keys
-    assert [key.get_secret_value() for key in keys] == ["zeroth", "first", "second"]
-
-
-def test_an_empty_key_file_does_not_open_the_server_to_all(tmp_path):
-    (tmp_path / "keys.txt").write_text("\n")
-    with pytest.raises(ValueError, match="holds no API key"):
-        Settings(api_keys_file=tmp_path / "keys.txt")
 
 
 def test_the_grpcurl_line_that_it_prints_works(redis_server):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rulekeeper.api import reasons
 from rulekeeper.api.limits.bad_credentials import BadCredentials
-from rulekeeper.api.methods import Access
+from rulekeeper.api.methods import Access, Method
 from rulekeeper.api.proxies import proxy_evidence
 from rulekeeper.api.request_context import RequestContext
 from rulekeeper.auth.callers import Backend, Caller, TableTokenHolder
@@ -25,33 +25,36 @@ class Authenticator:
 
     def __init__(
         self,
-        api_keys: Sequence[str],
+        api_keys: Sequence[Backend],
         player_tokens: PlayerTokens,
         tables: Tables,
         *,
         only_local: bool,
     ) -> None:
-        is_numbered = len(set(api_keys)) > 1
-        # Looking a key up by its hash takes a time that says nothing about the key.
-        self._backends = {
-            hash_of(key): Backend(key, number if is_numbered else 0)
-            for number, key in enumerate(api_keys, 1)
-        }
+        self.use_keys(api_keys)
         self._player_tokens = player_tokens
         self._tables = tables
         self._only_local = only_local
         self._bad_credentials = BadCredentials()
 
-    async def authenticate(self, context: RequestContext, access: Access) -> Caller:
+    def use_keys(self, api_keys: Sequence[Backend]) -> None:
+        # Looking a key up by its hash takes a time that says nothing about the key.
+        self._backends = {hash_of(backend.secret): backend for backend in api_keys}
+
+    async def authenticate(self, context: RequestContext, method: Method) -> Caller:
         secret = _secret_in(context) or ""
         is_suspect = secret and not self._bad_credentials.is_proven(secret)
         if is_suspect and hash_of(secret) not in self._backends:
             self._bad_credentials.check(context.address)
-        return await self.recheck(context, access)
+        return await self.recheck(context, method)
 
-    async def recheck(self, context: RequestContext, access: Access) -> Caller:
+    async def recheck(self, context: RequestContext, method: Method) -> Caller:
         """As `authenticate`, for a call that has already been let in, such as an open stream."""
-        caller = await self._identify(context)
+        caller, access = await self._identify(context), method.access
+        if isinstance(caller, Backend):
+            _note_key(caller, context)
+            if caller.scope not in method.scopes:
+                raise reasons.OUT_OF_SCOPE(scope=caller.scope.value, method=method.name)
         needs_direct_call = caller is ANONYMOUS and self._only_local
         if needs_direct_call and (
             evidence := proxy_evidence(context.headers, context.http_version)
@@ -88,6 +91,13 @@ class Authenticator:
         if PLAYER_TOKEN.fullmatch(secret):
             return await self._player_tokens.holder_of(secret)
         raise BAD_CREDENTIAL()
+
+
+def _note_key(backend: Backend, context: RequestContext) -> None:
+    if backend.key_number:
+        context.log_fields["api_key_number"] = backend.key_number
+    if backend.key_name:
+        context.log_fields["api_key_name"] = backend.key_name
 
 
 def _secret_in(context: RequestContext) -> str | None:

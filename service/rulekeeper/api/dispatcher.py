@@ -25,15 +25,19 @@ from rulekeeper.api.observability import metrics
 from rulekeeper.api.open_streams import OpenStreams
 from rulekeeper.api.proto_codec import PROTO
 from rulekeeper.api.request_context import LOGGABLE_ID, RequestContext
-from rulekeeper.auth.callers import Backend, Caller, Player
+from rulekeeper.auth.callers import Caller, Player
 from rulekeeper.auth.reasons import TOKEN_EXPIRED
+from rulekeeper.auth.table_tokens import TABLE_ID
 from rulekeeper.engine.catalogue import Catalogue
 from rulekeeper.engine.refusals import Reason, Refusal
 from rulekeeper.store.interface import WallClock, time_if_known
 
 log = structlog.get_logger()
 
-_LOGGED_FIELDS = (("table_id", "table_id"), ("request_id", "change_request_id"))
+_LOGGED_FIELDS = (
+    ("table_id", "table_id", TABLE_ID),  # its token, sent here by mistake, does not fit this
+    ("request_id", "change_request_id", LOGGABLE_ID),
+)
 _LARGE_REPLY_BYTES = 32 << 10
 """Printing more than this as JSON takes milliseconds."""
 _MIN_REFUNDED_SECONDS = 0.1
@@ -112,7 +116,7 @@ class Dispatcher:
             open_streams = metrics.OPEN_STREAMS.labels(method.name, context.transport)
             with limiter.stream(caller), open_streams.track_inprogress():
                 request, lifetime = decode(), self._lifetime(caller)
-                check = partial(self._authenticator.recheck, context, method.access)
+                check = partial(self._authenticator.recheck, context, method)
                 with suppress(StreamClosedError):
                     async with self.streams.serving(caller, *lifetime, check):
                         await limiter.charging(caller, method.handler(request, call, writer))
@@ -143,9 +147,7 @@ class Dispatcher:
         if not is_move:
             arrival = (context.arrival_time, context.transport)
             await self._admission.wait_for_turn(method.priority, *arrival)
-        caller = context.caller = await self._authenticator.authenticate(context, method.access)
-        if isinstance(caller, Backend) and caller.key_number:
-            context.log_fields["api_key_number"] = caller.key_number
+        caller = context.caller = await self._authenticator.authenticate(context, method)
         self.rate_limiter.count_call(caller)
         if not is_move:  # a player whose page asks for too much must not lose on time
             self.rate_limiter.check_cpu_time(caller)
@@ -164,8 +166,8 @@ class Dispatcher:
 
     async def _run(self, method: Method, call: Call, decode: Callable[[], Message]) -> Reply:
         request = decode()
-        for field, log_field in _LOGGED_FIELDS:
-            if (value := getattr(request, field, "")) and LOGGABLE_ID.fullmatch(value):
+        for field, log_field, pattern in _LOGGED_FIELDS:
+            if (value := getattr(request, field, "")) and pattern.fullmatch(value):
                 call.log_fields[log_field] = value
         response = await method.handler(request, call)
         if isinstance(response, bytes):

@@ -14,7 +14,7 @@ from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
 from rulekeeper.api import reasons
-from rulekeeper.auth.callers import Caller
+from rulekeeper.auth.callers import Caller, Scope
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.tables.views.codec import Codec
 from rulekeeper.tables.views.updates import Audience
@@ -137,6 +137,8 @@ class Method:
     only_reads: bool
     is_conditional: bool
     """Whether it is a unary read whose request and response both have an `etag`."""
+    scopes: frozenset[Scope]
+    """The API keys that may call it."""
 
 
 def methods_of(servicers: Iterable[Servicer]) -> list[Method]:
@@ -146,17 +148,24 @@ def methods_of(servicers: Iterable[Servicer]) -> list[Method]:
             handler = getattr(servicer, re.sub("(?<!^)(?=[A-Z])", "_", descriptor.name).lower())
             level = descriptor.GetOptions().idempotency_level
             only_reads = servicer.is_stateless or level == MethodOptions.NO_SIDE_EFFECTS
+            access = getattr(handler, "access", Access.BACKEND)
+            allowed = {
+                Scope.ALL: True,
+                Scope.READ: only_reads,
+                Scope.RULES: servicer.is_stateless or (only_reads and access is Access.ANYONE),
+            }
             methods.append(
                 Method(
                     descriptor,
                     f"{servicer.service.name}.{descriptor.name}",
                     handler,
-                    getattr(handler, "access", Access.BACKEND),
+                    access,
                     getattr(handler, "priority", Priority.NEW_WORK),
                     GetMessageClass(descriptor.input_type),
                     GetMessageClass(descriptor.output_type),
                     only_reads,
                     only_reads and _has_etags(descriptor),
+                    frozenset(scope for scope in Scope if allowed[scope]),
                 )
             )
     return methods

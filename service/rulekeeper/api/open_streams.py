@@ -1,7 +1,7 @@
-"""Ends streams early: all of them at shutdown, and a player's when their tokens are revoked."""
+"""Ends streams early: all of them at shutdown, and any whose credential is revoked."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -22,6 +22,7 @@ Ending = Callable[[], Refusal]
 
 @dataclass(eq=False)
 class _Stream:
+    caller: Caller
     lifetime: asyncio.Timeout
     ending: Ending
     check_credential: Callable[[], Awaitable[object]]
@@ -56,7 +57,7 @@ class OpenStreams:
         player = (
             "" if isinstance(caller, Backend) else caller.player_id and digest_of(caller.player_id)
         )
-        stream = _Stream(asyncio.timeout(seconds), ending, check_credential)
+        stream = _Stream(caller, asyncio.timeout(seconds), ending, check_credential)
         streams = self._by_player.setdefault(player, set())
         try:
             async with stream.lifetime:
@@ -82,6 +83,16 @@ class OpenStreams:
         for streams in self._by_player.values():
             for stream in streams:
                 stream.end(reasons.SHUTTING_DOWN)
+
+    def end_for_changed_keys(self, keys: Iterable[Backend]) -> None:
+        """End each stream whose API key is not among these, or now has another scope."""
+        scopes = {key.secret: key.scope for key in keys}
+        for stream in self._by_player.get("", ()):
+            if isinstance(key := stream.caller, Backend) and key.secret:
+                if key.secret not in scopes:
+                    stream.end(BAD_CREDENTIAL)
+                elif scopes[key.secret] is not key.scope:
+                    stream.end(reasons.SCOPE_CHANGED)
 
     async def run(self) -> None:
         """End the streams whose tokens have been revoked, until cancelled."""

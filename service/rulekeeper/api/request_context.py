@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Mapping
 
 from rulekeeper.api.limits.bad_credentials import address_of
-from rulekeeper.api.observability.tracing import trace_of
+from rulekeeper.api.observability.trace_headers import trace_of
 from rulekeeper.auth.callers import Caller
 from rulekeeper.tables.views.codec import Codec
 

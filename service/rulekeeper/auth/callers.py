@@ -1,6 +1,17 @@
 """Who is calling."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Scope(StrEnum):
+    """Which methods an API key may call."""
+
+    ALL = "all"
+    READ = "read"
+    """Those that change nothing."""
+    RULES = "rules"
+    """Those of RulesService, and the reads that are open to any credential."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -10,6 +21,8 @@ class Backend:
     secret: str = field(default="", repr=False)
     key_number: int = 0
     """The key's place among several, for the log, so that operators see when one is unused."""
+    key_name: str = ""
+    scope: Scope = Scope.ALL
 
 
 @dataclass(frozen=True, slots=True)

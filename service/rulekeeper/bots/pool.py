@@ -18,6 +18,7 @@ from rulekeeper.engine import reasons
 from rulekeeper.engine.budget import DEFAULT_EFFORT, Budget
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.randomness import Random
+from rulekeeper.runtime import spans
 
 MAX_WAITING_PER_WORKER = 8
 SEARCH_TIMEOUT = 60.0
@@ -60,6 +61,17 @@ class BotPool:
         self, match: Match, seat: int, bot: str, random: Random, budget: Budget, asker: str = ""
     ) -> str:
         """Wait for a worker however long the queue is. The caller sets its own timeout."""
+        facts: spans.Attributes = {
+            "rulekeeper.game": match.game.id,
+            "rulekeeper.bot": bot,
+            "rulekeeper.effort": budget.effort,
+        }
+        with spans.tracer.span("bot search", facts):
+            return await self._search(match, seat, bot, random, budget, asker)
+
+    async def _search(
+        self, match: Match, seat: int, bot: str, random: Random, budget: Budget, asker: str
+    ) -> str:
         self._admit(asker)
         try:
             await self._free_workers.acquire()

@@ -65,7 +65,7 @@ async def _serve_until_signalled(settings: Settings, registry: Registry, as_json
 
 
 def _announce(server: RunningServer, settings: Settings, registry: Registry, as_json: bool) -> None:
-    credential = '-H "authorization: Bearer $API_KEY" ' if settings.api_keys else ""
+    credential = '-H "authorization: Bearer $API_KEY" ' if settings.has_keys else ""
     scheme, plaintext = ("https", "") if settings.tls_cert_file else ("http", "-plaintext ")
     metrics_scheme = scheme if settings.metrics_port is None else "http"
     facts = {
@@ -75,7 +75,7 @@ def _announce(server: RunningServer, settings: Settings, registry: Registry, as_
         "metrics": f"{metrics_scheme}://{server.metrics}/metrics",
         "store": server.stores.description,
         "games": ", ".join(game.id for game in registry.games),
-        "access": "API keys" if settings.api_keys else "no API keys, so every caller is trusted",
+        "access": "API keys" if settings.has_keys else "no API keys, so every caller is trusted",
         "try": f"grpcurl {plaintext}{credential}{server.grpc.reachable}"
         " rulekeeper.v1.RulesService/ListGames",
     }

@@ -40,10 +40,12 @@ from rulekeeper.players.service import Players
 from rulekeeper.reputation.service import Reputations
 from rulekeeper.server import health
 from rulekeeper.server.http_server import HttpServer
+from rulekeeper.server.key_file import reload_keys
 from rulekeeper.server.settings import Settings
 from rulekeeper.server.sockets import Address, StartupError, connections_allowed, listen_on
 from rulekeeper.server.stores import open_stores
 from rulekeeper.server.tls import Certificate
+from rulekeeper.server.tracing import tracing_if_asked
 from rulekeeper.store.interface import StoreUnavailableError, WallClock
 from rulekeeper.store.pairing import CheckedStore
 from rulekeeper.store.roles import Stores
@@ -99,7 +101,8 @@ async def serving(
         if settings.tls_cert_file and settings.tls_key_file:
             certificate = Certificate(settings.tls_cert_file, settings.tls_key_file)
 
-        stores = metered(open_stores(settings))
+        tracing = stack.enter_context(tracing_if_asked(settings))
+        stores = tracing.stores(metered(open_stores(settings)))
         stack.push_async_callback(stores.close)
         lasting = CheckedStore(stores)
         stores = stores._replace(lasting=lasting)
@@ -129,12 +132,12 @@ async def serving(
             settings.token_cpu_limit,
         )
         heavy_work = stack.enter_context(closing(HeavyWork(rate_limiter)))
-        keys = [key.get_secret_value() for key in settings.api_keys]
+        keys = settings.read_keys()
         age = settings.max_connection_age.total_seconds() or None
         authenticator = Authenticator(keys, player_tokens, tables, only_local=settings.only_local)
         streams = OpenStreams(player_tokens.revocations, now)
         catalogue = translations.cache.catalogue
-        dispatcher = Dispatcher(
+        dispatcher = tracing.dispatcher(
             authenticator, rate_limiter, heavy_work, catalogue, streams, now, age
         )
         players = Players(player_tokens, tables.dismissals, reputations, translations)
@@ -178,6 +181,10 @@ async def serving(
             ]
             if certificate:
                 background.append(tasks.create_task(certificate.reload_on_change()))
+            if settings.api_keys_file:
+                users = (authenticator.use_keys, streams.end_for_changed_keys)
+                reloading = reload_keys(settings.api_keys_file, settings.plain_keys, keys, users)
+                background.append(tasks.create_task(reloading))
             await rpc.start()
             for http in web:
                 http.start()

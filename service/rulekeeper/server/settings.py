@@ -9,9 +9,10 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, SecretStr, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from rulekeeper.auth.api_keys import parse_keys, read_key_file
+from rulekeeper.auth.callers import Backend
 from rulekeeper.engine.budget import DEFAULT_EFFORT, MAX_EFFORT
 from rulekeeper.server.origin_syntax import canonical_origin
-from rulekeeper.textfiles.text import evident_encoding, lines_of
 
 ENVIRONMENT_ONLY: dict[str, Any] = {"environment_only": True}
 """Marks a secret, which has no flag because any user of the machine can read a command line."""
@@ -37,7 +38,9 @@ Count = Annotated[int, Field(ge=1)]
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="RULEKEEPER_", env_ignore_empty=True)
+    model_config = SettingsConfigDict(
+        env_prefix="RULEKEEPER_", env_ignore_empty=True, hide_input_in_errors=True
+    )
 
     host: str = Field("127.0.0.1", description="The address to listen on.")
     grpc_port: Port = Field(50051, description="The gRPC port. 0 picks a free one.")
@@ -96,7 +99,9 @@ class Settings(BaseSettings):
     api_keys: Annotated[list[SecretStr], NoDecode, BeforeValidator(_words)] = Field(
         [], description="API keys, with commas between them.", json_schema_extra=ENVIRONMENT_ONLY
     )
-    api_keys_file: Path | None = Field(None, description="A file of API keys, one a line.")
+    api_keys_file: Path | None = Field(
+        None, description="A file of API keys, one a line. It is reloaded on change."
+    )
     allow_anonymous: bool = Field(
         False, description="With no API key, listen beyond loopback and trust every caller."
     )
@@ -136,7 +141,19 @@ class Settings(BaseSettings):
     @property
     def only_local(self) -> bool:
         """Whether callers are trusted only because they are on the server's own machine."""
-        return not (self.api_keys or self.allow_anonymous)
+        return not (self.has_keys or self.allow_anonymous)
+
+    @property
+    def has_keys(self) -> bool:
+        return bool(self.api_keys or self.api_keys_file)
+
+    @property
+    def plain_keys(self) -> list[str]:
+        return [key.get_secret_value() for key in self.api_keys]
+
+    def read_keys(self) -> list[Backend]:
+        path = self.api_keys_file
+        return parse_keys(self.plain_keys, path, read_key_file(path) if path else "")
 
     @field_validator("log_level", "log_format", mode="before")
     @classmethod
@@ -183,30 +200,13 @@ class Settings(BaseSettings):
 
     @model_validator(mode="after")
     def _check_keys(self) -> Self:
-        if self.api_keys_file:
-            self.api_keys = [*self.api_keys, *map(SecretStr, _read_keys(self.api_keys_file))]
-        if not all(re.fullmatch(r"[!-~]+", key.get_secret_value()) for key in self.api_keys):
-            raise ValueError("an API key must be printable ASCII, with no spaces")
+        self.read_keys()
         if self.only_local and not (self.published_on_loopback or _is_loopback(self.host)):
             raise ValueError(
                 f"with no API key, anyone who can reach {self.host} would be trusted:"
                 " set RULEKEEPER_API_KEYS, or pass --allow-anonymous"
             )
         return self
-
-
-def _read_keys(path: Path) -> list[str]:
-    try:
-        data = path.read_bytes()
-        text = data.decode(evident_encoding(data) or "utf-8")
-    except OSError as error:
-        raise ValueError(f"cannot read the API keys in {path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise ValueError(f"{path} is not a text file of API keys") from None
-    lines = [line.strip() for line in lines_of(text) if not line.lstrip().startswith("#")]
-    if keys := [key.strip() for line in lines for key in line.split(",") if key.strip()]:
-        return keys
-    raise ValueError(f"{path} holds no API key")
 
 
 def _is_loopback(host: str) -> bool:

@@ -4,7 +4,16 @@ from abc import abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from typing import TypeVar
 
-from rulekeeper.store.interface import Content, Key, Shape, Store, StoreStatus, Transaction
+from rulekeeper.store.interface import (
+    Content,
+    Key,
+    Listener,
+    LiveStore,
+    Shape,
+    Store,
+    StoreStatus,
+    Transaction,
+)
 
 T = TypeVar("T")
 
@@ -60,3 +69,19 @@ class StoreDecorator(Store):
 
     async def close(self) -> None:
         await self._store.close()
+
+
+class LiveStoreDecorator(StoreDecorator, LiveStore):
+    _store: LiveStore
+
+    def listen(self, key: Key, listener: Listener) -> None:
+        self._store.listen(key, listener)
+
+    def stop_listening(self, key: Key) -> None:
+        self._store.stop_listening(key)
+
+    def now(self) -> int:
+        return self._store.now()
+
+    async def has_room(self, shard: int) -> bool:
+        return await self._store.has_room(shard)

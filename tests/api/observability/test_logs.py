@@ -1,7 +1,7 @@
 import grpc
 import pytest
 
-from rulekeeper.api.observability.tracing import trace_of
+from rulekeeper.api.observability.trace_headers import trace_of
 from tests.support.client import refused
 from tests.support.observing import get, logged
 from tests.support.replicas import Replica

@@ -34,7 +34,7 @@ async def frames_of(response):
         if is_text:
             encoded += chunk
             groups = range(0, len(encoded) - 3, 4)
-            chunk = b"".join(b64decode(encoded[at : at + 4]) for at in groups)  # noqa: PLW2901
+            chunk = b"".join(b64decode(encoded[at : at + 4]) for at in groups)
             encoded = encoded[4 * len(groups) :]
         data += chunk
         while len(data) >= 5 and len(data) >= (end := 5 + int.from_bytes(data[1:5])):

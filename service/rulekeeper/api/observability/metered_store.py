@@ -7,8 +7,8 @@ from typing import TypeVar
 from prometheus_client import Counter, Histogram
 
 from rulekeeper.api.observability import metrics
-from rulekeeper.store.decorator import StoreDecorator
-from rulekeeper.store.interface import Key, Listener, LiveStore, Store, StoreUnavailableError
+from rulekeeper.store.decorator import LiveStoreDecorator, StoreDecorator
+from rulekeeper.store.interface import Store, StoreUnavailableError
 from rulekeeper.store.roles import Stores
 
 T = TypeVar("T")
@@ -17,7 +17,7 @@ _OPERATIONS = ("read", "read_all", "members", "count", "commit")
 
 
 def metered(stores: Stores) -> Stores:
-    live = MeteredLiveStore(stores.live)
+    live = MeteredLiveStore(stores.live, metrics.STORE_SECONDS, metrics.STORE_ERRORS)
     if not stores.database:
         return Stores(live, live)
     database = MeteredStore(stores.database, metrics.DATABASE_SECONDS, metrics.DATABASE_ERRORS)
@@ -43,20 +43,5 @@ class MeteredStore(StoreDecorator):
             self._seconds[name].observe(time.perf_counter() - started)
 
 
-class MeteredLiveStore(MeteredStore, LiveStore):
-    _store: LiveStore
-
-    def __init__(self, store: LiveStore) -> None:
-        super().__init__(store, metrics.STORE_SECONDS, metrics.STORE_ERRORS)
-
-    def listen(self, key: Key, listener: Listener) -> None:
-        self._store.listen(key, listener)
-
-    def stop_listening(self, key: Key) -> None:
-        self._store.stop_listening(key)
-
-    def now(self) -> int:
-        return self._store.now()
-
-    async def has_room(self, shard: int) -> bool:
-        return await self._store.has_room(shard)
+class MeteredLiveStore(MeteredStore, LiveStoreDecorator):
+    pass

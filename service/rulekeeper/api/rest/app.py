@@ -1,8 +1,6 @@
 """The ASGI application."""
 
-import asyncio
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -11,7 +9,7 @@ from google.protobuf.message import Message
 from rulekeeper.api import reasons
 from rulekeeper.api.dispatcher import CallFailedError, Dispatcher
 from rulekeeper.api.limits.admission import retry_delay
-from rulekeeper.api.methods import MAX_REQUEST_BYTES, REQUEST_TIMEOUT, Method
+from rulekeeper.api.methods import Method
 from rulekeeper.api.request_context import REQUEST_ID_HEADER, RequestContext
 from rulekeeper.api.rest import grpc_web, play_socket
 from rulekeeper.api.rest.connection import CLOSE, SCOPE_KEY, Connection, Header
@@ -19,6 +17,7 @@ from rulekeeper.api.rest.cors import PREFLIGHT_HEADERS, CorsPolicy
 from rulekeeper.api.rest.etags import is_not_modified, with_etag
 from rulekeeper.api.rest.proto_json.codec import JSON_CODEC
 from rulekeeper.api.rest.proto_json.messages import read_request
+from rulekeeper.api.rest.requests import refuse_compressed, run_while_connected, whole_body
 from rulekeeper.api.rest.responses import (
     JSON,
     EventStreamWriter,
@@ -27,7 +26,6 @@ from rulekeeper.api.rest.responses import (
     Send,
 )
 from rulekeeper.api.rest.routes import Route, Router, routes_of
-from rulekeeper.api.rest.requests import refuse_compressed, run_while_connected, whole_body
 from rulekeeper.engine.refusals import Refusal
 
 _STANDARD_HEADERS: list[Header] = [
@@ -60,16 +58,14 @@ class RestApp:
         self._dispatcher = dispatcher
         self._router = Router(routes_of(methods))
         self._grpc_web = grpc_web.GrpcWeb(dispatcher, methods)
-        self._sockets = {
-            play_socket.PATH: each for each in methods if each.name == "TableService.PlayTable"
-        }
+        self._play_table = {each.name: each for each in methods}.get("TableService.PlayTable")
         self._pages = pages
         self._origins = origins
 
     async def __call__(self, scope: Mapping[str, Any], receive: Receive, send: Send) -> None:
         headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
         verb, path = scope["method"], scope["path"]
-        socket_method = self._sockets.get(path)
+        socket_method = self._play_table if path == play_socket.PATH else None
         web_format = verb == "POST" and grpc_web.format_of(headers.get("content-type", ""))
         transport = "websocket" if socket_method else "grpc-web" if web_format else "rest"
         peer = partial(_peer_of, scope)
@@ -196,5 +192,3 @@ def _resuming(decode: Callable[[], Message], last_event_id: str) -> Message:
         request.etag = last_event_id
     resumed: Message = request
     return resumed
-
-

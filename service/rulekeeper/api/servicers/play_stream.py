@@ -8,7 +8,9 @@ from rulekeeper.api.errors import as_refusal, status_of
 from rulekeeper.api.limits.rate_limits import RateLimiter
 from rulekeeper.api.methods import Call, StreamWriter
 from rulekeeper.api.servicers.outbox import Outbox
+from rulekeeper.auth.table_tokens import TABLE_ID
 from rulekeeper.engine.reasons import MISSING_FIELD
+from rulekeeper.runtime import spans
 from rulekeeper.tables.commands.play import Play
 from rulekeeper.tables.model.state import etag_of
 from rulekeeper.tables.service import Tables
@@ -111,26 +113,29 @@ class PlayStream:
         self._subscriptions[key].add_done_callback(forget)
 
     async def _play(self, instruction: pb.Instruction) -> None:
-        request = instruction.play
-        reply = _reply_to(instruction, request.table_id)
+        reply = _reply_to(instruction, instruction.play.table_id)
         try:
             self._check_limits(instruction)
             if not instruction.HasField("play"):
                 raise MISSING_FIELD(field="action")
-            table_id, command, caller = request.table_id, Play(request), self._call.caller
-            if request.validate_only:
-                await self._charging(self._tables.dry_run(table_id, command, caller))
-                reply.accepted.SetInParent()
-            else:
-                outcome = await self._charging(
-                    self._tables.execute(table_id, command, caller, request.request_id)
-                )
-                reply.accepted.version = outcome.version.moment.version
-                reply.accepted.etag = etag_of(outcome.version.moment)
+            table_id = reply.table_id
+            facts = {"rulekeeper.table_id": table_id} if TABLE_ID.fullmatch(table_id) else {}
+            with spans.tracer.root_span("PlayTable move", facts):
+                await self._charging(self._move(instruction.play, reply.accepted))
         except Exception as error:
             self._write_error(reply, error)
         await self._outbox.put(self._call.codec.encode(reply))
         self._in_flight.release()
+
+    async def _move(self, request: pb.PlayMoveRequest, accepted: pb.MoveAccepted) -> None:
+        table_id, command, caller = request.table_id, Play(request), self._call.caller
+        if request.validate_only:
+            await self._tables.dry_run(table_id, command, caller)
+            accepted.SetInParent()
+        else:
+            outcome = await self._tables.execute(table_id, command, caller, request.request_id)
+            accepted.version = outcome.version.moment.version
+            accepted.etag = etag_of(outcome.version.moment)
 
     async def _subscribe(self, instruction: pb.Instruction, sink: UpdateSink) -> None:
         call = self._call

@@ -38,6 +38,7 @@ def _v1_service() -> ServiceDescriptor:
 
 class ReflectionV1Alpha(Servicer):
     service = reflection_pb2.DESCRIPTOR.services_by_name["ServerReflection"]
+    is_stateless = True
 
     def __init__(self, service_names: Collection[str]) -> None:
         self._service_names = service_names

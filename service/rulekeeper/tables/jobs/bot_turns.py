@@ -11,6 +11,7 @@ from rulekeeper.auth.callers import SYSTEM
 from rulekeeper.bots.choosing import GREEDY, SEARCH, choose_move
 from rulekeeper.bots.pool import BotPool, SearchFailedError
 from rulekeeper.engine.randomness import Random
+from rulekeeper.runtime import spans
 from rulekeeper.store.interface import WallClock
 from rulekeeper.tables.commands.bot_moves import ClaimSearch, SearchedMove, bot_to_search
 from rulekeeper.tables.commands.executor import CommandExecutor
@@ -54,11 +55,12 @@ class BotTurns:
             return
         async with self._queued(table.id, host) as host_lock:
             while bot_to_search(table):
-                async with host_lock, self._workers:
-                    move = await self._search(table.id)
-                if move is None:
-                    return
-                table = (await self._executor.execute(table.id, move, SYSTEM)).table
+                with spans.tracer.root_span("bot turn", {"rulekeeper.table_id": table.id}):
+                    async with host_lock, self._workers:
+                        move = await self._search(table.id)
+                    if move is None:
+                        return
+                    table = (await self._executor.execute(table.id, move, SYSTEM)).table
 
     async def _search(self, table_id: str) -> SearchedMove | None:
         budget = self._pool.usual_budget

@@ -81,8 +81,6 @@ class Scheduler:
         """The shards in which a clock is running."""
         self._started: dict[asyncio.Task[None], str] = {}
         self._tasks: set[asyncio.Task[None]] = set()
-        self._just_ended: set[str] = set()
-        """Tables that `_archive_now` is copying, so that polling need not copy them too."""
         self._paused_until: dict[str, int] = {}
         self._unreported: TTLCache[str, bool] = TTLCache(_MAX_UNREPORTED, 600)
         """Tables whose report has not got through. They wait while the database is down."""
@@ -139,8 +137,7 @@ class Scheduler:
     async def archive(self, shard: int) -> None:
         """Move ended tables out of the live store. One at a time, since moves come first."""
         for table_id, step in await self.archiver.due(shard):
-            if table_id not in self._just_ended:
-                await self._run_job(step, table_id)
+            await self._run_job(step, table_id)
 
     async def prune_archive(self, shard: int) -> None:
         for index, kept_ms in (
@@ -202,14 +199,10 @@ class Scheduler:
 
     async def _archive_now(self, table_id: str) -> None:
         """A game that has just ended does not queue behind a backlog."""
-        self._just_ended.add(table_id)
-        try:
-            await asyncio.sleep(_ARCHIVE_DELAY_SECONDS)
-            await self.wait_for_report(table_id)
-            if not await self.archiver.is_database_down():
-                await self.archiver.copy(table_id)
-        finally:
-            self._just_ended.discard(table_id)
+        await asyncio.sleep(_ARCHIVE_DELAY_SECONDS)
+        await self.wait_for_report(table_id)
+        if not await self.archiver.is_database_down():
+            await self.archiver.copy(table_id)
 
     def _start(self, job: Job, table_id: str) -> None:
         task = asyncio.create_task(self._run_job(job, table_id))

@@ -1,0 +1,1 @@
+"""OpenTelemetry spans. This package is imported only when tracing is on."""
