@@ -112,7 +112,7 @@ async def test_every_route_outside_a_scope_is_refused(keyed, key):
             async with keyed.http.stream(verb, url, headers=headers) as reply:
                 if reply.is_success or b"OUT_OF_SCOPE" not in await reply.aread():
                     allowed.add(name)
-            reads |= {name} if verb == "get" else set()
+            reads |= {name} if verb == "get" or name == "SuggestTableMove" else set()
             rules |= {name} if operation["tags"] == ["RulesService"] else set()
     others = {"for-reading": reads, "for-rules": {"ListLanguages", "GetCatalogue"}}
     assert allowed == rules | others[key]

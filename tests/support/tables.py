@@ -92,7 +92,10 @@ class SlowSink(UpdateSink):
         self.opened = asyncio.Event()
         self._sent = asyncio.Queue()
 
-    async def open(self):
+    async def pace_replay(self):
+        pass
+
+    async def open(self, table):
         self.opened.set()
 
     async def send(self, update, etag):

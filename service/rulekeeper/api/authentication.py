@@ -43,10 +43,13 @@ class Authenticator:
 
     async def authenticate(self, context: RequestContext, method: Method) -> Caller:
         secret = _secret_in(context) or ""
-        is_suspect = secret and not self._bad_credentials.is_proven(secret)
-        if is_suspect and hash_of(secret) not in self._backends:
-            self._bad_credentials.check(context.address)
-        return await self.recheck(context, method)
+        is_unverified = secret and not self._bad_credentials.is_verified(secret)
+        if is_unverified and hash_of(secret) not in self._backends:
+            await self._bad_credentials.wait_for_lookup(context.address)
+        caller = await self.recheck(context, method)
+        if is_unverified and method.access is not Access.TABLE:
+            self.note_success(caller)
+        return caller
 
     async def recheck(self, context: RequestContext, method: Method) -> Caller:
         """As `authenticate`, for a call that has already been let in, such as an open stream."""
@@ -72,12 +75,15 @@ class Authenticator:
         """A table's token is checked by the method, so only a call's end shows that it is good."""
         self._bad_credentials.note_success(caller.secret)
 
-    def note_refusal(self, context: RequestContext, refusal: Refusal) -> None:
+    def counted(self, context: RequestContext, refusal: Refusal) -> Refusal:
+        """Count a refusal if it is for a bad credential. Return the one that the caller gets."""
         names_no_table = refusal.reason is UNKNOWN_TABLE and isinstance(
             context.caller, TableTokenHolder
         )
         if names_no_table or refusal.reason in (BAD_CREDENTIAL, TOKEN_EXPIRED):
-            self._bad_credentials.note_failure(_secret_in(context) or "", context.address)
+            secret = _secret_in(context) or ""
+            return self._bad_credentials.note_failure(secret, context.address) or refusal
+        return refusal
 
     async def _identify(self, context: RequestContext) -> Caller:
         secret = _secret_in(context)

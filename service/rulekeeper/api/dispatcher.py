@@ -42,8 +42,8 @@ _LARGE_REPLY_BYTES = 32 << 10
 """Printing more than this as JSON takes milliseconds."""
 _MIN_REFUNDED_SECONDS = 0.1
 """A shorter wait in gRPC's queue is within the error of its measurement."""
-_SLOWED_REASONS = (reasons.TOO_MANY_CALLS, reasons.TOO_MUCH_WORK, reasons.TOO_MANY_BAD_CREDENTIALS)
-_SLOWING_SECONDS = 0.1
+_DELAYED_REASONS = (reasons.TOO_MANY_CALLS, reasons.TOO_MUCH_WORK, reasons.TOO_MANY_BAD_CREDENTIALS)
+_DELAY_SECONDS = 0.1
 """How long those refusals are held back. A caller who retries at once could keep the loop busy."""
 
 
@@ -101,7 +101,7 @@ class Dispatcher:
             return reply
         finally:
             metrics.call_seconds(method.name).observe(time.perf_counter() - context.arrival_time)
-        raise await _slowed(failure)
+        raise await _after_delay(failure)
 
     async def stream(
         self,
@@ -121,7 +121,7 @@ class Dispatcher:
                     async with self.streams.serving(caller, *lifetime, check):
                         await limiter.charging(caller, method.handler(request, call, writer))
         except Exception as error:
-            raise await _slowed(self.failure(method.name, context, error)) from None
+            raise await _after_delay(self.failure(method.name, context, error)) from None
         except asyncio.CancelledError:
             self._log(method.name, context, "CANCELLED")
             raise
@@ -130,8 +130,7 @@ class Dispatcher:
     def failure(
         self, method_name: str, context: RequestContext, error: Exception
     ) -> CallFailedError:
-        refusal = as_refusal(error, context.request_id)
-        self._authenticator.note_refusal(context, refusal)
+        refusal = self._authenticator.counted(context, as_refusal(error, context.request_id))
         context.log_fields["reason"] = refusal.reason.name
         self._log(method_name, context, code_pb2.Code.Name(CODES[refusal.reason.kind]))
         voice = self._catalogue.voice(context.headers.get("accept-language", ""))
@@ -149,8 +148,7 @@ class Dispatcher:
             await self._admission.wait_for_turn(method.priority, *arrival)
         caller = context.caller = await self._authenticator.authenticate(context, method)
         self.rate_limiter.count_call(caller)
-        if not is_move:  # a player whose page asks for too much must not lose on time
-            self.rate_limiter.check_cpu_time(caller)
+        self.rate_limiter.check_cpu_time(caller, is_move=is_move)
         if self.rate_limiter.has_too_much_unread(caller):
             raise reasons.TOO_MUCH_UNREAD(limit=MAX_UNREAD_BYTES)
         voice = self._catalogue.voice(context.headers.get("accept-language", ""))
@@ -161,6 +159,7 @@ class Dispatcher:
             context.request_id,
             arrival_ms,
             context.log_fields,
+            method.priority,
             self._heavy_work,
         )
 
@@ -204,7 +203,7 @@ class Dispatcher:
         )
 
 
-async def _slowed(failure: CallFailedError) -> CallFailedError:
-    if failure.refusal.reason in _SLOWED_REASONS:
-        await asyncio.sleep(_SLOWING_SECONDS)
+async def _after_delay(failure: CallFailedError) -> CallFailedError:
+    if failure.refusal.reason in _DELAYED_REASONS:
+        await asyncio.sleep(_DELAY_SECONDS)
     return failure

@@ -4,12 +4,14 @@ The library keeps a FIFO queue for each registered method, and one for all the o
 calls from them no faster than it serves them, so under overload it is there that calls wait.
 """
 
+import sys
 import time
 from collections import deque
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from pathlib import Path
+from secrets import token_hex
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -17,7 +19,8 @@ import grpc
 
 from rulekeeper.api.methods import Method
 
-PROBE_HEADER = "rulekeeper-queue-probe"
+PROBE_HEADER = f"rulekeeper-probe-{token_hex(16)}"
+"""No caller can guess it, and so none can make a call that escapes the log and the limits."""
 
 _OWN_QUEUES = (
     "TableService.PlayMove",
@@ -61,7 +64,7 @@ class GrpcQueue:
 
 
 class GrpcQueues:
-    """The server's queues. Probes go by a private Unix socket, so they need no TLS or key."""
+    """The server's queues. Probes go by a Unix socket, so they need no TLS."""
 
     def __init__(self, address: str, channel: grpc.aio.Channel) -> None:
         self.address = address
@@ -81,7 +84,9 @@ class GrpcQueues:
 
 @asynccontextmanager
 async def grpc_queues() -> AsyncIterator[GrpcQueues]:
-    with TemporaryDirectory(prefix="rulekeeper-") as folder:
-        address = f"unix:{Path(folder, 'probes')}"
-        async with grpc.aio.insecure_channel(address) as channel:
-            yield GrpcQueues(address, channel)
+    async with AsyncExitStack() as stack:
+        address = f"unix-abstract:rulekeeper-{token_hex(16)}"  # this needs no writable folder
+        if sys.platform != "linux":
+            address = f"unix:{Path(stack.enter_context(TemporaryDirectory()), 'probes')}"
+        channel = await stack.enter_async_context(grpc.aio.insecure_channel(address))
+        yield GrpcQueues(address, channel)

@@ -44,7 +44,7 @@ class Priority(Enum):
     """What goes first when a replica has more calls than it can serve."""
 
     MOVE = auto()
-    """A change to a game in progress. It never waits for its turn, and is never shed."""
+    """A method that changes a game in progress. It never waits for its turn, and is never shed."""
     RUNNING_GAME = auto()
     """What a player needs in order to make the next move."""
     NEW_WORK = auto()
@@ -60,7 +60,7 @@ def allow(access: Access, priority: Priority = Priority.NEW_WORK) -> Callable[[H
 
 
 class Offloader(Protocol):
-    async def run(self, caller: Caller, job: Callable[[], T]) -> T: ...
+    async def run(self, caller: Caller, priority: Priority, job: Callable[[], T]) -> T: ...
 
 
 @dataclass(slots=True)
@@ -75,14 +75,15 @@ class Call:
     """When a move reached this replica, by the store's clock. 0 for any other call."""
     log_fields: dict[str, str | int]
     """Goes into the call's log line, so it never holds a secret."""
+    _priority: Priority
     _heavy_work: Offloader
 
     async def offload(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """Run a job that takes milliseconds on another thread. It may change nothing shared.
+        """Run a job that takes milliseconds on another thread. It must not modify shared state.
 
         This can be refused, so it must not follow a change.
         """
-        return await self._heavy_work.run(self.caller, partial(job, *arguments))
+        return await self._heavy_work.run(self.caller, self._priority, partial(job, *arguments))
 
     @property
     def audience(self) -> Audience:

@@ -1,6 +1,7 @@
 """Bounds what one HTTP connection can make the server hold, and for how long."""
 
 import asyncio
+from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from http import HTTPStatus
 from typing import Any
@@ -15,6 +16,9 @@ from rulekeeper.api.rest.connection import CLOSE, SCOPE_KEY, Header
 
 SPARE_CONNECTIONS = 256
 """How many connections past the limit are answered. Any more are closed at once."""
+
+MIN_IDLE_SECONDS = 1.0
+"""How long a connection must have gone without a request before it is closed to make room."""
 
 _FLUSH_SECONDS = 2
 """How long to linger after a refusal. Closing while the peer sends can reset it unread."""
@@ -44,13 +48,22 @@ class HttpConnection(HttpToolsProtocol):
     _on_data: Callable[[bytes], None] | None = None
     _on_close: Callable[[], None] | None = None
 
-    def __init__(self, max_connections: int, **arguments: Any) -> None:
+    def __init__(
+        self,
+        max_connections: int,
+        idle_since: "OrderedDict[HttpConnection, float]",
+        **arguments: Any,
+    ) -> None:
+        """The port's connections share `idle_since`, which holds those that have no request."""
         super().__init__(**arguments)
+        self._idle_since = idle_since
         self._max_connections = max_connections
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         excess = len(self.connections) - self._max_connections
+        if excess > 0 and self._close_longest_idle():
+            excess = 0
         if excess > SPARE_CONNECTIONS:
             metrics.count_refusal(reasons.TOO_MANY_CONNECTIONS)
             transport.abort()
@@ -58,12 +71,14 @@ class HttpConnection(HttpToolsProtocol):
         if excess > 0:
             # It gets one reply, and has little time in which to ask for it.
             self.is_over_limit, self.deadline, self.timeout_keep_alive = True, 0, _FLUSH_SECONDS
+        self._idle_since[self] = self.loop.time()
         self.timeout_keep_alive_task = self.loop.call_later(
             self.timeout_keep_alive, self.timeout_keep_alive_handler
         )
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._stop_timer()
+        self._idle_since.pop(self, None)
         super().connection_lost(exc)
         if self._on_close:
             self._on_close()
@@ -156,6 +171,7 @@ class HttpConnection(HttpToolsProtocol):
             self._header_bytes_left, self._in_body = MAX_HEADER_BYTES, True
             self._stop_timer()
             self.upgrade_offer, self._declined_offer = self._declined_offer, ""
+            self._idle_since.pop(self, None)
             super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:
@@ -171,6 +187,20 @@ class HttpConnection(HttpToolsProtocol):
             if self.cycle.response_complete:
                 # The rest of a body that was refused early has stopped the idle timer.
                 self.on_response_complete()
+
+    def on_response_complete(self) -> None:
+        super().on_response_complete()
+        if not self.transport.is_closing():
+            self._idle_since.setdefault(self, self.loop.time())
+
+    def _close_longest_idle(self) -> bool:
+        """Make room, so that connections which say nothing cannot keep everyone else out."""
+        oldest, since = next(iter(self._idle_since.items()), (None, 0))
+        if oldest is None or self.loop.time() - since < MIN_IDLE_SECONDS:
+            return False
+        del self._idle_since[oldest]
+        oldest.transport.abort()
+        return True
 
     @property
     def _replying(self) -> bool:

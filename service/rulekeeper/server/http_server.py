@@ -3,6 +3,7 @@
 import asyncio
 import math
 import socket
+from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -32,7 +33,7 @@ class HttpServer(uvicorn.Server):
             uvicorn.Config(
                 app,
                 interface="asgi3",
-                http=partial(HttpConnection, max_connections),  # type: ignore[arg-type]
+                http=partial(HttpConnection, max_connections, OrderedDict()),  # type: ignore[arg-type]
                 ws="none",
                 lifespan="off",
                 log_config=None,

@@ -3,8 +3,6 @@
 import asyncio
 from hashlib import sha256
 
-from cachetools import LRUCache
-
 from rulekeeper.engine.catalogue import Texts
 from rulekeeper.engine.registry import Registry
 from rulekeeper.runtime.sized_cache import SizedCache
@@ -17,7 +15,7 @@ from rulekeeper.translation.sources import Source, installed_sources
 
 _LANGUAGE = "language "
 _FRONTEND = "frontend "
-_MAX_EXPORTS = 64
+_MAX_EXPORT_BYTES = 16 << 20
 _MAX_PACK_BYTES = 32 << 20
 _BYTES_PER_TEXT = 600
 
@@ -56,7 +54,7 @@ class TranslationCache:
         self._contents: dict[str, bytes] = {}
         self._digests: dict[str, bytes] = {}
         self._refreshing = asyncio.Lock()
-        self._exports: LRUCache[tuple[str, str], CatalogueExport] = LRUCache(_MAX_EXPORTS)
+        self._exports = SizedCache[tuple[str, str], CatalogueExport](_MAX_EXPORT_BYTES)
         self._packs = SizedCache[int, tuple[Texts, Texts]](_MAX_PACK_BYTES)
         self.catalogue = registry.catalogue.fork()
         self.snapshot = Snapshot([], {})
@@ -74,9 +72,10 @@ class TranslationCache:
         return self.snapshot
 
     def export(self, language: str, module: str) -> CatalogueExport:
-        if (language, module) not in self._exports:
-            self._exports[language, module] = self.snapshot.export(language, module)
-        return self._exports[language, module]
+        if found := self._exports.get((language, module)):
+            return found
+        export = self.snapshot.export(language, module)
+        return self._exports.put((language, module), export, _BYTES_PER_TEXT * len(export.texts))
 
     def _texts_for_pack(self, bundled: Texts) -> Texts:
         """The pack may be an older version that a table has pinned, so it is known by identity."""

@@ -5,6 +5,7 @@ import pytest
 from rulekeeper.api.limits import bad_credentials
 from rulekeeper.api.limits.bad_credentials import address_of
 from tests.support.client import Refused, refused
+from tests.support.sockets import play_socket
 from tests.support.tables import open_table
 
 MADE_UP = {
@@ -21,6 +22,20 @@ def slow_refill(monkeypatch):
     monkeypatch.setattr(bad_credentials, "MAX_FAILURES_PER_SECOND", 0.001)
 
 
+async def spectator_of(table):
+    return (await table.issue_spectator_token()).token
+
+
+def test_an_address_recovers_as_soon_as_its_failures_stop(monkeypatch):
+    monkeypatch.setattr(bad_credentials, "MAX_FAILURES_PER_SECOND", 20)
+    now = [0.0]
+    limit = bad_credentials.BadCredentials(lambda: now[0])
+    refusals = [limit.note_failure("", "school") for _ in range(5000)]
+    assert 200 <= refusals.count(None) <= 201
+    now[0] += 0.1
+    assert limit.note_failure("", "school") is None
+
+
 @pytest.mark.parametrize("kind", MADE_UP)
 async def test_made_up_tokens_soon_cost_no_read_and_good_ones_go_on(
     embedded_site, kind, monkeypatch
@@ -33,7 +48,17 @@ async def test_made_up_tokens_soon_cost_no_read_and_good_ones_go_on(
         await stranger.get_table(table_id=table_id)
     assert caught.value.code in ("UNAUTHENTICATED", "NOT_FOUND")
 
+    with refused("RESOURCE_EXHAUSTED", "TOO_MANY_BAD_CREDENTIALS"):
+        await stranger.get_table(table_id=table_id)
+    assert (await table.seat(2).now()).viewer_seat == 2  # it only waits in line
+
+    async with play_socket(embedded_site.server.http, token := await spectator_of(table)) as socket:
+        await socket.send(subscribe={"table_id": table.id})
+        await socket.next()
+
     with monkeypatch.context() as patch:
+        patch.setattr(bad_credentials, "MAX_WAIT_SECONDS", -1)  # the line is full
+        assert (await table.at(table.api.holding(token)).now()).version == 1
         patch.setattr(embedded_site.repository, "find", None)
         patch.setattr(embedded_site.server.player_tokens, "holder_of", None)
         with refused("RESOURCE_EXHAUSTED", "TOO_MANY_BAD_CREDENTIALS"):

@@ -5,8 +5,11 @@ import threading
 
 import pytest
 
+from rulekeeper.api.limits import rate_limits
+from rulekeeper.api.limits.allowances import Allowances
 from rulekeeper.api.limits.heavy_work import HeavyWork
 from rulekeeper.api.limits.rate_limits import RateLimit, RateLimiter
+from rulekeeper.api.methods import Priority
 from rulekeeper.api.servicers import move_pages
 from rulekeeper.api.servicers.tables import history
 from rulekeeper.auth.callers import Backend, Player
@@ -18,6 +21,7 @@ from tests.support.sockets import play_socket
 from tests.support.tables import MOVES, open_table, seated
 
 ANN, BOB = Player("a", "ann", 0), Player("b", "bob", 0)
+NEW_WORK = Priority.NEW_WORK
 
 
 def limiter(now=lambda: 0):
@@ -53,7 +57,59 @@ def test_a_token_may_use_a_second_at_once_and_then_a_tenth_of_the_time():
     limits.check_cpu_time(ANN)
 
 
-async def test_a_token_that_has_used_its_time_may_still_move(tmp_path):
+def test_moves_go_on_well_past_the_limit_but_not_for_ever():
+    limits = limiter()
+    limits.charge_cpu_time(ANN, 3.9)
+    limits.check_cpu_time(ANN, is_move=True)
+    limits.charge_cpu_time(ANN, 0.2)
+    with pytest.raises(Refusal, match="TOO_MUCH_WORK"):
+        limits.check_cpu_time(ANN, is_move=True)
+
+
+async def test_a_link_that_a_class_shares_has_more_time_than_a_seat(embedded_site, monkeypatch):
+    made = []
+    monkeypatch.setattr(RateLimiter, "check_cpu_time", lambda *given, **_: made.append(given))
+    table = await open_table(embedded_site.api, game="injawara", players=99)
+    await table.seat(1).now()
+    await table.at(table.api.holding((await table.issue_spectator_token()).token)).now()
+    monkeypatch.undo()
+    (limits, seat), (_, link) = (each for each in made if not isinstance(each[1], Backend))
+    for caller in (seat, link):
+        limits.charge_cpu_time(caller, 4)
+    limits.check_cpu_time(link)
+    with pytest.raises(Refusal, match="TOO_MUCH_WORK"):
+        limits.check_cpu_time(seat)
+
+
+async def test_a_replay_waits_for_its_tokens_time_and_a_watcher_near_the_end_does_not(
+    embedded_site, monkeypatch
+):
+    table, has_time = await open_table(embedded_site.api), asyncio.Event()
+    await table.play(*MOVES[:12])
+    monkeypatch.setattr(RateLimiter, "wait_for_cpu_time", lambda *_: has_time.wait())
+    replayed = asyncio.ensure_future(table.seat(1).watch_table(after_version=0).next())
+    assert len(await table.seat(1).watch_table(after_version=8).take(5)) == 5
+    assert not replayed.done()
+    has_time.set()
+    assert (await replayed).table.version == 1
+
+
+async def test_instructions_that_get_no_reply_are_paced_too(tmp_path, monkeypatch):
+    waits = []
+    reserve = Allowances.reserve
+    monkeypatch.setattr(Allowances, "reserve", lambda *given: waits.append(reserve(*given)))
+    async with open_site(data_dir=tmp_path, token_rate_limit=1) as site:
+        table = await open_table(site.api)
+        stream = site.api.holding(table.tokens[1]).play_table()
+        for _ in range(100):
+            await stream.send(unsubscribe={"table_id": table.id})
+        await stream.call.done_writing()
+        await stream.rest()
+    assert (len(waits), waits[0], waits[-1] > 0) == (100, 0, True)
+
+
+async def test_a_token_that_has_used_its_time_may_still_move(tmp_path, monkeypatch):
+    monkeypatch.setattr(rate_limits, "MOVE_OVERDRAFT_SECONDS", 1e6)  # the limit here is tiny
     async with open_site(data_dir=tmp_path, token_cpu_limit=1) as site:
         table = await open_table(site.api)
         with refused("RESOURCE_EXHAUSTED", "TOO_MUCH_WORK"):
@@ -68,6 +124,8 @@ async def test_a_token_that_has_used_its_time_may_still_move(tmp_path):
             await socket.send(subscribe={"table_id": table.id, "after_version": 0})
             assert Refused((await socket.next()).error).reason == "TOO_MUCH_WORK"
 
+        with refused("RESOURCE_EXHAUSTED", "TOO_MUCH_WORK"):
+            await table.seat(1).play(MOVES[0], validate_only=True)
         assert (await table.seat(1).play(MOVES[0])).table.version == 2
         assert (await table.seat(2).now()).version == 2
 
@@ -83,13 +141,14 @@ async def test_time_on_the_event_loop_is_charged_too(tmp_path):
 async def test_a_caller_with_many_heavy_jobs_runs_one_at_a_time_and_holds_nobody_up():
     work, started, may_end = HeavyWork(limiter()), [], threading.Event()
     greedy = [
-        asyncio.create_task(work.run(ANN, lambda: started.append(1) or may_end.wait()))
+        asyncio.create_task(work.run(ANN, NEW_WORK, lambda: started.append(1) or may_end.wait()))
         for _ in range(5)
     ]
     await asyncio.sleep(0)
-    assert await work.run(BOB, lambda: "served") == "served"
+    assert await work.run(BOB, NEW_WORK, lambda: "served") == "served"
     greedy[0].cancel()  # hanging up frees no thread, so it must not let the next job start
-    assert await work.run(BOB, lambda: "served") == "served"
+    assert await work.run(BOB, NEW_WORK, lambda: "served") == "served"
+    assert await work.run(ANN, Priority.RUNNING_GAME, lambda: "served") == "served"
     assert len(started) <= 1
     may_end.set()
     assert await asyncio.gather(*greedy[1:]) == [True] * 4
@@ -99,7 +158,7 @@ async def test_a_caller_with_many_heavy_jobs_runs_one_at_a_time_and_holds_nobody
 async def test_a_burst_of_jobs_stops_once_the_first_have_used_the_tokens_time():
     limits = limiter()
     work = HeavyWork(limits)
-    jobs = [work.run(ANN, lambda: limits.charge_cpu_time(ANN, 0.6)) for _ in range(4)]
+    jobs = [work.run(ANN, NEW_WORK, lambda: limits.charge_cpu_time(ANN, 0.6)) for _ in range(4)]
     outcomes = await asyncio.gather(*jobs, return_exceptions=True)
     assert [isinstance(outcome, Refusal) for outcome in outcomes] == [False, False, True, True]
     work.close()

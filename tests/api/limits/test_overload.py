@@ -100,6 +100,20 @@ async def test_past_the_limit_a_connection_gets_one_refusal_or_one_page(tmp_path
         await eventually(is_served, "room for a connection")
 
 
+async def test_idle_connections_make_way_for_new_ones_and_busy_ones_do_not(tmp_path, monkeypatch):
+    monkeypatch.setattr(http_connection, "MIN_IDLE_SECONDS", 0)
+    async with (
+        open_site(data_dir=tmp_path, max_connections=3) as site,
+        dial(site.server.http) as busy,
+    ):
+        idle = [await asyncio.open_connection(*site.server.http) for _ in range(10)]
+        assert (await site.http.get("/v1/games")).status_code == 200
+        assert await idle[0][0].read() == b""
+        await (await busy.ping())
+        for _, writer in idle:
+            writer.close()
+
+
 async def test_the_grpc_port_has_the_same_limit(tmp_path):
     async with open_site(data_dir=tmp_path, max_connections=1) as site:
         await site.api.list_games()

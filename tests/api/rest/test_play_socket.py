@@ -219,6 +219,15 @@ async def test_a_socket_that_goes_away_leaves_no_subscription(embedded_site, add
     await eventually(has_gone, "the subscription to go")
 
 
+@pytest.mark.parametrize("opening", [b"", b"\x01\x80\0\0\0\0"], ids=["pongs", "fragments"])
+async def test_a_flood_of_frames_that_carry_nothing_closes_the_socket(address, opening):
+    async with dial(address) as connection:
+        empty = b"\x00\x80\0\0\0\0" if opening else b"\x8a\x80\0\0\0\0"
+        connection.transport.write(opening + empty * (socket_frames.MAX_EXTRA_FRAMES + 1))
+        await connection.wait_closed()
+        assert connection.close_code == 1008
+
+
 async def test_a_quiet_socket_is_pinged(address, monkeypatch):
     monkeypatch.setattr(socket_frames, "PING_SECONDS", 0.01)
     async with play_socket(address, API_KEY) as socket:

@@ -4,6 +4,8 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from harness.programs import eventually
+from rulekeeper.store.interface import StoreUnavailableError
+from rulekeeper.tables.commands import table_locks
 from tests.support.site import open_site
 from tests.support.tables import MOVES, open_table
 
@@ -51,6 +53,41 @@ async def test_neither_player_pays_for_a_moves_wait(embedded_site):
     await table.request_undo(seat=1)
     await table.answer_undo(seat=2, consent=True)
     assert await clocks_of(table) == [(9_000, False), (10_000, False)]
+
+
+async def test_a_move_that_waits_through_an_outage_gets_it_back_only_once(embedded_site):
+    table = await open_table(embedded_site.api, clock=CLOCK)
+    await embedded_site.pass_time(8)
+    async with held_up(embedded_site, table, table.play(MOVES[0])):
+        embedded_site.clock.jump(3.5)
+    assert await clocks_of(table) == [(4_000, False), (10_000, False)]
+
+
+async def test_another_replica_waits_a_moment_before_it_forfeits_a_seat(empty_redis):
+    async with (
+        open_site(redis_url=empty_redis.url) as slow,
+        open_site(redis_url=empty_redis.url, clock=slow.clock) as quick,
+    ):
+        table = await open_table(slow.api, clock=CLOCK | {"forfeit": True})
+        await quick.pass_time(9.9)
+        async with held_up(slow, table, table.play(MOVES[0])):
+            await quick.pass_time(0.5)
+        assert (await clocks_of(table))[0] == (2_100, False)
+
+
+async def test_a_queue_behind_a_store_that_is_down_gives_up_together(embedded_site, monkeypatch):
+    table, attempts = await open_table(embedded_site.api), []
+
+    async def time_out(*_, **__):
+        attempts.append(await asyncio.sleep(0.2))
+        raise StoreUnavailableError("no answer")
+
+    monkeypatch.setattr(table_locks, "LOCK_TIMEOUT", 0.3)
+    monkeypatch.setattr(embedded_site.repository, "commit", time_out)
+    moves = [table.play(MOVES[0]) for _ in range(20)]
+    refusals = await asyncio.gather(*moves, return_exceptions=True)
+    assert {refusal.code for refusal in refusals} == {"UNAVAILABLE"}
+    assert len(attempts) < 10
 
 
 async def test_votes_that_came_in_time_are_not_late_however_long_they_queue(embedded_site):

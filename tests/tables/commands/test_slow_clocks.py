@@ -41,7 +41,7 @@ async def test_a_seat_whose_time_runs_out_is_forfeited_with_nobody_asking(site):
     table = await open_table(site.api, seats=seated("ann", "bob"), clock=clock(5, forfeit=True))
     stream = await table.watch_table(after_version=1).opened()
 
-    await site.pass_time(5)
+    await site.pass_time(5.5)
 
     [last] = await stream.rest()
     assert keys_of(last) == ["out_of_time", "expelled", "won"]
@@ -64,7 +64,7 @@ async def test_when_every_clock_runs_out_together_nobody_wins_and_the_record_hol
     embedded_site, game
 ):
     table = await open_table(embedded_site.api, game=game, players=3, clock=clock(5, forfeit=True))
-    await embedded_site.pass_time(5)
+    await embedded_site.pass_time(5.5)
 
     export = await table.export_table()
 
@@ -83,7 +83,7 @@ async def test_the_others_play_on_after_a_forfeit(embedded_site):
     for seat in (1, 2):
         await table.play_any(seat)
 
-    await embedded_site.pass_time(5)
+    await embedded_site.pass_time(5.5)
 
     shown = await table.now()
     assert (shown.phase, shown.seats[2].state) == (pb.PHASE_PLAYING, pb.SEAT_STATE_EXPELLED)
@@ -96,6 +96,6 @@ async def test_an_undo_that_empties_a_bank_forfeits_it(embedded_site):
     await table.request_undo(seat=1)
     await table.answer_undo(seat=2, consent=True)
 
-    await embedded_site.pass_time(0.1)
+    await embedded_site.pass_time(0.6)
 
     assert (await table.now()).status.winners == [2]

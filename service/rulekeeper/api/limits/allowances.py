@@ -22,14 +22,20 @@ class Allowances:
     def take(self, account: str, seconds: float) -> float:
         """Charge an account and return 0, or else return how long it must wait to afford that."""
         # Half a use's leeway keeps rounding from deciding whether a burst's last use fits.
-        if (wait := self.debt(account) + seconds / 2) > 0:
+        if (wait := self.seconds_until_allowed(account) + seconds / 2) > 0:
             return wait
         self.charge(account, seconds)
         return 0
 
-    def debt(self, account: str) -> float:
+    def seconds_until_allowed(self, account: str) -> float:
         """How long until the account is within its burst. It is negative if that is so now."""
         return max(self._paid_until.get(account, 0) - self._now(), 0) - self._burst_seconds
+
+    def reserve(self, account: str, seconds: float) -> float:
+        """Charge an account whatever it owes, and return how long it should wait to go on."""
+        wait = self.seconds_until_allowed(account)
+        self.charge(account, seconds)
+        return max(wait, 0)
 
     def charge(self, account: str, seconds: float) -> None:
         now = self._now()

@@ -23,17 +23,20 @@ _THREADS = 2
 
 
 class HeavyWork:
-    """A thread pool in which callers take turns, one job each, and tokens pay for their time."""
+    """A thread pool in which callers take turns, and tokens pay for their time.
+
+    A caller runs one job of each priority at a time, so its pictures do not hold up its players.
+    """
 
     def __init__(self, rate_limiter: RateLimiter) -> None:
         self._rate_limiter = rate_limiter
         self._threads = ThreadPoolExecutor(_THREADS, "heavy-work")
         self._free_threads = asyncio.Semaphore(_THREADS)
-        self._turns = WeakValueDictionary[str, asyncio.Lock]()
+        self._turns = WeakValueDictionary[tuple[str, Priority], asyncio.Lock]()
 
-    async def run(self, caller: Caller, job: Callable[[], T]) -> T:
-        turn = self._turns.setdefault(identity(caller), asyncio.Lock())
-        await self._wait_for_thread(caller, turn)
+    async def run(self, caller: Caller, priority: Priority, job: Callable[[], T]) -> T:
+        turn = self._turns.setdefault((identity(caller), priority), asyncio.Lock())
+        await self._wait_for_thread(caller, priority, turn)
         seconds = 0.0
 
         def timed_job() -> T:
@@ -58,9 +61,11 @@ class HeavyWork:
     def close(self) -> None:
         self._threads.shutdown(wait=False)
 
-    async def _wait_for_thread(self, caller: Caller, turn: asyncio.Lock) -> None:
+    async def _wait_for_thread(
+        self, caller: Caller, priority: Priority, turn: asyncio.Lock
+    ) -> None:
         try:
-            async with asyncio.timeout(MAX_WAIT_SECONDS[Priority.RUNNING_GAME]):
+            async with asyncio.timeout(MAX_WAIT_SECONDS[priority]):
                 await turn.acquire()
                 try:
                     # The caller's earlier jobs have been charged since its call was admitted.

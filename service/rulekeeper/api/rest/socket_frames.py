@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 from typing import NamedTuple
 
-from websockets.frames import Frame, Opcode
+from websockets.frames import CTRL_OPCODES, CloseCode, Frame, Opcode
 from websockets.protocol import Protocol, Side, State
 
 from rulekeeper.api.methods import MAX_REQUEST_BYTES, StreamWriter
@@ -13,6 +13,12 @@ from rulekeeper.api.rest.connection import Connection
 PING_SECONDS = 20.0
 """Pings keep a quiet socket open through proxies, and let TCP find a peer that has gone."""
 
+MAX_EXTRA_FRAMES = 200
+"""How many pings, pongs and tiny fragments a peer may send between two of our pings."""
+
+_TINY_FRAGMENT_BYTES = 1024
+_PARSED_AT_ONCE = 4096
+"""A socket's read can hold 40,000 frames, which would take a good part of a second to parse."""
 _CLOSE_TIMEOUT = 1.0
 
 
@@ -31,6 +37,8 @@ class WebSocket(StreamWriter):
         self._connection = connection
         self._protocol = Protocol(Side.SERVER, max_size=MAX_REQUEST_BYTES)
         self._send_frame = self._protocol.send_text if sends_text else self._protocol.send_binary
+        self._unparsed = bytearray()
+        self._extra_frames = 0
         self._fragments = bytearray()
         self._is_text = False
         self._unread: deque[SocketMessage] = deque()
@@ -41,8 +49,9 @@ class WebSocket(StreamWriter):
 
     async def receive(self) -> SocketMessage:
         """Wait for a message. None ever comes once `closed` is done, so wait for that too."""
+        if self._unparsed:
+            self._parse()
         while not self._unread:
-            self._set_reading(True)
             self._reader = self._loop.create_future()
             await self._reader
         return self._unread.popleft()
@@ -69,40 +78,46 @@ class WebSocket(StreamWriter):
         if self._protocol.state is State.OPEN:
             self._protocol.send_close(code, reason)
             self._flush()
-            self._set_reading(True)
+            self._unread.clear()
+            self._parse()
             await asyncio.wait([self.closed], timeout=_CLOSE_TIMEOUT)
         self._on_close()
 
     def _on_data(self, data: bytes) -> None:
-        if self.closed.done():
-            return
-        self._protocol.receive_data(data)
-        for frame in self._protocol.events_received():
-            assert isinstance(frame, Frame)
-            self._on_frame(frame)
-        self._flush()
-        if self._protocol.parser_exc or self._protocol.close_rcvd:
-            self._on_close()
+        self._unparsed += data
+        self._parse()
+
+    def _parse(self) -> None:
+        """Parse only as fast as messages are taken, and stop reading meanwhile (backpressure)."""
+        protocol = self._protocol
+        while self._unparsed and not self._unread and not self.closed.done():
+            protocol.receive_data(self._unparsed[:_PARSED_AT_ONCE])
+            del self._unparsed[:_PARSED_AT_ONCE]
+            for frame in protocol.events_received():
+                assert isinstance(frame, Frame)
+                self._on_frame(frame)
+            is_flooding = self._extra_frames > MAX_EXTRA_FRAMES
+            if is_flooding and protocol.state is State.OPEN:
+                protocol.send_close(CloseCode.POLICY_VIOLATION, "too many frames")
+            self._flush()
+            if is_flooding or protocol.parser_exc or protocol.close_rcvd:
+                self._on_close()
+        self._set_reading(not self._unparsed)
 
     def _on_frame(self, frame: Frame) -> None:
-        if frame.opcode is Opcode.PING and not self._connection.has_room:
-            self._on_close()  # it does not read its pongs, which would pile up here
         if frame.opcode in (Opcode.TEXT, Opcode.BINARY):
             self._is_text = frame.opcode is Opcode.TEXT
-        elif frame.opcode is not Opcode.CONT:
+        if frame.opcode in CTRL_OPCODES or self._protocol.state is not State.OPEN:
+            self._extra_frames += 1
             return
         self._fragments += frame.data
         if frame.fin:
-            data, self._fragments = bytes(self._fragments), bytearray()
-            if self._protocol.state is State.OPEN:
-                self._deliver(SocketMessage(data, self._is_text))
-
-    def _deliver(self, message: SocketMessage) -> None:
-        self._unread.append(message)
-        if self._reader and not self._reader.done():
-            self._reader.set_result(None)
-        elif len(self._unread) > 1:
-            self._set_reading(False)
+            self._unread.append(SocketMessage(bytes(self._fragments), self._is_text))
+            self._fragments.clear()
+            if self._reader and not self._reader.done():
+                self._reader.set_result(None)
+        elif len(frame.data) < _TINY_FRAGMENT_BYTES:
+            self._extra_frames += 1
 
     def _set_reading(self, is_reading: bool) -> None:
         if is_reading != self._is_reading:
@@ -110,6 +125,7 @@ class WebSocket(StreamWriter):
             self._connection.set_reading(is_reading)
 
     def _ping(self) -> None:
+        self._extra_frames = 0
         if self._protocol.state is State.OPEN and self._connection.has_room:
             self._protocol.send_ping(b"")
             self._flush()

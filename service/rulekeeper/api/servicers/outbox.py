@@ -24,7 +24,7 @@ class Outbox:
         self._is_sending = False
         self._closed = False
         self._call_soon = asyncio.get_running_loop().call_soon
-        self._news = asyncio.Event()
+        self._wake_sender = asyncio.Event()
         self._emptied = asyncio.Event()
 
     @property
@@ -50,11 +50,11 @@ class Outbox:
             if self._writer.has_room:
                 self._call_soon(self._send_now)
             else:
-                self._news.set()
+                self._wake_sender.set()
 
     def close(self) -> None:
         self._closed = True
-        self._news.set()
+        self._wake_sender.set()
 
     async def run(self) -> None:
         """Send the messages that have to wait for the writer."""
@@ -65,8 +65,8 @@ class Outbox:
                     await self._writer.send(self._take())
                     self._is_sending = False
                 else:
-                    self._news.clear()
-                    await self._news.wait()
+                    self._wake_sender.clear()
+                    await self._wake_sender.wait()
         finally:
             self._is_due = False
 
@@ -76,7 +76,7 @@ class Outbox:
         if self._writer.has_room and not self._is_sending:
             self._writer.send_now(self._take())
         else:
-            self._news.set()
+            self._wake_sender.set()
 
     def _take(self) -> bytes:
         replies, self._replies, self._size, self._is_due = self._replies, [], 0, False

@@ -7,14 +7,15 @@ from functools import partial
 from rulekeeper.api.errors import as_refusal, status_of
 from rulekeeper.api.limits.rate_limits import RateLimiter
 from rulekeeper.api.methods import Call, StreamWriter
+from rulekeeper.api.servicers.limited_sink import LimitedSink
 from rulekeeper.api.servicers.outbox import Outbox
 from rulekeeper.auth.table_tokens import TABLE_ID
 from rulekeeper.engine.reasons import MISSING_FIELD
 from rulekeeper.runtime import spans
 from rulekeeper.tables.commands.play import Play
 from rulekeeper.tables.model.state import etag_of
+from rulekeeper.tables.model.table import Table
 from rulekeeper.tables.service import Tables
-from rulekeeper.tables.views.updates import Audience
 from rulekeeper.tables.watch.watcher import UpdateSink
 from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.validation.fields import MAX_ID_LENGTH, check_length
@@ -22,18 +23,19 @@ from rulekeeper.validation.fields import MAX_ID_LENGTH, check_length
 _MAX_INSTRUCTIONS_IN_FLIGHT = 256
 
 
-class _OutboxSink(UpdateSink):
+class _OutboxSink(LimitedSink):
     """Puts one subscription's updates into the outbox that the whole stream shares."""
 
-    def __init__(self, outbox: Outbox, empty_reply: pb.Reply, audience: Audience) -> None:
-        self.audience = audience
+    def __init__(
+        self, outbox: Outbox, empty_reply: pb.Reply, call: Call, rate_limiter: RateLimiter
+    ) -> None:
+        super().__init__(call, rate_limiter)
         self.opened: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._outbox = outbox
-        self._reply_with = partial(
-            audience.codec.reply_with_update, audience.codec.encode(empty_reply)
-        )
+        self._reply_with = partial(call.codec.reply_with_update, call.codec.encode(empty_reply))
 
-    async def open(self) -> None:
+    async def open(self, table: Table) -> None:
+        await super().open(table)
         self.opened.set_result(None)
 
     async def send(self, update: bytes, etag: str) -> None:
@@ -74,11 +76,15 @@ class PlayStream:
             raise _first_of(failures) from None
 
     async def _read_instructions(self, requests: AsyncIterator[pb.PlayTableRequest]) -> None:
+        limiter, caller = self._rate_limiter, self._call.caller
         async with asyncio.TaskGroup() as tasks:
             async for request in requests:
+                limiter.check_cpu_time(caller, is_move=True)
                 if not request.instructions:
+                    await limiter.pace_instruction(caller)
                     self._outbox.send_soon()
                 for instruction in request.instructions:
+                    await limiter.pace_instruction(caller)
                     # Backpressure: reading stops while the caller does not read its replies.
                     await self._in_flight.acquire()
                     self._start(instruction, tasks)
@@ -98,7 +104,7 @@ class PlayStream:
             return
 
         sink = _OutboxSink(
-            self._outbox, _reply_to(instruction, subject.table_id), self._call.audience
+            self._outbox, _reply_to(instruction, subject.table_id), self._call, self._rate_limiter
         )
         sink.opened.add_done_callback(lambda _: self._in_flight.release())
 
@@ -130,6 +136,7 @@ class PlayStream:
     async def _move(self, request: pb.PlayMoveRequest, accepted: pb.MoveAccepted) -> None:
         table_id, command, caller = request.table_id, Play(request), self._call.caller
         if request.validate_only:
+            self._rate_limiter.check_cpu_time(caller)
             await self._tables.dry_run(table_id, command, caller)
             accepted.SetInParent()
         else:

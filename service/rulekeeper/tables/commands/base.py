@@ -25,6 +25,8 @@ class Command(ABC):
     """Whether a retry must be answered although its credential no longer works."""
     even_if_full: ClassVar[bool] = False
     """Whether it leads to a table's deletion, and so must work when the store is full."""
+    forfeit_grace_ms: ClassVar[int] = 0
+    """How long ago a clock must have run out, for this command to forfeit its seat."""
     takes_other_tables_tokens: ClassVar[bool] = False
     """Whether its caller's credential has been checked at another table."""
 

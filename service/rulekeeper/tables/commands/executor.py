@@ -1,5 +1,6 @@
 """Applies each command exactly once and atomically, whichever replica it reaches."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
 from rulekeeper.runtime.sized_cache import SizedCache
 from rulekeeper.storage.v1.tables_pb2 import Receipt
-from rulekeeper.store.interface import WallClock, shard_of, time_if_known
+from rulekeeper.store.interface import StoreUnavailableError, WallClock, shard_of, time_if_known
 from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.base import Command, SystemCommand
 from rulekeeper.tables.commands.create import Create
@@ -98,6 +99,7 @@ class CommandExecutor:
         request = _Request(command, caller, key, arrival_ms or time_if_known(self._now))
         if not self._locks.try_acquire(table_id):
             await self._locks.wait(table_id)
+        made_progress = True
         try:
             if outcome := await self._try_cached(table_id, request):
                 return outcome
@@ -105,8 +107,11 @@ class CommandExecutor:
                 if outcome := await self._try_stored(table_id, request):
                     return outcome
             raise reasons.TABLE_BUSY()
+        except (StoreUnavailableError, asyncio.CancelledError):
+            made_progress = False
+            raise
         finally:
-            self._locks.release(table_id)
+            self._locks.release(table_id, made_progress=made_progress)
 
     async def dry_run(self, table_id: str, command: Command, caller: Caller) -> Draft:
         """Raise whatever executing the command would, and change nothing."""
@@ -178,10 +183,12 @@ class CommandExecutor:
         seat = command.authorize(table, caller)
         draft = Draft(table, caller, seat, self._now(), self._repository.version, self._reputation)
         if table.data.bank_ms and table.moment.phase != PHASE_ENDED:
-            draft.service_ms = await self._service_clock.now(shard_of(table.id), beat=beat)
-            waited_ms = max(0, self._now() - arrival_ms) if arrival_ms else 0
+            shard, clock = shard_of(table.id), self._service_clock
+            draft.service_ms = await clock.now(shard, beat=beat)
+            waited_ms = clock.ms_since(shard, arrival_ms) if arrival_ms else 0
             draft.arrival_service_ms = draft.service_ms - waited_ms
-            charge_clocks(draft, draft.arrival_service_ms)
+            grace_ms = command.forfeit_grace_ms if table.data.forfeit_on_time else 0
+            charge_clocks(draft, draft.arrival_service_ms - grace_ms)
         return draft
 
     async def _commit(

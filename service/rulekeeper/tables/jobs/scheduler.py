@@ -54,6 +54,8 @@ _MAX_UNREPORTED = 100_000
 class _CheckClocks(SystemCommand):
     """Does nothing itself. The executor charges the clocks before every command."""
 
+    forfeit_grace_ms = 500  # a move that came in time may be on its way, here or at another replica
+
     async def apply(self, draft: Draft) -> None:
         return
 

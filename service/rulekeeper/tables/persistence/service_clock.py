@@ -28,6 +28,8 @@ class ServiceClock:
         self._store = store
         self._now = now
         self._pulses: dict[int, Pulse] = {}
+        self._resume_times: dict[int, int] = {}
+        """When each shard's last outage ended, as near as this replica saw."""
 
     async def now(self, shard: int, *, beat: bool = False) -> int:
         """Without `beat` this writes nothing, and during an outage it stands still."""
@@ -37,6 +39,10 @@ class ServiceClock:
             pulse = await self.beat(shard) if beat else (await self._read(shard))[0]
         now = self._now()
         return now - _outage_ms(pulse, now)
+
+    def ms_since(self, shard: int, time: int) -> int:
+        """The time that has passed since a recent time, or since an outage that followed it."""
+        return max(0, self._now() - max(time, self._resume_times.get(shard, 0)))
 
     async def if_never_paused(self, shard: int) -> int:
         """What the service time would be without the outage that is going on."""
@@ -55,13 +61,17 @@ class ServiceClock:
             transaction.expect(key, _PULSE, stored)
             transaction.put(key, _PULSE, pulse.SerializeToString())
             if await self._store.commit(transaction):
-                self._pulses[shard] = pulse
-                return pulse
+                return self._keep(shard, pulse)
 
     async def _read(self, shard: int) -> tuple[Pulse, bytes | None]:
         [stored] = await self._store.read(heartbeat_key(shard), _PULSE)
-        pulse = self._pulses[shard] = Pulse.FromString(stored or b"")
-        return pulse, stored
+        return self._keep(shard, Pulse.FromString(stored or b"")), stored
+
+    def _keep(self, shard: int, pulse: Pulse) -> Pulse:
+        if pulse.outage_ms != self._pulses.get(shard, pulse).outage_ms:
+            self._resume_times[shard] = pulse.beat_time
+        self._pulses[shard] = pulse
+        return pulse
 
 
 def _outage_ms(pulse: Pulse, now: int) -> int:

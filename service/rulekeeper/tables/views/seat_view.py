@@ -46,7 +46,7 @@ def table_for(
     return out
 
 
-class VersionNews:
+class VisibleChanges:
     """The events and the move that led to one version, as each seat may see them.
 
     It needs no game state but the table's latest. Callers do not change the messages they get.
@@ -83,8 +83,8 @@ def events_of(
 ) -> list[pb.VersionEvents]:
     listed = []
     for version in versions:
-        news = VersionNews(table, version, voice)
-        events, move = news.events(seat, table.moment), news.move(seat)
+        visible = VisibleChanges(table, version, voice)
+        events, move = visible.events(seat, table.moment), visible.move(seat)
         listed.append(pb.VersionEvents(version=version.moment.version, events=events, move=move))
     return listed
 

@@ -9,7 +9,7 @@ from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.runtime.sized_cache import SizedCache
 from rulekeeper.tables.model.table import Table, Version
 from rulekeeper.tables.views.codec import Codec
-from rulekeeper.tables.views.seat_view import VersionNews, game_view, has_one_view, public_table
+from rulekeeper.tables.views.seat_view import VisibleChanges, game_view, has_one_view, public_table
 
 _MAX_BYTES = 12 << 20
 
@@ -51,11 +51,11 @@ class UpdateEncoder:
         key = (ref(version), audience)
         if for_all := self._parts.get(key):
             return for_all
-        news = VersionNews(table, version, audience.voice)
-        shown = _news_parts(news, table, seat, audience.codec)
-        if news.is_same_for_all and has_one_view(version):
+        visible = VisibleChanges(table, version, audience.voice)
+        events, move = _event_and_move_parts(visible, table, seat, audience.codec)
+        if visible.is_same_for_all and has_one_view(version):
             part = _table_part(table, version, audience) + _view_part(version, seat, audience)
-            return self._keep(key, part, *shown)
+            return self._keep(key, part, events, move)
 
         [public] = self._parts.get((*key, "table")) or self._keep(
             (*key, "table"), _table_part(table, version, audience)
@@ -64,15 +64,15 @@ class UpdateEncoder:
         [view] = self._parts.get(view_key) or self._keep(
             view_key, _view_part(version, seat, audience)
         )
-        return public + view, *shown
+        return public + view, events, move
 
     def _events_of(self, table: Table, version: Version, seat: int, audience: Audience) -> bytes:
         key = (ref(version), audience, "events")
         if for_all := self._parts.get(key):
             return for_all[0]
-        news = VersionNews(table, version, audience.voice)
-        events = audience.codec.events_part(news.events(seat, table.moment))
-        if news.is_same_for_all:
+        visible = VisibleChanges(table, version, audience.voice)
+        events = audience.codec.events_part(visible.events(seat, table.moment))
+        if visible.is_same_for_all:
             self._keep(key, events)
         return events
 
@@ -89,8 +89,8 @@ def _view_part(version: Version, seat: int, audience: Audience) -> bytes:
     return b"" if view is None else audience.codec.view_part(view)
 
 
-def _news_parts(news: VersionNews, table: Table, seat: int, codec: Codec) -> tuple[bytes, bytes]:
-    move = news.move(seat)
-    return codec.events_part(news.events(seat, table.moment)), codec.move_part(
-        move
-    ) if move else b""
+def _event_and_move_parts(
+    visible: VisibleChanges, table: Table, seat: int, codec: Codec
+) -> tuple[bytes, bytes]:
+    events, move = codec.events_part(visible.events(seat, table.moment)), visible.move(seat)
+    return events, codec.move_part(move) if move else b""

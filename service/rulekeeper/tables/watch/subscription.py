@@ -88,7 +88,7 @@ class Subscription:
                 return
             # If nothing arrived during the read, even an older version is right: a failover.
             if self._table is known or _number(stored) > _number(self._table):
-                if not _only_played_on(self._table, stored):
+                if not _is_append_only(self._table, stored):
                     self._generation = object()
                 self._publish(stored)
                 return
@@ -148,7 +148,7 @@ class Subscription:
             self._refresher = None
 
 
-def _only_played_on(old: Table | None, new: Table | None) -> bool:
+def _is_append_only(old: Table | None, new: Table | None) -> bool:
     """False if the log may have been rewritten, as it is when a player is erased."""
     return bool(
         old

@@ -17,6 +17,8 @@ from rulekeeper.v1.tables_pb2 import PHASE_ENDED, WatchTableRequest, WatchTableR
 from rulekeeper.validation.reasons import BAD_VALUE
 
 MAX_VERSIONS_PER_UPDATE = 256
+_FAR_BEHIND = 8
+"""A watcher that is nearer than this many versions is following play, and is never slowed."""
 
 
 class UpdateSink(ABC):
@@ -25,12 +27,16 @@ class UpdateSink(ABC):
     audience: Audience
 
     @abstractmethod
-    async def open(self) -> None:
+    async def open(self, table: Table) -> None:
         """Called once the caller has been found to be allowed to watch."""
 
     @abstractmethod
     async def send(self, update: bytes, etag: str) -> None:
         """Wait until there is room for an update."""
+
+    @abstractmethod
+    async def pace_replay(self) -> None:
+        """Wait until a watcher that is far behind may be sent more."""
 
     @property
     def has_room(self) -> bool:
@@ -83,7 +89,7 @@ class Watcher:
             0 < self._number < table.data.deal_version
         )
         self._authorize(table)
-        await self._sink.open()
+        await self._sink.open(table)
         while True:
             table = self._subscription.table
             self._authorize(table)
@@ -100,6 +106,8 @@ class Watcher:
                 await self._subscription.wait_for_change(self._try_send)
 
     async def _catch_up(self) -> None:
+        if 0 <= self._number < self._subscription.table.moment.version - _FAR_BEHIND:
+            await self._sink.pace_replay()
         await self._subscription.pacer.turn()
         if versions := await self._next_versions(MAX_VERSIONS_PER_UPDATE if self._throttle else 1):
             await self._sink.send(*self._advance(self._subscription.table, versions))

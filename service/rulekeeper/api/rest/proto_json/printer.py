@@ -47,7 +47,7 @@ def _printer(kind: Any) -> Printer:
     if kind.full_name == "google.protobuf.Any":
         return _print_any
     if kind.full_name in _TIMES:
-        return _remembering(methodcaller("ToJsonString"))
+        return _memoized(methodcaller("ToJsonString"))
     if is_well_known(kind) or kind.extension_ranges or not all(map(_is_common, kind.fields)):
         return _by_the_library
     plan: dict[Field, tuple[str, Printer | None]] = {}
@@ -72,7 +72,7 @@ def _printer(kind: Any) -> Printer:
     return print_message
 
 
-def _remembering(print_message: Printer) -> Printer:
+def _memoized(print_message: Printer) -> Printer:
     def recall_or_print(message: Message) -> Any:
         encoded = message.SerializeToString()
         plain = _printed.get((print_message, encoded))
@@ -105,7 +105,7 @@ def _converter(field: Any) -> Printer | None:
     each: Printer | None = None
     if field.message_type:
         each = _printer(field.message_type)
-        each = _remembering(each) if field.is_repeated else each
+        each = _memoized(each) if field.is_repeated else each
     elif field.enum_type:
         names = {value.number: value.name for value in reversed(field.enum_type.values)}
         each = lambda number: names.get(number, number)  # noqa: E731

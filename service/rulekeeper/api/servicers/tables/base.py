@@ -14,7 +14,7 @@ from rulekeeper.tables.commands.base import Command
 from rulekeeper.tables.commands.executor import Outcome
 from rulekeeper.tables.model.table import Table
 from rulekeeper.tables.service import Tables
-from rulekeeper.tables.views.seat_view import VersionNews, table_for
+from rulekeeper.tables.views.seat_view import VisibleChanges, table_for
 from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.v1.game_pb2 import Event
 
@@ -43,19 +43,24 @@ class TableMethods:
     async def _read(self, table_id: str, call: Call) -> Table:
         table = await self._tables.read(table_id, call.caller)
         call.log_fields["table_id"] = table.id
+        self._rate_limiter.note_table(call.caller, table)
         return table
 
     async def _execute(self, request: _ChangeRequest, command: Command, call: Call) -> Outcome:
-        return await self._tables.execute(
+        outcome = await self._tables.execute(
             request.table_id, command, call.caller, request.request_id, call.arrival_ms
         )
+        self._rate_limiter.note_table(call.caller, outcome.table)
+        return outcome
 
     def _reply(self, response: ResponseT, outcome: Outcome, call: Call) -> ResponseT:
         """Fill in the table and the events, as the seat that acted sees them."""
         table, version, seat = outcome[:3]
         log_outcome(outcome, call)
         response.table.CopyFrom(table_for(table, version, seat, call.voice))
-        response.events.extend(VersionNews(table, version, call.voice).events(seat, table.moment))
+        response.events.extend(
+            VisibleChanges(table, version, call.voice).events(seat, table.moment)
+        )
         return response
 
 

@@ -15,6 +15,8 @@ from rulekeeper.v1 import tables_pb2 as pb
 from rulekeeper.validation.reasons import BAD_VALUE
 
 MAX_VERSIONS_PER_PAGE = 500
+_VERSIONS_AT_ONCE = 50
+"""Each holds a whole state, and stays in memory while its caller waits for a thread."""
 
 
 class HistoryMethods(TableMethods):
@@ -30,24 +32,23 @@ class HistoryMethods(TableMethods):
         return call.codec.encode(await self._replies.get(key, draw))
 
     @allow(Access.TABLE, Priority.RUNNING_GAME)
-    async def list_table_events(
-        self, request: pb.ListTableEventsRequest, call: Call
-    ) -> pb.ListTableEventsResponse:
+    async def list_table_events(self, request: pb.ListTableEventsRequest, call: Call) -> bytes:
         table = await self._read(request.table_id, call)
         seat = permissions.viewing_seat(table, call.caller, request.seat)
         wanted = _page_of_log(request, table.moment.version)
-        key = (table.id, table.revision, wanted, seat, call.voice)
+        key = (table.id, table.revision, wanted, seat, call.audience)
         return await self._replies.get(key, partial(self._events, table, wanted, seat, call))
 
-    async def _events(
-        self, table: Table, wanted: range, seat: int, call: Call
-    ) -> pb.ListTableEventsResponse:
-        versions = await self._tables.versions(table, wanted)
-        listed = await call.offload(events_of, table, versions, seat, call.voice)
-        response = pb.ListTableEventsResponse(versions=listed)
+    async def _events(self, table: Table, wanted: range, seat: int, call: Call) -> bytes:
+        response = pb.ListTableEventsResponse()
+        for start in range(0, len(wanted), _VERSIONS_AT_ONCE):
+            versions = await self._tables.versions(table, wanted[start : start + _VERSIONS_AT_ONCE])
+            response.versions.extend(
+                await call.offload(events_of, table, versions, seat, call.voice)
+            )
         if wanted and wanted[-1] < table.moment.version:
             response.next_page_token = paging.page_token(str(wanted[-1]), table.id)
-        return response
+        return await call.offload(call.codec.encode, response)
 
 
 def _page_of_log(request: pb.ListTableEventsRequest, latest: int) -> range:

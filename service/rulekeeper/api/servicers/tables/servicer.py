@@ -2,7 +2,9 @@
 
 from collections.abc import AsyncIterator
 
+from rulekeeper.api.limits.rate_limits import RateLimiter
 from rulekeeper.api.methods import Access, Call, Priority, Servicer, StreamWriter, allow
+from rulekeeper.api.servicers.limited_sink import LimitedSink
 from rulekeeper.api.servicers.move_pages import write_move_page
 from rulekeeper.api.servicers.play_stream import PlayStream
 from rulekeeper.api.servicers.suggestions import asker_at, suggestion
@@ -18,21 +20,20 @@ from rulekeeper.tables.commands.away import SetAway
 from rulekeeper.tables.commands.play import Play
 from rulekeeper.tables.model import permissions
 from rulekeeper.tables.model.state import people_to_move, require_playing
-from rulekeeper.tables.watch.watcher import UpdateSink
+from rulekeeper.tables.model.table import Table
 from rulekeeper.v1 import tables_pb2 as pb
 
 
-class _StreamSink(UpdateSink):
+class _StreamSink(LimitedSink):
     """Sends a watcher's updates on a call of their own."""
 
-    def __init__(self, writer: StreamWriter, call: Call, table_id: str) -> None:
-        self.audience = call.audience
+    def __init__(self, writer: StreamWriter, call: Call, rate_limiter: RateLimiter) -> None:
+        super().__init__(call, rate_limiter)
         self._writer = writer
-        self._call = call
-        self._table_id = table_id
 
-    async def open(self) -> None:
-        self._call.log_fields["table_id"] = self._table_id
+    async def open(self, table: Table) -> None:
+        await super().open(table)
+        self._call.log_fields["table_id"] = table.id
         await self._writer.open()
 
     async def send(self, update: bytes, etag: str) -> None:
@@ -96,6 +97,7 @@ class TableServicer(LobbyMethods, ListingMethods, HistoryMethods, PlayerMethods,
     @allow(Access.TABLE, Priority.MOVE)
     async def play_move(self, request: pb.PlayMoveRequest, call: Call) -> bytes:
         if request.validate_only:
+            self._rate_limiter.check_cpu_time(call.caller)
             await self._tables.dry_run(request.table_id, Play(request), call.caller)
             return call.codec.encode(pb.PlayMoveResponse())
         outcome = await self._execute(request, Play(request), call)
@@ -106,7 +108,7 @@ class TableServicer(LobbyMethods, ListingMethods, HistoryMethods, PlayerMethods,
     async def watch_table(
         self, request: pb.WatchTableRequest, call: Call, writer: StreamWriter
     ) -> None:
-        sink = _StreamSink(writer, call, request.table_id)
+        sink = _StreamSink(writer, call, self._rate_limiter)
         await self._tables.watch(request, call.caller, sink)
 
     @allow(Access.ANYONE, Priority.MOVE)
