@@ -1,4 +1,4 @@
-# docs/operations.md explains sizing, upgrades, backups and alerts.
+# docs/kubernetes.md explains upgrades and backups, and docs/operations.md sizing and alerts.
 
 image:
   # Build the image with `make image`, push it where the cluster can pull it, and name it here.
@@ -123,7 +123,7 @@ externalRedis:
   tlsSecret: ""
 
 # A PostgreSQL database of your own, for finished games, players and translations. It works only
-# beside Redis. If Redis already holds any of those, move them as docs/operations.md describes.
+# beside Redis. If Redis already holds any of those, move them as docs/kubernetes.md describes.
 externalDatabase:
   # A Secret of your own, and its entry that holds the whole URL:
   # postgresql://user:password@host/database

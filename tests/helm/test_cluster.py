@@ -166,7 +166,7 @@ def test_the_default_release_serves_and_rides_out_the_loss_of_redis(namespace, n
     search = '{"bot": "search", "effort": 1}'
     assert call(node, server, f"/v1/tables/{table_id}:suggestMove", "-d", search)["move"]
     assert "NOAUTH" in node.run(program("redis-cli"), "ping").stdout
-    (backup,) = re.findall("'(rulekeeper backup .*)'", (ROOT / "docs/operations.md").read_text())
+    (backup,) = re.findall("'(rulekeeper backup .*)'", (ROOT / "docs/kubernetes.md").read_text())
     assert b"version" in gzip.decompress(server.execute("sh", "-c", backup).stdout)
 
     redis.kill()

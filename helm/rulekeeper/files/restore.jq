@@ -1,5 +1,5 @@
 # Turns a Job made from the backup CronJob into one that restores the file $file from its volume.
-# Stop the servers first. docs/operations.md has the commands.
+# Stop the servers first. docs/kubernetes.md has the commands.
 
 # With no owner, it does not count as a backup in the CronJob's history.
 del(.metadata.ownerReferences, .spec.activeDeadlineSeconds)
