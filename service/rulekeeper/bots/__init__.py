@@ -1,6 +1,6 @@
 """Bots that choose moves for any game, using only what the seat to move may know."""
 
-from rulekeeper.bots.choosing import BOT_NAMES, bots_of, choose_move, find_bot
+from rulekeeper.bots.choosing import BOT_NAMES, choose_move, find_bot
 from rulekeeper.engine.budget import Budget
 
-__all__ = ["BOT_NAMES", "Budget", "bots_of", "choose_move", "find_bot"]
+__all__ = ["BOT_NAMES", "Budget", "choose_move", "find_bot"]

@@ -12,7 +12,8 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 
-from rulekeeper.bots import Budget, bots_of, find_bot
+from rulekeeper.bots import Budget, find_bot
+from rulekeeper.bots.choosing import GREEDY, SEARCH, TREE_SEARCH
 from rulekeeper.bots.arena import Arena, Result, wilson_interval
 from rulekeeper.cli.failure import INTERRUPTED, fail
 from rulekeeper.cli.game_options import Options, options_in
@@ -29,7 +30,7 @@ def arena(
     game: Annotated[str, typer.Argument(help="The game's id.")],
     bots: Annotated[
         list[str] | None,
-        typer.Argument(help="A bot for each seat. Without any, the game's two strongest."),
+        typer.Argument(help="A bot for each seat: random, greedy, search or mcts."),
     ] = None,
     games: Annotated[int, typer.Option(min=1, max=10**9, help="How many games to play.")] = 100,
     effort: Annotated[
@@ -50,7 +51,8 @@ def arena(
 ) -> None:
     """Play bots against each other, and report how often each wins.
 
-    Each deal is played from every seat. In a cooperative game, each bot plays it alone.
+    Each deal is played from every seat. In a cooperative game, each bot plays it alone. With no
+    bots named, search plays greedy. mcts is the search that a game would have without its own.
     """
     registry, voice = games_and_voice(pack_dir, SOURCE_LANGUAGE)
     effort = effort or (_UNLIMITED_EFFORT if cpu_ms else DEFAULT_EFFORT)
@@ -58,7 +60,8 @@ def arena(
     seed = int.from_bytes(os.urandom(4)) if seed is None else seed
     try:
         rules = registry.game(game.lower())
-        names = [find_bot(rules, bot) for bot in bots or _default_bots(registry, rules.id)]
+        bots = bots or [SEARCH] + [GREEDY] * max(1, rules.players[0] - 1)
+        names = [bot if bot == TREE_SEARCH else find_bot(rules, bot) for bot in bots]
         contest = Arena(registry, rules.id, options_in(option, voice), budget, seed)
         played = _play(contest, names, games)
     except Refusal as refusal:
@@ -67,12 +70,6 @@ def arena(
         _report(contest, names, played)
     if len(played) < games:
         fail(f"interrupted after {len(played)} of {games} games", INTERRUPTED)
-
-
-def _default_bots(registry: Registry, game_id: str) -> list[str]:
-    game = registry.game(game_id)
-    *_, second, strongest = bots_of(game)
-    return [strongest] + [second] * max(1, game.players[0] - 1)
 
 
 def _play(contest: Arena, bots: Sequence[str], games: int) -> list[list[Result]]:

@@ -18,10 +18,6 @@ def seen_by(seat: int, match: Match, voice: Voice) -> tuple[object, ...]:
     return match.view(seat, voice), status_of(match, voice)
 
 
-def told_to(seat: int, events: Sequence[Event]) -> list[Event]:
-    return [event for event in events if not event.visible_to or seat in event.visible_to]
-
-
 def attempt(match: Match, seat: int, notation: str) -> Played | Refusal:
     try:
         return match.play(Move(seat=seat, notation=notation))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from rulekeeper.bots import Budget, bots_of, choose_move
+from rulekeeper.bots import Budget, choose_move
 from rulekeeper.conformance import moves, pictures, secrets, states, texts
 from rulekeeper.conformance.assertions import ConformanceError, expect, expect_same
 from rulekeeper.conformance.observing import attempt, status_of
@@ -38,6 +38,7 @@ def check_game(
         texts.check_events(registry, opening.match, opening.events)
         history: list[Played] = []
         try:
+            secrets.check_set_up(opening.match, opening.options, Random.seeded(seed))
             _play_out(registry, opening.match, Random.seeded(seed).fork(), longest, history)
             _check_replay(new_match(registry, game_id, players, seed, options).match, history)
         except Exception as error:
@@ -71,7 +72,7 @@ def _play_out(
         unlisted = moves.check_mutated_moves(registry, match, seat, legal, history, random)
         secrets.check_refusals(match, seat, unlisted, random)
 
-        if "search" in bots_of(match.game) and random.below(_PLIES_PER_SEARCH) == 0:
+        if random.below(_PLIES_PER_SEARCH) == 0:
             _check_search(match, seat, random)
 
         if random.below(4) < greedy_moves_in_four:
@@ -85,7 +86,7 @@ def _play_out(
         expect_same(before, match.state(), "playing a move changed the position before it")
         _check_same_outcome(played, reopened, "a saved and loaded state plays differently")
         texts.check_events(registry, match, played.events)
-        secrets.check_move(match, played, voice, random)
+        secrets.check_move(match, played, random)
         history.append(played)
         match = played.match
 

@@ -1,16 +1,44 @@
-"""Checks for leaks: games that differ only in what a seat cannot know must look alike to it."""
+"""Checks for leaks: games that differ only in what a seat cannot know must look alike to it.
 
-from collections.abc import Sequence
+`redeal` says what is secret, so it is checked too, against what each seat is really shown.
+"""
 
-from rulekeeper.conformance.assertions import expect, expect_same
-from rulekeeper.conformance.observing import attempt, seen_by, told_to
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+
+from rulekeeper.conformance.assertions import ConformanceError, expect, expect_same
+from rulekeeper.conformance.observing import attempt
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.engine.match import Match, Played
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
+from rulekeeper.engine.secrecy.audit import has_redeal
+from rulekeeper.engine.secrecy.outcomes import (
+    Outcome,
+    outcome_of_move,
+    outcome_of_set_up,
+    seen_by,
+    told_to,
+)
+from rulekeeper.engine.secrecy.pairs import Pair, pairs_by_choice, pairs_by_luck, similar_moves
 
 _MAX_SEATS_CHECKED = 4
+_DRAWS_CHANGED_IN_SET_UP = 40
+_DRAWS_CHANGED = 4
+_MOVES_COMPARED = 3
+
+_WRITE_REDEAL = (
+    "Write `redeal(self, position, seat, random)`, which returns the position with all that the"
+    " seat cannot see dealt again at random. Without it, bots are shown the real secrets"
+)
+
+
+def check_set_up(match: Match, options: Mapping[str, str], random: Random) -> None:
+    step = partial(outcome_of_set_up, match.game, match.setup, options)
+    pairs = pairs_by_luck(step, random, _DRAWS_CHANGED_IN_SET_UP)
+    _check_pairs(pairs, _viewers(match, random), random)
 
 
 def check_position(match: Match, voice: Voice, random: Random) -> None:
@@ -21,15 +49,16 @@ def check_position(match: Match, voice: Voice, random: Random) -> None:
         if match.game.same_view_for_all:
             expect_same(view, match.view(SPECTATOR, voice), "the seats' views are not all the same")
         expect_same(
-            (seen_by(seat, match, voice), match.legal_moves(seat)),
-            (seen_by(seat, twin, voice), twin.legal_moves(seat)),
-            f"seat {seat} can see a secret in its view, the scores or its moves",
+            seen_by(seat, match),
+            seen_by(seat, twin),
+            f"{_named(seat)} can see a secret in its view, the scores or its moves",
         )
         key = random.fork().key
         expect_same(
             match.redealt(seat, Random(key)).state(),
             twin.redealt(seat, Random(key)).state(),
-            f"a redeal for seat {seat} depends on the secrets that it replaces",
+            f"a redeal for {_named(seat)} depends on the secrets that it replaces."
+            " Sort the hidden cards before you shuffle them",
         )
 
 
@@ -43,29 +72,120 @@ def check_refusals(match: Match, seat: int, refused: Sequence[str], random: Rand
         )
 
 
-def check_move(before: Match, played: Played, voice: Voice, random: Random) -> None:
-    """A move that neither calls `turn.reveal()` nor draws at random must leak no secret."""
-    if not played.reversible:
+def check_move(before: Match, played: Played, random: Random) -> None:
+    seat, notation, viewers = played.seat, played.notation, _viewers(before, random)
+    legal, step = before.legal_moves(seat), partial(outcome_of_move, before, seat, notation)
+    others = [*similar_moves(legal, notation, _MOVES_COMPARED), random.choice(legal)]
+    choices = list(pairs_by_choice(before, seat, notation, others, random))
+    for pair in choices:
+        for viewer in viewers:
+            _check_concealment(pair, viewer)
+    _check_pairs([*choices, *pairs_by_luck(step, random, _DRAWS_CHANGED)], viewers, random)
+
+    if has_redeal(before.game):
+        for viewer in viewers:
+            _check_other_deals(before, played, viewer, random)
+    else:
+        turn = step(random.fork()).turn
+        called = "turn.conceal()" if turn.concealed else "turn.reveal()" if turn.revealed else ""
+        expect(not called, f"{notation!r} calls {called}, so the game has secrets. {_WRITE_REDEAL}")
+
+
+def _check_concealment(pair: Pair, viewer: int) -> None:
+    """The log may not tell a seat a move that its view does not, unless that is the showdown."""
+    one, other = pair
+    is_showdown = one.turn.revealed and not one.others_still_choosing
+    if viewer == one.mover or is_showdown:
         return
-    for seat in _viewers(before, random):
-        if played.concealed and seat != played.seat:
-            other = attempt(before, played.seat, random.choice(before.legal_moves(played.seat)))
-            if isinstance(other, Refusal) or not (other.concealed and other.reversible):
-                continue
-        else:
-            other = attempt(before.redealt(seat, random), played.seat, played.notation)
+    both = f"{one.notation!r} or {other.notation!r}"
+    if pair.look_alike(viewer):
+        hidden = f"the view of {_named(viewer)} does not show whether seat {one.mover} played {both}"
+        expect(
+            one.turn.concealed,
+            f"{hidden}, but the log would. If the move is secret, call turn.conceal() in `play`."
+            " If it is public, show it in the view, or call turn.reveal() if it ends a secret",
+        )
         expect_same(
-            _learned_by(seat, played, voice),
-            _learned_by(seat, other, voice),
-            f"{played.notation!r} shows seat {seat} a secret, without calling turn.reveal()",
+            one.events_for(viewer),
+            other.events_for(viewer),
+            f"{hidden}, but an event does. Give that event visible_to=[seat]",
+        )
+    elif all(each.turn.concealed and not each.turn.revealed for each in pair):
+        expect_same(
+            seen_by(viewer, one.match),
+            seen_by(viewer, other.match),
+            f"{_named(viewer)} can see whether a concealed move was {both}. Leave it out of the"
+            " view and the scores, or call turn.reveal() when it is turned over",
         )
 
 
-def _learned_by(seat: int, played: Played | Refusal, voice: Voice) -> object:
-    if isinstance(played, Refusal):
-        return str(played)
-    return seen_by(seat, played.match, voice), told_to(seat, played.events)
+def _check_pairs(pairs: Iterable[Pair], viewers: Sequence[int], random: Random) -> None:
+    for pair in pairs:
+        for viewer in viewers:
+            if pair.shows_bots_a_secret(viewer, key := random.fork().key):
+                raise _redeal_fault(pair, viewer)
+            _check_log(pair, viewer, key)
+
+
+def _check_other_deals(before: Match, played: Played, viewer: int, random: Random) -> None:
+    """Play the same move in positions that the viewer cannot tell from this one."""
+    seat, notation, luck = played.seat, played.notation, random.fork().key
+
+    def redeal_and_play(generator: Random) -> Outcome:
+        position = before.game.redeal(before.position, viewer, generator)
+        twin = Match(before.game, before.setup, position, Random(luck))
+        return outcome_of_move(twin, seat, notation, Random(luck))
+
+    with suppress(Refusal):  # the mover may not hold that card in another deal
+        for pair in pairs_by_luck(redeal_and_play, random, _DRAWS_CHANGED):
+            _check_log(pair, viewer, luck)
+
+    if played.reversible and (viewer == seat or not played.concealed):
+        other = attempt(before.redealt(viewer, random), seat, notation)
+        if not isinstance(other, Refusal):
+            expect_same(
+                (seen_by(viewer, played.match), told_to(viewer, played.events)),
+                (seen_by(viewer, other.match), told_to(viewer, other.events)),
+                f"{notation!r} shows {_named(viewer)} a secret, without calling turn.reveal()",
+            )
+
+
+def _check_log(pair: Pair, viewer: int, key: bytes) -> None:
+    """The log may not tell a seat what the game goes on treating as a secret from it."""
+    one, other = pair
+    if viewer == one.mover != SPECTATOR:  # it knows its own move, and may be given a private look
+        logs: list[object] = [told_to(SPECTATOR, each.turn.events) for each in pair]
+    else:
+        logs = [(each.notation_for(viewer), each.events_for(viewer)) for each in pair]
+    if logs[0] != logs[1] and pair.look_alike(viewer) and pair.are_redealt_alike(viewer, key):
+        remedy = "Give the event `visible_to`"
+        if one.notation_for(viewer) != other.notation_for(viewer):
+            remedy = "Call turn.conceal() in `play`"
+        expect_same(
+            *logs,
+            f"the log of {_step(one)} tells {_named(viewer)} a secret. {remedy}."
+            " If the seat may know it, show it in the view and keep it in `redeal`",
+        )
+
+
+def _redeal_fault(pair: Pair, viewer: int) -> ConformanceError:
+    remedy = _WRITE_REDEAL
+    if has_redeal(pair.one.match.game):
+        remedy = "`redeal` leaves it in place, so bots would see it. Deal it again there"
+    return ConformanceError(
+        f"after {_step(pair.one)}, {_named(viewer)} cannot tell these two states apart, so their"
+        f" difference is a secret. {remedy}. If it is no secret, show it in the view"
+        f"\n--- one:\n{pair.one.state}\n--- the other:\n{pair.other.state}"
+    )
+
+
+def _step(outcome: Outcome) -> str:
+    return repr(outcome.notation) if outcome.mover else "the set-up"
+
+
+def _named(viewer: int) -> str:
+    return f"seat {viewer}" if viewer else "a spectator"
 
 
 def _viewers(match: Match, random: Random) -> list[int]:
-    return [SPECTATOR, *random.shuffled(match.seats)[:_MAX_SEATS_CHECKED]]
+    return [*random.shuffled(match.seats)[:_MAX_SEATS_CHECKED], SPECTATOR]

@@ -66,8 +66,10 @@ class Game(ABC, Generic[PositionT, MoveT]):
     cooperative: ClassVar[bool] = False
     same_view_for_all: ClassVar[bool] = False
     """Set it if every seat's view is the spectator's, so that a table builds it only once."""
+    skip_secrecy_checks: ClassVar[bool] = False
+    """Set it once the game passes conformance, to spare the server its own checks for leaks."""
     options: ClassVar[Sequence[Option]] = ()
-    reasons: ClassVar[Reasons]
+    reasons: ClassVar[Reasons] = Reasons("")
     pack_format: ClassVar[PackFormat[Any] | None] = None
     """How to read the game's packs. A game that has one also gets the option `pack`."""
 
@@ -103,9 +105,14 @@ class Game(ABC, Generic[PositionT, MoveT]):
     def score(self, position: PositionT, seat: int) -> Sequence[Points]:
         """Itemise a seat's score. Everyone sees it, so until the end it holds no secret."""
 
-    @abstractmethod
     def winners(self, position: PositionT, contenders: Collection[int]) -> Sequence[int]:
-        """Who has won a finished game, among the one or more seats that stayed to the end."""
+        """Who has won a finished game, among the one or more seats that stayed to the end.
+
+        By default, those with the highest score.
+        """
+        totals = {s: sum(line.points for line in self.score(position, s)) for s in contenders}
+        best = max(totals.values())
+        return [seat for seat in contenders if totals[seat] == best]
 
     @abstractmethod
     def view(self, position: PositionT, seat: int, voice: Voice) -> Message:
@@ -135,7 +142,8 @@ class Game(ABC, Generic[PositionT, MoveT]):
         """Re-randomize all that is hidden from a seat (determinization), if anything is.
 
         The seat cannot tell the result from the original, and the result does not depend
-        on the secrets that it replaces. So a bot that is given it cannot cheat.
+        on the secrets that it replaces. So a bot that is given it cannot cheat. A game that
+        does not override this claims to have no secrets.
         """
         return position
 
@@ -153,7 +161,8 @@ class Game(ABC, Generic[PositionT, MoveT]):
     def search(self, position: PositionT, seat: int, random: Random, meter: Meter) -> str | None:
         """The notation of the best move that a search finds in a position redealt for the seat.
 
-        A game that overrides this has the bot `search`. It counts all its work on the meter,
-        and answers once that raises OutOfBudgetError. None leaves the choice to `greedy`.
+        Unless a game overrides this, the bot `search` is a Monte Carlo tree search. An override
+        counts all its work on the meter, and answers once that raises OutOfBudgetError. None
+        leaves the choice to `greedy`.
         """
         return None

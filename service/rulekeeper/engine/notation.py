@@ -26,7 +26,7 @@ class Notation(ABC, Generic[MoveT]):
     Whatever it returns, `spell` and `to_typed` can write and `Game.play` can check.
     """
 
-    examples: ClassVar[Sequence[str]]
+    examples: Sequence[str]
     """A few moves in their canonical spelling."""
 
     @abstractmethod

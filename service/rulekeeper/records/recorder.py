@@ -6,6 +6,7 @@ from dataclasses import replace
 from rulekeeper.engine import reasons
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.match import Match, Played, result_event
+from rulekeeper.engine.secrecy.concealment import concealed_if_secret
 from rulekeeper.records.record import Forfeit, Record, Step, WrittenMove
 from rulekeeper.v1.game_pb2 import Event, Move, Status
 
@@ -48,6 +49,7 @@ class Recorder:
         if self._abandoned:
             raise reasons.GAME_OVER()
         played = self.match.play(Move(seat=seat, notation=notation), self.forfeited)
+        played = concealed_if_secret(self.match, played)
         # The step goes first, so that an interrupt cannot leave a result without its last move.
         self.steps.append(WrittenMove(played.seat, played.notation))
         self.match = played.match

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rulekeeper.bots import bots_of
+from rulekeeper.bots import BOT_NAMES
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.game import Game
 from rulekeeper.engine.payloads import wrap
@@ -46,7 +46,7 @@ def guide_to(
     for each in registry.packs(game):
         title = voice.knowing(each.texts).say(each.key("title"))
         guide.packs.add(id=each.id, digest=each.digest, title=title)
-    for bot in bots_of(game):
+    for bot in BOT_NAMES:
         guide.bots.add(name=bot, description=voice.say(f"engine.bot.{bot}"))
     for reason in game.reasons:
         guide.refusal_reasons.add(

@@ -15,6 +15,7 @@ from rulekeeper.engine.payloads import wrap
 from rulekeeper.engine.pictures import draw
 from rulekeeper.engine.recent_states import RecentStates
 from rulekeeper.engine.refusals import Kind, Refusal
+from rulekeeper.engine.secrecy.concealment import concealed_if_secret
 from rulekeeper.engine.registry import Registry
 from rulekeeper.v1 import rules_pb2 as pb
 from rulekeeper.v1.game_pb2 import GameState
@@ -163,7 +164,7 @@ class RulesServicer(Servicer):
         voice = call.voice.knowing(match.texts)
         for index, move in enumerate(moves[:]):
             try:
-                played = match.play(move)
+                played = concealed_if_secret(match, match.play(move))
             except Refusal as refusal:
                 refusal.noting(move_index=index)
                 raise

@@ -31,6 +31,7 @@ from rulekeeper.games.injawara.view import components, view
 class Injawara(Game[Position, Move]):
     id = "injawara"
     players = range(1, 100)
+    skip_secrecy_checks = True
     cooperative = True
     same_view_for_all = True
     options = (Option("decision", Decision.UNANIMOUS.value, [each.value for each in Decision]),)

@@ -26,6 +26,7 @@ from rulekeeper.games.lits.view import components, view
 class Lits(Game[Position, Move]):
     id = "lits"
     players = range(2, 3)
+    skip_secrecy_checks = True
     same_view_for_all = True
     options = (
         Option("layout", layouts.RANDOM, (layouts.RANDOM, *layouts.PRESETS), free_form=True),

@@ -35,6 +35,7 @@ _SEATS = [str(seat) for seat in range(1, PLAYERS[-1] + 1)]
 class Tenpenny(Game[Position, Move]):
     id = "tenpenny"
     players = PLAYERS
+    skip_secrecy_checks = True
     options = (Option("first_seat", "1", _SEATS),)
     reasons = REASONS
     pack_format = TenpennyPacks()

@@ -6,6 +6,7 @@ from typing import Any
 from rulekeeper.auth.callers import Caller
 from rulekeeper.engine.game import Game
 from rulekeeper.engine.moves import read_move
+from rulekeeper.engine.secrecy.concealment import concealed_if_secret
 from rulekeeper.tables import reasons
 from rulekeeper.tables.commands.away import come_back
 from rulekeeper.tables.commands.base import Command
@@ -89,7 +90,8 @@ async def require_current_etag(draft: Draft, etag: str) -> None:
 def play_move(draft: Draft, action: Any, seat: int) -> None:
     """Make a parsed move, log it, and update the clocks and what can be undone."""
     moment = draft.moment
-    played = draft.before.match.play_parsed(action, seat, forfeited(moment))
+    before = draft.before.match
+    played = concealed_if_secret(before, before.play_parsed(action, seat, forfeited(moment)))
 
     logged = draft.entry.move
     logged.seat = seat
