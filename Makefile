@@ -39,6 +39,7 @@ test-integration: setup tools ## Run the heavy suites.
 	@scripts/install-tools otel-tui
 	@scripts/install-tools etcd kube-apiserver=kubernetes-server kubectl=kubernetes-client \
 		bwrap=bubblewrap nsenter=util-linux prometheus npm=nodejs javac=openjdk=17
+	@scripts/install-tools traefik buildah
 	$(BIN)/pytest -m integration $(ARGS)
 
 lint: setup linters $(PIG_STUBS) ## Check style, types, imports and protos.

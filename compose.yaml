@@ -41,7 +41,7 @@ services:
     restart: unless-stopped
 
   redis:
-    image: redis:8.2-alpine
+    image: redis:8.8-alpine
     command: [redis-server, --appendonly, "yes", --appendfsync, always, --save, ""]
     user: redis
     volumes: ["redis:/data"]

@@ -12,13 +12,19 @@ imagePullSecrets: []
 
 # Ignored with autoscaling. More than one replica needs Redis.
 replicaCount: 2
+# With no Redis, the one pod stops before its successor starts, and this is ignored.
+rollingUpdate: {maxUnavailable: 0, maxSurge: 25%}
+minReadySeconds: 0
+progressDeadlineSeconds: 600
+revisionHistoryLimit: 10
 
 # With no keys and no Secret, a key is generated once and kept across upgrades. That needs Helm
 # to read the cluster, so with `helm template` or Argo CD, use existingSecret here and for Redis.
 auth:
-  # Several are valid at once, so that a key can be replaced without an outage.
+  # Each is a line of the keys file: KEY, or "KEY name=dashboard scope=read". Running pods pick up
+  # a change, usually within two minutes.
   apiKeys: []
-  # A Secret of your own, and the name of its entry that holds the comma-separated keys.
+  # A Secret of your own, and the name of its entry that holds such lines.
   existingSecret: ""
   existingSecretKey: api-keys
 
@@ -36,6 +42,10 @@ server:
   archiveDelay: 30s
   # The web origins that may call from a browser, such as https://games.example.
   corsOrigins: []
+  # Milliseconds of a pod's time that each token may use in a second.
+  tokenCpuLimit: 100
+  # Connections to each of a pod's two ports.
+  maxConnections: 10000
   # Clients reconnect this often, which is how a new pod gets its share of them.
   maxConnectionAge: 5m
   # After SIGTERM a pod keeps serving for this long, while load balancers drop it.
@@ -44,10 +54,25 @@ server:
   shutdownGraceSeconds: 10
 
 # Environment variables for the settings that this file lacks, such as
-# {name: RULEKEEPER_TOKEN_RATE_LIMIT, value: "50"}.
+# {name: RULEKEEPER_TOKEN_RATE_LIMIT, value: "50"}, and for OpenTelemetry's OTEL_* variables.
 extraEnv: []
+# Variables from ConfigMaps and Secrets. Those that the chart or extraEnv sets override them.
+envFrom: []
 extraVolumes: []
 extraVolumeMounts: []
+# More containers for the server's pods. One with no securityContext gets the one below.
+initContainers: []
+extraContainers: []
+# Hooks for the server's container. It drains by itself, and a preStop hook uses its grace period.
+lifecycle: {}
+
+# More objects to install, one in each entry. An entry that is a string is rendered as a template.
+extraObjects: []
+# For every object and pod. Selectors never have them, so an upgrade can change them, though that
+# replaces every pod, Redis's too.
+commonLabels: {}
+# For every object. Pods have podAnnotations.
+commonAnnotations: {}
 
 # Packs to serve besides the bundled ones. A pod reads them when it starts.
 packs:
@@ -73,7 +98,7 @@ redis:
   image:
     # CRI-O may refuse a name without its registry. If so, put that in front.
     repository: redis
-    tag: 8.2-alpine
+    tag: 8.8-alpine
     digest: ""
     pullPolicy: IfNotPresent
   # With no password and no Secret, a password is generated once and kept across upgrades.
@@ -104,6 +129,7 @@ redis:
     fsGroupChangePolicy: OnRootMismatch
     seccompProfile: {type: RuntimeDefault}
   podAnnotations: {}
+  podLabels: {}
   nodeSelector: {}
   tolerations: []
   affinity: {}
@@ -164,8 +190,11 @@ backup:
   # The server's values of these names do not apply to a backup. Repeat here what it needs to reach
   # the store, such as PGPASSWORD or a client certificate.
   extraEnv: []
+  envFrom: []
   extraVolumes: []
   extraVolumeMounts: []
+  # A sidecar, such as a database proxy, goes here with `restartPolicy: Always`.
+  initContainers: []
   podAnnotations: {}
   podLabels: {}
 
@@ -173,32 +202,87 @@ service:
   type: ClusterIP
   grpcPort: 50051
   httpPort: 8080
+  # With 0, Kubernetes chooses, if the type has node ports.
+  grpcNodePort: 0
+  httpNodePort: 0
+  # These are the Service's fields of the same names, and are left out if empty.
+  loadBalancerClass: ""
+  loadBalancerSourceRanges: []
+  externalTrafficPolicy: ""
+  trafficDistribution: ""
+  ipFamilyPolicy: ""
+  ipFamilies: []
   annotations: {}
+  labels: {}
 
-# Each protocol has an Ingress and a host of its own. Give either host, or both.
+# Gateway API routes, for a Gateway that you already have. Give hostnames for either port, or both.
+gatewayApi:
+  enabled: false
+  # For example, [{name: public, namespace: gateways, sectionName: https}]. A route's own
+  # parentRefs take the place of these.
+  parentRefs: []
+  # How long an HTTPRoute lets a request last, streams included. 0s is for ever. Use "" if your
+  # gateway does not support timeouts.
+  timeout: 0s
+  # REST, event streams, the WebSocket, gRPC-Web and the web page.
+  http:
+    hostnames: []
+    # A prefix such as /referee, which the gateway removes.
+    path: /
+    parentRefs: []
+    filters: []
+    annotations: {}
+    labels: {}
+  grpc:
+    hostnames: []
+    # Use HTTPRoute to share a hostname with `http`, or to apply `timeout`, which a GRPCRoute lacks.
+    kind: GRPCRoute
+    parentRefs: []
+    filters: []
+    annotations: {}
+    labels: {}
+
+# Each port has an Ingress and a host of its own. Give either host, or both.
 ingress:
   enabled: false
   className: ""
+  # Whose annotations to add: traefik, nginx (for ingress-nginx) or none. If empty, it is traefik
+  # when className has that word in it, and nginx otherwise.
+  controller: ""
+  # REST, event streams, the WebSocket, gRPC-Web and the web page.
   http:
     host: ""
+    # The server's paths start at the root, so your controller must remove any prefix of your own.
+    path: /
+    pathType: Prefix
     # The Secret with the host's certificate.
     tlsSecret: ""
     annotations: {}
+    labels: {}
+    # With any of these, the Ingress gets a Service of its own that has them.
+    serviceAnnotations: {}
   grpc:
     host: ""
+    path: /
+    pathType: Prefix
     # Most controllers carry gRPC only over TLS.
     tlsSecret: ""
     annotations: {}
+    labels: {}
+    serviceAnnotations: {}
 
 metrics:
   # /metrics needs no credential. This moves it from the HTTP port to port 9090, which has no TLS
-  # and is exposed only by the headless Service. An Ingress, TLS, a network policy, or a Service
-  # type other than ClusterIP moves it there too.
+  # and is exposed only by the headless Service. An Ingress, a Gateway route, TLS, a network
+  # policy, or a Service type other than ClusterIP moves it there too.
   separatePort: false
   # These two need the Prometheus Operator. Give them the labels that your Prometheus selects.
   serviceMonitor:
     enabled: false
     interval: 30s
+    scrapeTimeout: ""
+    relabelings: []
+    metricRelabelings: []
     labels: {}
   # The alerts in files/alerts.yaml, for the series that the ServiceMonitor collects.
   prometheusRule:
@@ -212,10 +296,16 @@ autoscaling:
   # A percentage of the CPU request. A pod serves calls on one core, so keep request × target under
   # 700m.
   targetCPUUtilizationPercentage: 100
+  # More entries for the autoscaler's `metrics`.
+  extraMetrics: []
+  # The autoscaler's `behavior`. Unless this has scaleDown.policies, at most one pod goes a minute.
+  behavior: {}
 
 podDisruptionBudget:
   enabled: true
   maxUnavailable: 1
+  # Unless it is 0, this takes the place of maxUnavailable.
+  minAvailable: 0
 
 # Lets only the server and its backups reach the chart's Redis, and lets them reach only Redis and
 # DNS.
@@ -225,8 +315,10 @@ networkPolicy:
   from: []
   # The peers that may read the metrics. If empty, everyone may.
   metricsFrom: []
-  # More egress rules, for the server and its backups. An external Redis and a database each need
-  # one.
+  # More ingress rules for the server's pods, such as for a sidecar's port.
+  ingress: []
+  # More egress rules, for the server and its backups. An external Redis, a database and a trace
+  # collector each need one.
   egress: []
 
 # There is no CPU limit, since throttling would stall every call on the pod's one event loop.
@@ -253,7 +345,8 @@ securityContext:
   readOnlyRootFilesystem: true
   capabilities: {drop: [ALL]}
 
-# The pods never call Kubernetes, so no token is mounted.
+# The server never calls Kubernetes. Mount a token in its pods only if a sidecar needs one.
+automountServiceAccountToken: false
 serviceAccount:
   create: true
   name: ""
@@ -267,8 +360,19 @@ nodeSelector: {}
 tolerations: []
 affinity: {}
 priorityClassName: ""
+runtimeClassName: ""
+schedulerName: ""
+hostAliases: []
+dnsPolicy: ""
+dnsConfig: {}
 podAnnotations: {}
 podLabels: {}
+deploymentAnnotations: {}
+deploymentLabels: {}
+
+# When to render the pod of `helm test`: always, never, or auto, which leaves it out of
+# `helm template`, and so out of Argo CD and Kustomize.
+testPod: auto
 
 nameOverride: ""
 fullnameOverride: ""

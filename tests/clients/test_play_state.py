@@ -47,6 +47,15 @@ def test_a_move_waits_only_for_its_own_tables_earlier_move(state):
     assert [each.play.move.notation for each in send(state)] == ["2"]
 
 
+def test_a_quiet_stream_pings_only_while_it_waits_for_something(state, monkeypatch):
+    monkeypatch.setattr(play_state, "PING_SECONDS", 0)
+    assert (state.take_request(), state.seconds_to_next_send) == (None, None)
+    [move] = send(state, play("a", "1"))
+    assert (state.take_request(), state.seconds_to_next_send) == (b"", 0)
+    answer(state, move, accepted={"version": 2})
+    assert (state.take_request(), state.seconds_to_next_send) == (None, None)
+
+
 def test_a_move_that_may_have_landed_is_not_answered_as_refused_at_the_door(state):
     [move] = send(state, play("a", "1"))
     refuse(state, move, "UNAVAILABLE")

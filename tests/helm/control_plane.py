@@ -27,6 +27,26 @@ class Cluster:
         response = self.http.post(path, json=body)
         assert response.is_success, response.text
 
+    def add_schemaless_kind(self, group, kind, scope="Namespaced", version="v1"):
+        plural = f"{kind.lower()}s".replace("policys", "policies").replace("classs", "classes")
+        schema = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+        served = {"name": version, "served": True, "storage": True, "subresources": {"status": {}}}
+        definition = {
+            "metadata": {
+                "name": f"{plural}.{group}",
+                "annotations": {"api-approved.kubernetes.io": "unapproved, for tests"},
+            },
+            "spec": {
+                "group": group,
+                "scope": scope,
+                "names": {"kind": kind, "plural": plural},
+                "versions": [served | {"schema": {"openAPIV3Schema": schema}}],
+            },
+        }
+        path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+        self.http.post(path, json=definition).raise_for_status()
+        wait_for(lambda: self.http.get(f"/apis/{group}/{version}/{plural}").is_success, kind)
+
     def namespace(self, name):
         modes = {f"pod-security.kubernetes.io/{mode}": "restricted" for mode in ("enforce", "warn")}
         self.create("/api/v1/namespaces", name, labels=modes)
@@ -64,6 +84,16 @@ class Namespace:
 
     def pod(self, component):
         return wait_for(lambda: self.pods(component), f"a {component} pod to be admitted")[0]
+
+    def pod_like(self, template):
+        """A pod of this template, and not of an earlier one."""
+        wanted = template["metadata"]["annotations"].items()
+        component = template["metadata"]["labels"]["app.kubernetes.io/component"]
+
+        def pods():
+            return [p for p in self.pods(component) if wanted <= p["metadata"]["annotations"].items()]
+
+        return wait_for(pods, f"a new {component} pod to be admitted")[0]
 
     def pod_of_job(self, name):
         def pods():

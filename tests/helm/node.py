@@ -3,6 +3,7 @@
 A pod gets its own command, arguments, variables and volumes, a user id that is not root, and a
 read-only root. This machine's programs take the place of its image. Pods share one private
 network, in which every Service's name leads to loopback. A claim is a folder that its pods share.
+Init containers run first. Sidecars do not run.
 """
 
 import json
@@ -22,7 +23,12 @@ import pytest
 from harness.programs import ROOT, program, wait_for
 from harness.relay import Relay
 
-_FROM_THE_MACHINE = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives")
+FROM_THE_MACHINE = (
+    *("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives"),
+    sys.base_prefix,
+)
+"""What stands in for a base image."""
+
 _SEND_A_LISTENER = """
 import socket, sys
 listener = socket.create_server(("127.0.0.1", int(sys.argv[1])))
@@ -76,23 +82,31 @@ class Node(ExitStack):
         folder.mkdir(parents=True, exist_ok=True)
         return folder
 
-    def start(self, spec):
-        pod = Pod(self, spec)
+    def start(self, spec, image=None):
+        """`image` is the root of a built image, whose /opt/rulekeeper replaces this checkout."""
+        for container in spec["spec"].get("initContainers", []):
+            if "restartPolicy" not in container:
+                step = Pod(self, spec, container, image)
+                assert step.exit_code() == 0, step.output
+        pod = Pod(self, spec, spec["spec"]["containers"][0], image)
         self.callback(pod.kill)
         return pod
 
 
 class Pod:
-    def __init__(self, node, pod):
+    def __init__(self, node, pod, container, image):
         self._node = node
         self._spec = pod["spec"]
-        (self._container,) = self._spec["containers"]
+        self._container = container
         assert not self._spec["enableServiceLinks"]
         assert self._container["securityContext"]["readOnlyRootFilesystem"]
         self._folder = node.folder / pod["metadata"]["uid"]
         self._folder.mkdir(exist_ok=True)
-        self.variables = dict(filter(None, map(self._variable, self._container.get("env", []))))
-        self._sandbox = self._build_sandbox()
+        self.variables = {}
+        for source in container.get("envFrom", []):
+            self.variables |= self._config_map(source["configMapRef"]["name"])
+        self.variables |= filter(None, map(self._variable, container.get("env", [])))
+        self._sandbox = self._build_sandbox(image)
 
         entry_point = json.loads(
             re.findall("ENTRYPOINT (.*)", (ROOT / "Dockerfile").read_text())[0]
@@ -128,6 +142,10 @@ class Pod:
                 wait_for(lambda name=name: self.passes(name), name)
         return self
 
+    def sync_volumes(self):
+        for volume in self._spec["volumes"]:
+            self._fill(volume)
+
     def terminate(self):
         psutil.Process(self._process.pid).children()[0].send_signal(signal.SIGTERM)
 
@@ -143,6 +161,9 @@ class Pod:
             p["containerPort"] for p in self._container["ports"] if p["name"] == probe["port"]
         )
 
+    def _config_map(self, name):
+        return self._node.namespace.get(f"configmaps/{name}")["data"]
+
     def _secret(self, name):
         entries = self._node.namespace.get(f"secrets/{name}")["data"]
         return {key: b64decode(value).decode() for key, value in entries.items()}
@@ -156,12 +177,13 @@ class Pod:
             return None
         return variable["name"], entries[source["key"]]
 
-    def _build_sandbox(self):
+    def _build_sandbox(self, image):
         namespace = self._node.namespace
         names = [service["metadata"]["name"] for service in namespace.get("services")["items"]]
         (self._folder / "hosts").write_text(f"127.0.0.1 localhost {' '.join(names)}\n")
         redis = [Path(program(name)).resolve().parent for name in ("redis-server", "redis-cli")]
-        path = os.pathsep.join(map(str, [Path(sys.executable).parent, *redis, os.defpath]))
+        scripts = "/opt/rulekeeper/bin" if image else Path(sys.executable).parent
+        path = os.pathsep.join(map(str, [scripts, *redis, os.defpath]))
 
         command = [*self._node.enter, program("bwrap"), "--die-with-parent", "--clearenv"]
         command += ["--unshare-user", "--uid", str(self._spec["securityContext"]["runAsUser"])]
@@ -171,31 +193,35 @@ class Pod:
         for mount in self._container.get("volumeMounts", []):
             bind = "--ro-bind" if mount.get("readOnly") else "--bind"
             command += [bind, self._fill(volumes[mount["name"]]), mount["mountPath"]]
-        for place in *_FROM_THE_MACHINE, sys.base_prefix, sys.prefix, ROOT, redis[0].parent:
+        checkout = [] if image else [sys.prefix, ROOT]
+        for place in *FROM_THE_MACHINE, *checkout, redis[0].parent:
             command += ["--ro-bind-try", place, place]
+        if image:
+            command += ["--ro-bind", image / "opt/rulekeeper", "/opt/rulekeeper"]
         for name, value in {"PATH": path, **self.variables}.items():
             command += ["--setenv", name, value]
         return [*command, "--remount-ro", "/"]
 
     def _fill(self, volume):
-        """Lay a volume out as a kubelet does, with each file behind two links."""
+        """Lay a volume out as a kubelet does, with each file behind two links, and update it."""
         if source := volume.get("persistentVolumeClaim"):
             return self._node.claim(source["claimName"])
         folder = self._folder / volume["name"]
-        if folder.exists():
-            return folder
-        folder.mkdir()
+        folder.mkdir(exist_ok=True)
         files = {}
         if source := volume.get("configMap"):
-            files = self._node.namespace.get(f"configmaps/{source['name']}")["data"]
+            files = self._config_map(source["name"])
         elif source := volume.get("secret"):
             files = self._secret(source["secretName"])
             if "items" in source:
                 files = {item["path"]: files[item["key"]] for item in source["items"]}
         if files:
-            (folder / "..version").mkdir()
-            (folder / "..data").symlink_to("..version")
-        for name, text in files.items():
-            (folder / "..data" / name).write_text(text)
-            (folder / name).symlink_to(f"..data/{name}")
+            version = folder / f"..{os.urandom(4).hex()}"
+            version.mkdir()
+            for name, text in files.items():
+                (version / name).write_text(text)
+                if not (folder / name).is_symlink():
+                    (folder / name).symlink_to(f"..data/{name}")
+            (folder / "..next").symlink_to(version.name)
+            (folder / "..next").replace(folder / "..data")
         return folder

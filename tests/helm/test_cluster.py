@@ -1,75 +1,20 @@
 """The chart on a real API server, and its pods run as they were admitted."""
 
 import gzip
-import json
 import os
 import re
 import subprocess
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import trustme
 
 from harness.postgres_servers import PASSWORD, PostgresServer, postgres_program
 from harness.programs import ROOT, program, wait_for
-from tests.helm.chart import ALL_OPTIONS, CHART
-from tests.helm.control_plane import control_plane
-from tests.helm.node import Node
+from tests.helm.chart import ALL_OPTIONS, CHART, EMBEDDED, documented_values
+from tests.helm.releases import call, pass_helm_test, release
 
 pytestmark = pytest.mark.integration
-
-
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    with control_plane(tmp_path_factory.mktemp("cluster")) as cluster:
-        cluster.create("/apis/scheduling.k8s.io/v1/priorityclasses", "games", value=1)
-        for kind in "ServiceMonitor", "PrometheusRule":
-            add_schemaless_kind(cluster, kind)
-        yield cluster
-
-
-def add_schemaless_kind(cluster, kind):
-    plural, group = f"{kind.lower()}s", "monitoring.coreos.com"
-    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
-    spec = {
-        "group": group,
-        "scope": "Namespaced",
-        "names": {"kind": kind, "plural": plural},
-        "versions": [{"name": "v1", "served": True, "storage": True, "schema": schema}],
-    }
-    path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
-    cluster.create(path, f"{plural}.{group}", spec=spec)
-    wait_for(lambda: cluster.http.get(f"/apis/{group}/v1/{plural}").is_success, kind)
-
-
-@pytest.fixture
-def namespace(cluster):
-    return cluster.namespace(f"test-{os.urandom(4).hex()}")
-
-
-@pytest.fixture
-def node(namespace, tmp_path):
-    with Node(namespace, tmp_path) as node:
-        yield node
-
-
-def release(namespace, verb, values=None):
-    """Install or upgrade with no warning of any kind, and return the notes."""
-    flags = ["--reset-values"] if verb == "upgrade" else []
-    done = namespace.helm(verb, "rulekeeper", CHART, *flags, values=values)
-    assert done.stderr == ""
-    return done.stdout
-
-
-def pass_helm_test(node):
-    with ThreadPoolExecutor() as threads:
-        testing = threads.submit(node.namespace.helm, "test", "rulekeeper", "--timeout=2m")
-        spec = node.namespace.pod("test")
-        pod = node.start(spec)
-        node.namespace.report_phase(spec, "Failed" if pod.exit_code() else "Succeeded")
-        assert "REST, gRPC and the store work" in pod.output
-        assert testing.result().stderr == ""
 
 
 def follow(notes, node):
@@ -84,12 +29,6 @@ def follow(notes, node):
     return subprocess.check_output(
         ["bash", "-c", script], cwd=node.folder, env=environment
     ).decode()
-
-
-def call(node, server, path, *flags, scheme="http"):
-    key = server.variables["RULEKEEPER_API_KEYS"].split(",")[-1].strip()
-    url = f"{scheme}://127.0.0.1:8080{path}"
-    return json.loads(node.fetch(url, "-H", f"authorization: Bearer {key}", *flags).stdout or "{}")
 
 
 def open_table(node, server):
@@ -162,7 +101,7 @@ def test_the_default_release_serves_and_rides_out_the_loss_of_redis(namespace, n
     server = node.start(namespace.pod("server")).become_ready()
     redis = node.start(namespace.pod("redis")).become_ready()
     table_id = open_table(node, server)["table"]["id"]
-    pass_helm_test(node)
+    assert "REST, gRPC and the store work" in pass_helm_test(node)
     search = '{"bot": "search", "effort": 1}'
     assert call(node, server, f"/v1/tables/{table_id}:suggestMove", "-d", search)["move"]
     assert "NOAUTH" in node.run(program("redis-cli"), "ping").stdout
@@ -199,7 +138,53 @@ def test_an_upgrade_keeps_generated_secrets_and_leaves_redis_alone(namespace):
     assert state() == before
 
     release(namespace, "upgrade", {"auth": {"apiKeys": ["new", "old"]}})
-    assert state() == (secrets | {"api-keys": "bmV3LG9sZA=="}, before[1])
+    assert state() == (secrets | {"api-keys": "bmV3Cm9sZAo="}, before[1])
+
+
+@pytest.mark.parametrize(
+    ("keys_file", "verdict"),
+    [
+        ("# Ours\r\n\r\n one name=board scope=read\r\ntwo name=site # was scope=rules\r\n", "Played"),
+        ("#one,\ntwo scope=rules\n", "the store was not tried"),
+    ],
+    ids=["with a full key", "without"],
+)
+def test_the_notes_and_the_test_read_a_keys_file(namespace, node, keys_file, verdict):
+    namespace.add_secret("mine", {"api-keys": keys_file})
+    notes = release(namespace, "install", EMBEDDED | {"auth": {"existingSecret": "mine"}})
+    node.start(namespace.pod("server")).become_ready()
+    assert '"lits"' in follow(notes, node)
+    assert verdict in pass_helm_test(node)
+
+
+def test_a_running_pod_takes_up_new_keys(namespace, node):
+    release(namespace, "install", EMBEDDED | {"auth": {"apiKeys": ["old"]}})
+    server = node.start(namespace.pod("server")).become_ready()
+    release(namespace, "upgrade", EMBEDDED | {"auth": {"apiKeys": ["#new", "board scope=read"]}})
+    assert namespace.get("deployments/rulekeeper", "apps/v1")["metadata"]["generation"] == 1
+
+    server.sync_volumes()
+    wait_for(lambda: call(node, server, "/v1/games", key="#new"), "the new key to work")
+    assert call(node, server, "/v1/games", key="board")
+    assert not call(node, server, "/v1/tables", "-d", '{"game": "lits"}', key="board")
+    assert not call(node, server, "/v1/games", key="old")
+
+
+def test_the_notes_warn_of_a_collector_that_the_network_policy_would_block(namespace):
+    def warns(values):
+        return "keeps traces from" in release(namespace, "install", values, "--dry-run=client")
+
+    def sending_to(endpoint, *egress):
+        variable = {"name": "OTEL_EXPORTER_OTLP_ENDPOINT", "value": endpoint}
+        return {"extraEnv": [variable], "networkPolicy": {"enabled": True, "egress": list(egress)}}
+
+    documented = documented_values("OTEL_")
+    assert not warns(documented)
+    assert warns(documented | {"networkPolicy": {"enabled": True}})
+    assert warns(sending_to("https://traces.example/v1", {"ports": [{"port": 5432}]}))
+    assert not warns(sending_to("https://traces.example/v1", {"ports": [{"port": 443}]}))
+    assert not warns(sending_to("collector:4317", {"to": [{"podSelector": {}}]}))
+    assert not warns(sending_to("http://localhost:4318"))
 
 
 def provide_for_all_options(namespace):
@@ -227,12 +212,14 @@ def test_a_release_with_every_option_serves(namespace, node, postgres):
     node.start(namespace.pod("redis")).become_ready()
     server = node.start(namespace.pod("server")).become_ready()
 
-    pass_helm_test(node)
+    assert "REST, gRPC and the store work" in pass_helm_test(node)
     assert '"lits"' in follow(notes, node)
     assert "house-rules" in str(call(node, server, "/v1/games/injawara", scheme="https"))
     assert "rulekeeper_store_up 1.0" in node.fetch("127.0.0.1:9090/metrics").stdout
     assert "rulekeeper_database_up 1.0" in node.fetch("127.0.0.1:9090/metrics").stdout
     assert node.fetch("https://127.0.0.1:8080/metrics").returncode
+    assert server.execute("cat", "/scratch/note").stdout == b"prepared\n"
+    assert server.variables["RULEKEEPER_BOT_EFFORT"] == "7"
     back_up(node)
     server.terminate()
     assert server.exit_code() == 0
@@ -243,16 +230,16 @@ def test_a_release_can_be_upgraded_to_every_option_and_back(namespace):
     release(namespace, "install")
     release(namespace, "upgrade", values)
     assert len(namespace.get("ingresses", "networking.k8s.io/v1")["items"]) == 2
-    release(namespace, "upgrade", values | {"image": {"tag": "next"}})
+    release(namespace, "upgrade", values | {"image": {"tag": "next"}, "commonLabels": {"a": "b"}})
     release(namespace, "upgrade")
     assert namespace.get("cronjobs", "batch/v1")["items"] == []
     assert namespace.get("ingresses", "networking.k8s.io/v1")["items"] == []
-    release(namespace, "upgrade", {"replicaCount": 1, "redis": {"enabled": False}})
+    release(namespace, "upgrade", EMBEDDED)
     assert namespace.get("statefulsets", "apps/v1")["items"] == []
 
 
 def test_one_replica_keeps_its_tables_on_a_volume_without_redis(namespace, node):
-    release(namespace, "install", {"replicaCount": 1, "redis": {"enabled": False}})
+    release(namespace, "install", EMBEDDED)
     server = node.start(namespace.pod("server")).become_ready()
     table_id = open_table(node, server)["table"]["id"]
     server.kill()
@@ -262,7 +249,7 @@ def test_one_replica_keeps_its_tables_on_a_volume_without_redis(namespace, node)
 
 
 def test_the_embedded_store_is_backed_up_pruned_and_restored(namespace, node):
-    values = {"replicaCount": 1, "redis": {"enabled": False}}
+    values = EMBEDDED
     release(namespace, "install", values | {"backup": {"enabled": True, "keep": 2}})
     assert node.start(namespace.pod("backup-claim")).exit_code() == 0
     folder = node.claim("rulekeeper-backups")

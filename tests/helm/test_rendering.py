@@ -10,11 +10,11 @@ from harness.programs import ROOT
 from rulekeeper.api import reasons
 from rulekeeper.cli.flags import variable_of
 from rulekeeper.server.settings import Settings
-from tests.helm.chart import ALL_OPTIONS, CHART, helm, render
+from tests.helm.chart import ALL_OPTIONS, CHART, EMBEDDED, helm, render
+from tests.helm.manifests import by_name, mounts_of, pod_of, pods_in, selected, variables_of
 
 DATABASE = {"externalDatabase": {"existingSecret": "database"}}
 BACKUP = {"backup": {"enabled": True}}
-EMBEDDED = {"replicaCount": 1, "redis": {"enabled": False}}
 EXTERNAL_REDIS = {
     "externalRedis": {"url": "rediss://cache", "existingSecret": "cache", "tlsSecret": "cache-ca"}
 }
@@ -25,35 +25,10 @@ def objects(request):
     return render(request.param)
 
 
-def pod_of(workload):
-    spec = workload["spec"]
-    return spec.get("jobTemplate", workload)["spec"]["template"]
-
-
-def pods_in(objects):
-    kinds = "Deployment", "StatefulSet", "CronJob", "Job"
-    pods = [pod_of(each) for each in objects.values() if each["kind"] in kinds]
-    return [*pods, objects["Pod/rulekeeper-test"]]
-
-
 def server_and_backup(values):
     objects = render(BACKUP | values)
     names = "Deployment/rulekeeper", "CronJob/rulekeeper-backup"
     return [pod_of(objects[name])["spec"] for name in names]
-
-
-def by_name(items):
-    named = {item["name"]: item for item in items}
-    assert len(named) == len(items)
-    return named
-
-
-def variables_of(pod):
-    return by_name(pod["containers"][0]["env"])
-
-
-def mounts_of(pod):
-    return by_name(pod["containers"][0]["volumeMounts"])
 
 
 def secrets_of(pod):
@@ -67,10 +42,6 @@ def secrets_of(pod):
         for secret in mounted
         for item in secret.get("items", [{}])
     }
-
-
-def selected(selector, candidates):
-    return [each for each in candidates if selector.items() <= each["metadata"]["labels"].items()]
 
 
 def test_the_chart_is_clean_and_has_the_packages_version():
@@ -109,7 +80,7 @@ def test_every_variable_in_the_chart_the_image_and_the_compose_file_is_a_setting
     assert used <= set(map(variable_of, Settings.model_fields))
 
 
-def test_the_pods_are_replaced_when_their_keys_or_packs_change_and_not_otherwise():
+def test_the_pods_are_replaced_when_their_packs_change_but_not_when_their_keys_do():
     def pod(values=None):
         return json.dumps(render(values)["Deployment/rulekeeper"]["spec"]["template"])
 
@@ -117,7 +88,8 @@ def test_the_pods_are_replaced_when_their_keys_or_packs_change_and_not_otherwise
         [{"auth": {"apiKeys": [key]}} for key in "ab"],
         [{"packs": {"files": {"a.toml": text}}} for text in "ab"],
     )
-    assert len({pod(values) for values in (None, None, *keys, *packs)}) == 5
+    assert len({pod(values) for values in (None, *keys)}) == 1
+    assert len({pod(values) for values in (None, *packs)}) == 3
 
 
 def test_the_databases_url_comes_only_from_its_secret():
@@ -258,21 +230,11 @@ def test_values_reused_from_a_chart_without_a_database_or_backups_get_the_defaul
     assert render(values, chart=chart) == render(values | without_times)
 
 
-def test_nginx_is_told_not_to_count_a_whole_grpc_stream_as_one_body():
-    objects = render(ALL_OPTIONS)
-    sizes = [
-        objects[f"Ingress/rulekeeper-{port}"]["metadata"]["annotations"].get(
-            "nginx.ingress.kubernetes.io/proxy-body-size"
-        )
-        for port in ("grpc", "http")
-    ]
-    assert sizes == ["0", None]
-
-
-def test_the_throttling_alert_counts_every_refusal_for_load():
-    counted = re.search(r'reason=~"(.*)"', (CHART / "files/alerts.yaml").read_text())[1]
+def test_an_alert_counts_every_refusal_for_load():
+    counted = "|".join(re.findall(r'reason=~"(.*)"', (CHART / "files/alerts.yaml").read_text()))
     limits = (reasons.TOO_MANY_CALLS, reasons.TOO_MANY_STREAMS, reasons.TOO_MUCH_UNREAD)
-    assert set(counted.split("|")) == {reason.name for reason in limits}
+    for reason in *limits, reasons.OVERLOADED, reasons.TOO_MANY_CONNECTIONS:
+        assert re.fullmatch(counted, reason.name)
 
 
 @pytest.mark.parametrize("release", ["a" * 53, "2026", "games.example"])
@@ -310,6 +272,13 @@ def test_the_longest_release_name_fits_a_cron_job_and_a_job():
         ("extraEnv[0].name=RULEKEEPER_SHUTDOWN_GRACE", "server.shutdownGraceSeconds"),
         ("extraEnv[0].name=RULEKEEPER_REDIS_PASSWORD", "redis.existingSecret"),
         ("extraEnv[0].name=RULEKEEPER_REDIS_URL", "externalRedis.url"),
+        ("auth.apiKeys={key scope=admin}", "apiKeys"),
+        ("auth.apiKeys={a scope=read},extraEnv[0].name=RULEKEEPER_API_KEYS_FILE", "in your file"),
+        ("gatewayApi.enabled=true", "needs gatewayApi.http.hostnames"),
+        ("gatewayApi.enabled=true,gatewayApi.http.hostnames={a.example}", "needs a Gateway"),
+        ("extraObjects[0]=kind: A\n---\nkind: B", "an entry of its own"),
+        ("extraObjects[0]=a sentence", "must be one YAML object"),
+        ("service.httpNodePort=30080", "needs service.type"),
         ("service.httpPort=50051", "must differ"),
         ("externalRedis.url=redis://cache,networkPolicy.enabled=true", "networkPolicy.egress"),
         ("externalDatabase.existingSecret=db,networkPolicy.enabled=true", "off from the database"),

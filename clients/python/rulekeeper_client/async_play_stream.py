@@ -84,14 +84,14 @@ class AsyncPlayStream:
 
     async def _batches(self, stream_number: int) -> AsyncIterator[bytes]:
         while not self._is_over and self._state.stream_number == stream_number:
-            if batch := self._state.take_batch():
+            if (batch := self._state.take_request()) is not None:
                 self._notify()
                 yield batch
             elif self._state.is_finished:
                 return
             else:
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(self._state.seconds_to_next_retry):
+                    async with asyncio.timeout(self._state.seconds_to_next_send):
                         await self._changed.wait()
 
     def _notify(self) -> None:

@@ -23,6 +23,12 @@ from rulekeeper_client.rpc import ensure_request_id
 MAX_BACKLOG = 4096
 """No request is read while this many moves are unanswered, or this many instructions unsent."""
 
+PING_SECONDS = 1.0
+"""The longest that a stream goes without sending, while it waits for a reply or an update.
+
+Some proxies, such as Traefik 3.7, hold back the end of a stream until its client sends again.
+"""
+
 _FULL_BATCH_BYTES = 128 * 1024
 """Far below the server's limit on a message, which a whole backlog could pass."""
 
@@ -104,6 +110,7 @@ class PlayState:
         self._unsent: OrderedDict[int, _Pending] = OrderedDict()
         self._retries: list[tuple[float, int]] = []
         """A heap of the times at which instructions are due again, with their numbers."""
+        self._last_sent = time.monotonic()
         self._reconnection = Reconnection("a PlayTable stream")
         self._has_all_requests = False
         self._caller_error: BaseException | None = None
@@ -127,6 +134,15 @@ class PlayState:
     def seconds_to_next_retry(self) -> float | None:
         return max(0, self._retries[0][0] - time.monotonic()) if self._retries else None
 
+    @property
+    def seconds_to_next_send(self) -> float | None:
+        """The time until a retry or a ping is due. None if only the caller can make one due."""
+        if not self._pending:
+            return None
+        ping = max(0, self._last_sent + PING_SECONDS - time.monotonic())
+        retry = self.seconds_to_next_retry
+        return ping if retry is None else min(ping, retry)
+
     def submit(self, request: pb.PlayTableRequest) -> None:
         # Copies, so that a long subscription does not keep the whole request in memory.
         for instruction in map(_copy_of, request.instructions):
@@ -143,6 +159,14 @@ class PlayState:
         if caller_error:
             for key in list(self._subscriptions):
                 self._unsubscribe(*key)
+
+    def take_request(self) -> bytes | None:
+        """Return a batch or a ping, if either is due. A ping's encoding is empty."""
+        batch, now = self.take_batch(), time.monotonic()
+        if batch or (self._pending and now >= self._last_sent + PING_SECONDS):
+            self._last_sent = now
+            return batch
+        return None
 
     def take_batch(self) -> bytes:
         """Return the next encoded PlayTableRequest, which is empty if nothing is due."""

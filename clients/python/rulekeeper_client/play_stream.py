@@ -81,15 +81,15 @@ class PlayStream:
             self._changed.notify_all()
 
     def _batches(self, stream_number: int) -> Iterator[bytes]:
-        while batch := self._next_batch(stream_number):
+        while (batch := self._next_batch(stream_number)) is not None:
             yield batch
 
-    def _next_batch(self, stream_number: int) -> bytes:
-        """Wait until something is due. Return nothing if this stream is to send no more."""
+    def _next_batch(self, stream_number: int) -> bytes | None:
+        """Wait until something is due. Return None if this stream is to send no more."""
         with self._changed:
             while not self._is_over and self._state.stream_number == stream_number:
-                if (batch := self._state.take_batch()) or self._state.is_finished:
+                if (batch := self._state.take_request()) is not None or self._state.is_finished:
                     self._changed.notify_all()
                     return batch
-                self._changed.wait(self._state.seconds_to_next_retry)
-        return b""
+                self._changed.wait(self._state.seconds_to_next_send)
+        return None

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import ssl
 from http.client import HTTPConnection
 from pathlib import Path
@@ -9,14 +10,27 @@ from typing import Any
 
 import grpc
 
-from rulekeeper.v1 import tables_pb2, tables_pb2_grpc
+from rulekeeper.v1 import rules_pb2, rules_pb2_grpc, tables_pb2, tables_pb2_grpc
 
 SERVICE = os.environ["SERVICE"]
 SERVER_NAME = os.environ.get("TLS_SERVER_NAME")
 AUTHORITY = Path("/etc/rulekeeper/tls/ca.crt")
 ROOTS = AUTHORITY.read_text() if AUTHORITY.exists() else None
-HEADERS = {"authorization": "Bearer " + os.environ["API_KEYS"].replace(",", " ").split()[0]}
 SECONDS = 30
+
+
+def choose_key(keys_file: str) -> tuple[str, bool]:
+    """Return the first key that may play, or else the first of all, and whether it may play."""
+    lines = [re.sub(r"(^|\s)#.*", "", line) for line in keys_file.splitlines()]
+    entries = [words for line in lines if (words := line.replace(",", " ").split())]
+    for key, *attributes in entries:
+        if not {"scope=rules", "scope=read"} & set(map(str.lower, attributes)):
+            return key, True
+    return entries[0][0], False
+
+
+KEY, MAY_PLAY = choose_key(os.environ["API_KEYS"].removeprefix("\ufeff"))
+HEADERS = {"authorization": f"Bearer {KEY}"}
 
 
 def rest(path: str, body: object = None) -> Any:
@@ -41,14 +55,30 @@ def channel() -> grpc.Channel:
     return grpc.secure_channel(target, credentials, [("grpc.default_authority", SERVER_NAME)])
 
 
-table_id = rest("/v1/tables", {"game": "lits", "labels": {"purpose": "helm-test"}})["table"]["id"]
-path = f"/v1/tables/{table_id}"
-request = tables_pb2.PlayMoveRequest(table_id=table_id)
-request.move.notation = rest(f"{path}/legalMoves?pageSize=1")["moves"][0]["notation"]
-with channel() as opened:
-    tables = tables_pb2_grpc.TableServiceStub(opened)  # type: ignore[no-untyped-call]
-    played = tables.PlayMove(request, metadata=list(HEADERS.items()), timeout=SECONDS)
-if rest(path)["table"]["version"] != played.table.version:
-    raise SystemExit("REST does not see the move that gRPC played")
-rest(f"{path}:resign", {"seat": 1})
-print(f"Played {request.move.notation} at table {table_id}. REST, gRPC and the store work.")
+def play() -> None:
+    table = rest("/v1/tables", {"game": "lits", "labels": {"purpose": "helm-test"}})["table"]
+    path = f"/v1/tables/{table['id']}"
+    request = tables_pb2.PlayMoveRequest(table_id=table["id"])
+    request.move.notation = rest(f"{path}/legalMoves?pageSize=1")["moves"][0]["notation"]
+    with channel() as opened:
+        tables = tables_pb2_grpc.TableServiceStub(opened)  # type: ignore[no-untyped-call]
+        played = tables.PlayMove(request, metadata=list(HEADERS.items()), timeout=SECONDS)
+    if rest(path)["table"]["version"] != played.table.version:
+        raise SystemExit("REST does not see the move that gRPC played")
+    rest(f"{path}:resign", {"seat": 1})
+    print(f"Played {request.move.notation} at table {table['id']}. REST, gRPC and the store work.")
+
+
+def list_games() -> None:
+    with channel() as opened:
+        rules = rules_pb2_grpc.RulesServiceStub(opened)  # type: ignore[no-untyped-call]
+        request = rules_pb2.ListGamesRequest()
+        rules.ListGames(request, metadata=list(HEADERS.items()), timeout=SECONDS)
+    print("REST and gRPC work. No API key may open a table, so the store was not tried.")
+
+
+print("Games:", ", ".join(game["id"] for game in rest("/v1/games")["games"]))
+if MAY_PLAY:
+    play()
+else:
+    list_games()

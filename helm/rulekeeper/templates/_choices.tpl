@@ -12,7 +12,7 @@ embedded
 {{/* Not empty if /metrics has a port of its own. */}}
 {{- define "rulekeeper.metricsApart" -}}
 {{- with .Values -}}
-{{- if or .metrics.separatePort .ingress.enabled .tls.enabled .networkPolicy.enabled (ne .service.type "ClusterIP") -}}
+{{- if or .metrics.separatePort .ingress.enabled (.gatewayApi).enabled .tls.enabled .networkPolicy.enabled (ne .service.type "ClusterIP") -}}
 true
 {{- end -}}
 {{- end -}}
@@ -75,6 +75,9 @@ true
 {{- if and .auth.apiKeys .auth.existingSecret -}}
 {{- fail "Set auth.apiKeys or auth.existingSecret, not both." -}}
 {{- end -}}
+{{- if and (include "rulekeeper.hasOwnKeysFile" $) (contains " " (join "," .auth.apiKeys)) -}}
+{{- fail "With RULEKEEPER_API_KEYS_FILE in extraEnv, auth.apiKeys cannot have names or scopes: put those keys in your file." -}}
+{{- end -}}
 {{- if and .redis.password .redis.existingSecret -}}
 {{- fail "Set redis.password or redis.existingSecret, not both." -}}
 {{- end -}}
@@ -90,6 +93,12 @@ true
 {{- if and .ingress.enabled (eq .ingress.http.host .ingress.grpc.host) -}}
 {{- fail "ingress.http.host and ingress.grpc.host must differ." -}}
 {{- end -}}
+{{- if (.gatewayApi).enabled -}}
+{{- include "rulekeeper.validateRoutes" (include "rulekeeper.gatewayApi" $ | fromYaml) -}}
+{{- end -}}
+{{- if and (eq .service.type "ClusterIP") (or .service.grpcNodePort .service.httpNodePort .service.externalTrafficPolicy) -}}
+{{- fail "A node port or an externalTrafficPolicy needs service.type NodePort or LoadBalancer." -}}
+{{- end -}}
 {{- if and .autoscaling.enabled (gt (int .autoscaling.minReplicas) (int .autoscaling.maxReplicas)) -}}
 {{- fail "autoscaling.minReplicas is more than autoscaling.maxReplicas." -}}
 {{- end -}}
@@ -98,6 +107,54 @@ true
 {{- end -}}
 {{- if and .networkPolicy.enabled $database.existingSecret (not .networkPolicy.egress) -}}
 {{- fail "The network policy would cut the server off from the database: add a rule to networkPolicy.egress." -}}
+{{- end -}}
+{{- end -}}
+{{- end -}}
+
+{{/* Takes the map that rulekeeper.gatewayApi gives. */}}
+{{- define "rulekeeper.validateRoutes" -}}
+{{- if not (or .http.hostnames .grpc.hostnames) -}}
+{{- fail "A route needs gatewayApi.http.hostnames or gatewayApi.grpc.hostnames." -}}
+{{- end -}}
+{{- range list .http .grpc -}}
+{{- if and .hostnames (not .parentRefs) -}}
+{{- fail "A route needs a Gateway: set gatewayApi.parentRefs." -}}
+{{- end -}}
+{{- end -}}
+{{- if and (eq .grpc.kind "GRPCRoute") (deepEqual .http.parentRefs .grpc.parentRefs) -}}
+{{- range $http := .http.hostnames -}}
+{{- range $grpc := $.grpc.hostnames -}}
+{{- range list (list $http $grpc) (list $grpc $http) -}}
+{{- if or (eq $http $grpc) (and (hasPrefix "*" (first .)) (hasSuffix (trimPrefix "*" (first .)) (last .))) -}}
+{{- fail (printf "A listener accepts only one of an HTTPRoute for %s and a GRPCRoute for %s: use separate hostnames, or set gatewayApi.grpc.kind=HTTPRoute." $http $grpc) -}}
+{{- end -}}
+{{- end -}}
+{{- end -}}
+{{- end -}}
+{{- end -}}
+{{- end -}}
+
+{{/* The OTLP endpoint in extraEnv, if the network policy has no egress rule for its port. */}}
+{{- define "rulekeeper.blockedCollector" -}}
+{{- $endpoints := dict -}}
+{{- range .Values.extraEnv -}}
+{{- $_ := set $endpoints .name .value -}}
+{{- end -}}
+{{- $endpoint := $endpoints.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT | default $endpoints.OTEL_EXPORTER_OTLP_ENDPOINT | default "" -}}
+{{- $address := regexReplaceAll "^([a-z]+://)?([^/]*@)?([^/]*).*" $endpoint "${3}" -}}
+{{- if and .Values.networkPolicy.enabled $address (not (regexMatch "^(localhost|127\\.[0-9.]+|\\[::1\\])(:|$)" $address)) -}}
+{{- $port := regexFind ":[0-9]+$" $address | trimPrefix ":" | default (hasPrefix "https:" $endpoint | ternary 443 80) | int -}}
+{{- $isAllowed := false -}}
+{{- range .Values.networkPolicy.egress -}}
+{{- range .ports | default (list dict) -}}
+{{- /* A port that is absent, or is given by name, may be the one. */ -}}
+{{- if or (not (int .port)) (and (ge $port (int .port)) (le $port (int (.endPort | default .port)))) -}}
+{{- $isAllowed = true -}}
+{{- end -}}
+{{- end -}}
+{{- end -}}
+{{- if not $isAllowed -}}
+{{- $address -}}
 {{- end -}}
 {{- end -}}
 {{- end -}}

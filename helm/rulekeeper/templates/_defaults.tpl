@@ -23,3 +23,15 @@ lack these maps. So templates read them from here, as YAML, with the defaults of
 {{- end -}}
 {{- merge $backup $defaults | toYaml -}}
 {{- end -}}
+
+{{/* Here each route also has the parentRefs that apply to it. */}}
+{{- define "rulekeeper.gatewayApi" -}}
+{{- $gateway := deepCopy (.Values.gatewayApi | default dict) -}}
+{{- $parents := dict "parentRefs" ($gateway.parentRefs | default list) -}}
+{{- $_ := set $gateway "http" (merge ($gateway.http | default dict) $parents (dict "kind" "HTTPRoute" "path" "/")) -}}
+{{- $_ := set $gateway "grpc" (merge ($gateway.grpc | default dict) $parents (dict "kind" "GRPCRoute")) -}}
+{{- if not (hasKey $gateway "timeout") -}}
+{{- $_ := set $gateway "timeout" "0s" -}}
+{{- end -}}
+{{- toYaml $gateway -}}
+{{- end -}}

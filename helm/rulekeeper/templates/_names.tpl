@@ -12,7 +12,7 @@
 {{- $full -}}
 {{- end -}}
 
-{{/* This and the next take (list $ component). */}}
+{{/* Takes (list $ component). */}}
 {{- define "rulekeeper.selector" -}}
 {{- $root := first . -}}
 app.kubernetes.io/name: {{ $root.Values.nameOverride | default $root.Chart.Name | quote }}
@@ -20,26 +20,43 @@ app.kubernetes.io/instance: {{ $root.Release.Name | quote }}
 app.kubernetes.io/component: {{ last . }}
 {{- end -}}
 
+{{/* Takes (list $ component labels). The chart's labels override those, which override commonLabels. */}}
 {{- define "rulekeeper.labels" -}}
 {{- $root := first . -}}
-{{ include "rulekeeper.selector" . }}
-app.kubernetes.io/version: {{ $root.Chart.AppVersion | replace "+" "_" | quote }}
-app.kubernetes.io/managed-by: {{ $root.Release.Service }}
-helm.sh/chart: {{ printf "%s-%s" $root.Chart.Name $root.Chart.Version | replace "+" "_" }}
+{{- $release := dict
+  "app.kubernetes.io/version" ($root.Chart.AppVersion | replace "+" "_")
+  "app.kubernetes.io/managed-by" $root.Release.Service
+  "helm.sh/chart" (printf "%s-%s" $root.Chart.Name $root.Chart.Version | replace "+" "_")
+-}}
+{{- $selector := include "rulekeeper.selector" (initial .) | fromYaml -}}
+{{- merge $selector $release (last . | default dict) ($root.Values.commonLabels | default dict) | toYaml -}}
 {{- end -}}
 
-{{/* An object's name, namespace and labels. Takes (list $ component suffix). */}}
+{{/*
+An object's metadata. Takes (list $ component suffix), and then optionally a map that may have
+`labels`, `annotations`, and a `name` to use in place of the usual one.
+*/}}
 {{- define "rulekeeper.metadata" -}}
 {{- $root := first . -}}
-name: {{ include "rulekeeper.fullname" $root }}{{ last . }}
+{{- $own := slice . 3 | first | default dict -}}
+name: {{ $own.name | default (print (include "rulekeeper.fullname" $root) (index . 2)) | quote }}
 namespace: {{ $root.Release.Namespace | quote }}
 labels:
-  {{- include "rulekeeper.labels" (initial .) | nindent 2 }}
+  {{- include "rulekeeper.labels" (list $root (index . 1) $own.labels) | nindent 2 }}
+{{- with merge (dict) ($own.annotations | default dict) ($root.Values.commonAnnotations | default dict) }}
+annotations:
+  {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end -}}
+
+{{/* The metadata of a claim that `helm uninstall` keeps. Takes (list $ component suffix). */}}
+{{- define "rulekeeper.keptMetadata" -}}
+{{- include "rulekeeper.metadata" (append . (dict "annotations" (dict "helm.sh/resource-policy" "keep"))) -}}
 {{- end -}}
 
 {{- define "rulekeeper.serviceAccount" -}}
 {{- $own := .Values.serviceAccount.create | ternary (include "rulekeeper.fullname" .) "default" -}}
-{{- .Values.serviceAccount.name | default $own | quote -}}
+{{- .Values.serviceAccount.name | default $own -}}
 {{- end -}}
 
 {{- define "rulekeeper.tlsServerName" -}}
@@ -53,4 +70,14 @@ labels:
 
 {{- define "rulekeeper.backupClaim" -}}
 {{- (include "rulekeeper.backup" . | fromYaml).existingClaim | default (print (include "rulekeeper.fullname" .) "-backups") -}}
+{{- end -}}
+
+{{/* An entry in a Service's ports. Takes (list $ name number), where name is grpc or http. */}}
+{{- define "rulekeeper.servicePort" -}}
+{{- $name := index . 1 -}}
+{{- $plain := eq $name "grpc" | ternary "kubernetes.io/h2c" "http" -}}
+- name: {{ $name }}
+  port: {{ last . }}
+  targetPort: {{ $name }}
+  appProtocol: {{ (first .).Values.tls.enabled | ternary "https" $plain }}
 {{- end -}}

@@ -11,16 +11,30 @@ securityContext:
 {{/* What every pod's spec has. Takes (list $ values), where values says how to run and place it. */}}
 {{- define "rulekeeper.pod" -}}
 {{- $root := first . -}}
-serviceAccountName: {{ include "rulekeeper.serviceAccount" $root }}
-automountServiceAccountToken: false
+serviceAccountName: {{ include "rulekeeper.serviceAccount" $root | quote }}
+automountServiceAccountToken: {{ (last .).automountServiceAccountToken | default false }}
 {{- /* Links would set variables such as RULEKEEPER_PORT, and those can be read as settings. */}}
 enableServiceLinks: false
 securityContext:
   {{- toYaml (last .).podSecurityContext | nindent 2 }}
-{{- range $field, $value := merge (pick (last .) "nodeSelector" "tolerations" "affinity") (pick $root.Values "imagePullSecrets" "priorityClassName") }}
+{{- $own := pick (last .) "nodeSelector" "tolerations" "affinity" "hostAliases" "dnsPolicy" "dnsConfig" "runtimeClassName" "schedulerName" }}
+{{- include "rulekeeper.fields" (merge $own (pick $root.Values "imagePullSecrets" "priorityClassName")) }}
+{{- end -}}
+
+{{/* The entries of a map that are not empty, each on a new line. */}}
+{{- define "rulekeeper.fields" -}}
+{{- range $field, $value := . }}
 {{- if $value }}
 {{ dict $field $value | toYaml }}
 {{- end }}
+{{- end }}
+{{- end -}}
+
+{{/* The operator's containers, with the chart's securityContext for any that has none. Takes (list $ containers). */}}
+{{- define "rulekeeper.extraContainers" -}}
+{{- $defaults := pick (first .).Values "securityContext" -}}
+{{- range last . }}
+- {{ hasKey . "securityContext" | ternary . (merge (deepCopy .) $defaults) | toYaml | nindent 2 | trim }}
 {{- end }}
 {{- end -}}
 
@@ -48,7 +62,7 @@ resources:
 {{- define "rulekeeper.backupPodMetadata" -}}
 {{- $backup := include "rulekeeper.backup" (first .) | fromYaml -}}
 labels:
-  {{- merge (include "rulekeeper.labels" . | fromYaml) ($backup.podLabels | default dict) | toYaml | nindent 2 }}
+  {{- include "rulekeeper.labels" (append . $backup.podLabels) | nindent 2 }}
 {{- with $backup.podAnnotations }}
 annotations:
   {{- toYaml . | nindent 2 }}
@@ -64,6 +78,6 @@ annotations:
 {{- $sameNode := dict "labelSelector" $server "topologyKey" "kubernetes.io/hostname" -}}
 {{- $_ := set $affinity "podAffinity" (dict "requiredDuringSchedulingIgnoredDuringExecution" (list $sameNode)) -}}
 {{- end -}}
-{{ include "rulekeeper.pod" (list . (set (omit .Values "affinity") "affinity" $affinity)) }}
+{{ include "rulekeeper.pod" (list . (set (omit .Values "affinity" "automountServiceAccountToken") "affinity" $affinity)) }}
 restartPolicy: Never
 {{- end -}}

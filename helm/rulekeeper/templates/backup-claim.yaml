@@ -24,9 +24,7 @@ template:
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:
-  {{- include "rulekeeper.metadata" (list . "backup" "-backups") | nindent 2 }}
-  annotations:
-    helm.sh/resource-policy: keep
+  {{- include "rulekeeper.keptMetadata" (list . "backup" "-backups") | nindent 2 }}
 spec:
   {{- include "rulekeeper.claim" $backup | nindent 2 }}
 ---

@@ -15,10 +15,7 @@
 apiVersion: batch/v1
 kind: CronJob
 metadata:
-  name: {{ include "rulekeeper.backupCronJob" . }}
-  namespace: {{ .Release.Namespace | quote }}
-  labels:
-    {{- include "rulekeeper.labels" (list . "backup") | nindent 4 }}
+  {{- include "rulekeeper.metadata" (list . "backup" "" (dict "name" (include "rulekeeper.backupCronJob" .))) | nindent 2 }}
 spec:
   schedule: {{ quote $backup.schedule }}
   timeZone: {{ quote $backup.timeZone }}
@@ -26,7 +23,7 @@ spec:
   jobTemplate:
     metadata:
       labels:
-        {{- include "rulekeeper.labels" (list . "backup") | nindent 8 }}
+        {{- include "rulekeeper.labels" (list . "backup" dict) | nindent 8 }}
     spec:
       activeDeadlineSeconds: {{ int $backup.deadlineSeconds }}
       backoffLimit: 2
@@ -35,6 +32,10 @@ spec:
           {{- include "rulekeeper.backupPodMetadata" (list . "backup") | nindent 10 }}
         spec:
           {{- include "rulekeeper.backupPod" . | nindent 10 }}
+          {{- with $backup.initContainers }}
+          initContainers:
+            {{- include "rulekeeper.extraContainers" (list $ .) | trim | nindent 12 }}
+          {{- end }}
           containers:
             - name: backup
               {{- include "rulekeeper.container" (list . .Values.image .Chart.AppVersion) | nindent 14 }}
@@ -53,6 +54,10 @@ spec:
                 {{- with $extraEnv }}
                 {{- toYaml . | nindent 16 }}
                 {{- end }}
+              {{- with $backup.envFrom }}
+              envFrom:
+                {{- toYaml . | nindent 16 }}
+              {{- end }}
               terminationMessagePolicy: FallbackToLogsOnError
               resources:
                 {{- toYaml $backup.resources | nindent 16 }}

@@ -2,9 +2,7 @@
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:
-  {{- include "rulekeeper.metadata" (list . "server" "-data") | nindent 2 }}
-  annotations:
-    helm.sh/resource-policy: keep
+  {{- include "rulekeeper.keptMetadata" (list . "server" "-data") | nindent 2 }}
 spec:
   {{- include "rulekeeper.claim" .Values.persistence | nindent 2 }}
 {{- end }}

@@ -5,20 +5,26 @@
 {{- $metricsApart := include "rulekeeper.metricsApart" . -}}
 {{- $hasPacks := or .Values.packs.files .Values.packs.existingConfigMap -}}
 {{- $server := .Values.server -}}
+{{- $keysAreMounted := not (include "rulekeeper.hasOwnKeysFile" .) -}}
+{{- $keys := include "rulekeeper.keysSource" . | fromYaml -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  {{- include "rulekeeper.metadata" (list . "server" "") | nindent 2 }}
+  {{- include "rulekeeper.metadata" (list . "server" "" (dict "labels" .Values.deploymentLabels "annotations" .Values.deploymentAnnotations)) | nindent 2 }}
 spec:
-  {{- if not .Values.autoscaling.enabled }}
-  replicas: {{ .Values.replicaCount }}
+  {{- with include "rulekeeper.replicas" . }}
+  replicas: {{ . }}
+  {{- end }}
+  {{- range $field, $value := pick .Values "revisionHistoryLimit" "minReadySeconds" "progressDeadlineSeconds" }}
+  {{ $field }}: {{ int $value }}
   {{- end }}
   strategy:
     {{- if eq $store "embedded" }}
     type: Recreate
     {{- else }}
     type: RollingUpdate
-    rollingUpdate: {maxUnavailable: 0, maxSurge: 25%}
+    rollingUpdate:
+      {{- mergeOverwrite (dict "maxUnavailable" 0 "maxSurge" "25%") (.Values.rollingUpdate | default dict) | toYaml | nindent 6 }}
     {{- end }}
   selector:
     matchLabels:
@@ -26,9 +32,10 @@ spec:
   template:
     metadata:
       labels:
-        {{- merge (include "rulekeeper.labels" (list . "server") | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+        {{- include "rulekeeper.labels" (list . "server" .Values.podLabels) | nindent 8 }}
       annotations:
-        checksum/inputs: {{ list .Values.auth.apiKeys .Values.redis.password .Values.packs.files | toJson | sha256sum | quote }}
+        {{- /* The server reloads mounted keys, so a change to those replaces no pod. */}}
+        checksum/inputs: {{ list ($keysAreMounted | ternary list .Values.auth.apiKeys) .Values.redis.password .Values.packs.files | toJson | sha256sum | quote }}
         {{- with .Values.podAnnotations }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
@@ -41,6 +48,10 @@ spec:
         {{- $ours := dict "labelSelector" (dict "matchLabels" $selector) "matchLabelKeys" (list "pod-template-hash") }}
         - {{ hasKey . "labelSelector" | ternary . (merge (deepCopy .) $ours) | toYaml | nindent 10 | trim }}
         {{- end }}
+      {{- end }}
+      {{- with .Values.initContainers }}
+      initContainers:
+        {{- include "rulekeeper.extraContainers" (list $ .) | trim | nindent 8 }}
       {{- end }}
       containers:
         - name: rulekeeper
@@ -63,8 +74,16 @@ spec:
             {{- $_ := set $settings $setting (get $server $key) }}
             {{- end }}
             {{- end }}
+            {{- range $setting, $key := dict "TOKEN_CPU_LIMIT" "tokenCpuLimit" "MAX_CONNECTIONS" "maxConnections" }}
+            {{- with get $server $key }}
+            {{- $_ := set $settings $setting (int .) }}
+            {{- end }}
+            {{- end }}
             {{- with $server.corsOrigins }}
             {{- $_ := set $settings "CORS_ORIGINS" (join "," .) }}
+            {{- end }}
+            {{- if $keysAreMounted }}
+            {{- $_ := set $settings "API_KEYS_FILE" "/etc/rulekeeper/auth/api-keys" }}
             {{- end }}
             {{- if $metricsApart }}
             {{- $_ := set $settings "METRICS_PORT" 9090 }}
@@ -86,14 +105,19 @@ spec:
             - name: RULEKEEPER_{{ $setting }}
               value: {{ quote $value }}
             {{- end }}
+            {{- if not $keysAreMounted }}
             - name: RULEKEEPER_API_KEYS
-              {{- include "rulekeeper.fromSecret" (list . .Values.auth "api-keys") | nindent 14 }}
+              valueFrom: {secretKeyRef: {{ toJson $keys }}}
+            {{- end }}
             {{- with include "rulekeeper.storeEnv" (list . .Values.extraEnv) }}
             {{- trim . | nindent 12 }}
             {{- end }}
             {{- with .Values.extraEnv }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
+          {{- with include "rulekeeper.fields" (pick .Values "envFrom" "lifecycle") }}
+          {{- trim . | nindent 10 }}
+          {{- end }}
           ports:
             - {name: grpc, containerPort: 50051}
             - {name: http, containerPort: 8080}
@@ -113,6 +137,10 @@ spec:
             {{- toYaml .Values.resources | nindent 12 }}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
+            {{- if $keysAreMounted }}
+            {{- /* A kubelet never updates a file that is mounted by subPath. */}}
+            - {name: rulekeeper-auth, mountPath: /etc/rulekeeper/auth, readOnly: true}
+            {{- end }}
             {{- with include "rulekeeper.storeMounts" (list . false) }}
             {{- trim . | nindent 12 }}
             {{- end }}
@@ -125,8 +153,17 @@ spec:
             {{- with .Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
+        {{- with .Values.extraContainers }}
+        {{- include "rulekeeper.extraContainers" (list $ .) | trim | nindent 8 }}
+        {{- end }}
       volumes:
         - {name: tmp, emptyDir: {sizeLimit: 256Mi}}
+        {{- if $keysAreMounted }}
+        - name: rulekeeper-auth
+          secret:
+            secretName: {{ quote $keys.name }}
+            items: [{key: {{ quote $keys.key }}, path: api-keys}]
+        {{- end }}
         {{- with include "rulekeeper.storeVolumes" . }}
         {{- trim . | nindent 8 }}
         {{- end }}

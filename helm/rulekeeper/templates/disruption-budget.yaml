@@ -4,7 +4,11 @@ kind: PodDisruptionBudget
 metadata:
   {{- include "rulekeeper.metadata" (list . "server" "") | nindent 2 }}
 spec:
+  {{- with .Values.podDisruptionBudget.minAvailable }}
+  minAvailable: {{ . }}
+  {{- else }}
   maxUnavailable: {{ .Values.podDisruptionBudget.maxUnavailable }}
+  {{- end }}
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
     matchLabels:

@@ -4,10 +4,7 @@
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
-  {{- include "rulekeeper.metadata" (list $ "server" "") | nindent 2 }}
-    {{- with .labels }}
-    {{- toYaml . | nindent 4 }}
-    {{- end }}
+  {{- include "rulekeeper.metadata" (list $ "server" "" .) | nindent 2 }}
 spec:
   selector:
     matchLabels:
@@ -18,6 +15,12 @@ spec:
       interval: {{ .interval }}
       relabelings:
         - {action: replace, targetLabel: job, replacement: {{ include "rulekeeper.fullname" $ }}}
+        {{- with .relabelings }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+      {{- with include "rulekeeper.fields" (pick . "scrapeTimeout" "metricRelabelings") }}
+      {{- trim . | nindent 6 }}
+      {{- end }}
 {{- end }}
 {{- end }}
 {{- with .Values.metrics.prometheusRule }}
@@ -27,10 +30,7 @@ spec:
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:
-  {{- include "rulekeeper.metadata" (list $ "server" "") | nindent 2 }}
-    {{- with .labels }}
-    {{- toYaml . | nindent 4 }}
-    {{- end }}
+  {{- include "rulekeeper.metadata" (list $ "server" "" .) | nindent 2 }}
 spec:
   {{- $.Files.Get "files/alerts.yaml" | replace "job=\"rulekeeper\"" $ours | fromYaml | toYaml | nindent 2 }}
 {{- end }}

@@ -39,6 +39,9 @@ spec:
       from:
         {{- toYaml . | nindent 8 }}
       {{- end }}
+    {{- with .Values.networkPolicy.ingress }}
+    {{- toYaml . | nindent 4 }}
+    {{- end }}
   egress:
     {{- include "rulekeeper.egress" . | nindent 4 }}
 {{- if $backup.enabled }}

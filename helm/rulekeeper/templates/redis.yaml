@@ -24,7 +24,8 @@ spec:
     metadata:
       {{- /* No version is among these, so that upgrading the server does not restart Redis. */}}
       labels:
-        {{- include "rulekeeper.selector" (list . "redis") | nindent 8 }}
+        {{- $selector := include "rulekeeper.selector" (list . "redis") | fromYaml }}
+        {{- merge $selector ($redis.podLabels | default dict) (.Values.commonLabels | default dict) | toYaml | nindent 8 }}
       annotations:
         checksum/password: {{ sha256sum $redis.password | quote }}
         {{- with $redis.podAnnotations }}

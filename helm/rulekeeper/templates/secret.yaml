@@ -9,7 +9,7 @@ metadata:
 type: Opaque
 data:
   {{- if $needsKeys }}
-  api-keys: {{ join "," .Values.auth.apiKeys | b64enc | default (get $kept "api-keys") | default (randAlphaNum 40 | b64enc) | quote }}
+  api-keys: {{ include "rulekeeper.keysFile" . | b64enc | default (get $kept "api-keys") | default (randAlphaNum 40 | b64enc) | quote }}
   {{- end }}
   {{- if $needsPassword }}
   redis-password: {{ .Values.redis.password | b64enc | default (get $kept "redis-password") | default (randAlphaNum 40 | b64enc) | quote }}

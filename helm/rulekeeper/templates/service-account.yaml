@@ -2,13 +2,6 @@
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  name: {{ include "rulekeeper.serviceAccount" . }}
-  namespace: {{ .Release.Namespace | quote }}
-  labels:
-    {{- include "rulekeeper.labels" (list . "server") | nindent 4 }}
-  {{- with .Values.serviceAccount.annotations }}
-  annotations:
-    {{- toYaml . | nindent 4 }}
-  {{- end }}
+  {{- include "rulekeeper.metadata" (list . "server" "" .Values.serviceAccount) | nindent 2 }}
 automountServiceAccountToken: false
 {{- end }}

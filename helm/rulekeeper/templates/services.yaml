@@ -1,20 +1,22 @@
-{{- $grpc := .Values.tls.enabled | ternary "https" "kubernetes.io/h2c" -}}
-{{- $http := .Values.tls.enabled | ternary "https" "http" -}}
+{{- $service := .Values.service -}}
 apiVersion: v1
 kind: Service
 metadata:
-  {{- include "rulekeeper.metadata" (list . "server" "") | nindent 2 }}
-  {{- with .Values.service.annotations }}
-  annotations:
-    {{- toYaml . | nindent 4 }}
-  {{- end }}
+  {{- include "rulekeeper.metadata" (list . "server" "" $service) | nindent 2 }}
 spec:
-  type: {{ .Values.service.type }}
+  type: {{ $service.type }}
+  {{- with include "rulekeeper.fields" (pick $service "loadBalancerClass" "loadBalancerSourceRanges" "externalTrafficPolicy" "trafficDistribution" "ipFamilyPolicy" "ipFamilies") }}
+  {{- trim . | nindent 2 }}
+  {{- end }}
   selector:
     {{- include "rulekeeper.selector" (list . "server") | nindent 4 }}
   ports:
-    - {name: grpc, port: {{ .Values.service.grpcPort }}, targetPort: grpc, appProtocol: {{ $grpc }}}
-    - {name: http, port: {{ .Values.service.httpPort }}, targetPort: http, appProtocol: {{ $http }}}
+    {{- range $port := list "grpc" "http" }}
+    {{- include "rulekeeper.servicePort" (list $ $port (get $service (print $port "Port"))) | nindent 4 }}
+      {{- with get $service (print $port "NodePort") }}
+      nodePort: {{ . }}
+      {{- end }}
+    {{- end }}
 ---
 # Resolves to every ready pod, for clients that balance their own calls, and for Prometheus.
 apiVersion: v1
@@ -26,8 +28,8 @@ spec:
   selector:
     {{- include "rulekeeper.selector" (list . "server") | nindent 4 }}
   ports:
-    - {name: grpc, port: 50051, targetPort: grpc, appProtocol: {{ $grpc }}}
-    - {name: http, port: 8080, targetPort: http, appProtocol: {{ $http }}}
+    {{- include "rulekeeper.servicePort" (list . "grpc" 50051) | nindent 4 }}
+    {{- include "rulekeeper.servicePort" (list . "http" 8080) | nindent 4 }}
     {{- if include "rulekeeper.metricsApart" . }}
     - {name: metrics, port: 9090, targetPort: metrics, appProtocol: http}
     {{- end }}

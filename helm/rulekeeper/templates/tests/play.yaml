@@ -1,12 +1,13 @@
+{{- /* Tools that apply the output of `helm template` would run this pod. It has no cluster, so `lookup` returns nothing, not even an empty list. */ -}}
+{{- $when := .Values.testPod | default "auto" -}}
+{{- if or (eq $when "always") (and (eq $when "auto") (lookup "apps/v1" "Deployment" .Release.Namespace "")) -}}
+{{- $hook := dict "helm.sh/hook" "test" "helm.sh/hook-delete-policy" "before-hook-creation" -}}
 apiVersion: v1
 kind: Pod
 metadata:
-  {{- include "rulekeeper.metadata" (list . "test" "-test") | nindent 2 }}
-  annotations:
-    helm.sh/hook: test
-    helm.sh/hook-delete-policy: before-hook-creation
+  {{- include "rulekeeper.metadata" (list . "test" "-test" (dict "annotations" $hook)) | nindent 2 }}
 spec:
-  {{- include "rulekeeper.pod" (list . (omit .Values "affinity")) | nindent 2 }}
+  {{- include "rulekeeper.pod" (list . (omit .Values "affinity" "automountServiceAccountToken")) | nindent 2 }}
   restartPolicy: Never
   containers:
     - name: play
@@ -37,3 +38,4 @@ spec:
         items: [{key: ca.crt, path: ca.crt}]
         optional: true
   {{- end }}
+{{- end }}
