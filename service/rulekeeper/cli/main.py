@@ -17,6 +17,7 @@ _COMMANDS = {
     "backup": "backup",
     "restore": "restore",
     "arena": "arena",
+    "protos": "protos",
     "pack": "app",
     "translations": "app",
 }
