@@ -5,13 +5,14 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from datetime import timedelta
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import grpc
 import structlog
 from grpc_health.v1 import health_pb2_grpc
 
 from rulekeeper.api.authentication import Authenticator
+from rulekeeper.api.client_protos import game_files
 from rulekeeper.api.dispatcher import Dispatcher
 from rulekeeper.api.grpc_queues import grpc_queues
 from rulekeeper.api.grpc_transport import grpc_server
@@ -145,7 +146,7 @@ async def serving(
             ReputationServicer(reputations, tables, registry),
             TranslationServicer(translations),
         ]
-        methods = _with_reflection([*stateless, *live, *others])
+        methods = _with_reflection([*stateless, *live, *others], registry)
         health_checks = health.Health(stores, _names(stateless), _names(live), _names(others))
         await health_checks.start()
         await translations.start()
@@ -235,10 +236,11 @@ def _names(servicers: list[Servicer]) -> list[str]:
     return [servicer.service.full_name for servicer in servicers]
 
 
-def _with_reflection(servicers: list[Servicer]) -> list[Method]:
+def _with_reflection(servicers: list[Servicer], registry: Registry) -> list[Method]:
     standard = (health.SERVICE, ReflectionV1.service, ReflectionV1Alpha.service)
     names = [*_names(servicers), *(service.full_name for service in standard)]
-    return methods_of([*servicers, ReflectionV1(names), ReflectionV1Alpha(names)])
+    reflection = [ReflectionV1(names, registry), ReflectionV1Alpha(names, registry)]
+    return methods_of([*servicers, *reflection])
 
 
 def _bind(rpc: grpc.aio.Server, address: Address, certificate: Certificate | None) -> int:
@@ -261,8 +263,7 @@ def _rest_app(
 
     @cache
     def openapi() -> Page:
-        files: list[Any] = [game.view_type.DESCRIPTOR.file for game in registry.games]
-        return Page(200, JSON, to_json(openapi_document(routes, files)))
+        return Page(200, JSON, to_json(openapi_document(routes, game_files(registry))))
 
     pages: dict[str, Callable[[], Page]] = {
         "/healthz": health_checks.liveness,

@@ -1,8 +1,12 @@
+import subprocess
+
 import pytest
-from google.protobuf.descriptor_pb2 import FileDescriptorProto
+from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest as Request
 from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionResponse as Response
+
+from harness.programs import ROOT, program
 
 
 @pytest.mark.parametrize("version", ["v1", "v1alpha"])
@@ -47,3 +51,14 @@ async def test_health_checks_need_no_credential(api, http):
 )
 def test_grpcurl_describe_is_the_manual(server, symbol, comment):
     assert comment in server.grpcurl("describe", symbol)
+
+
+def test_the_index_brings_the_files_that_no_service_imports(server, tmp_path):
+    saved = tmp_path / "api.binpb"
+    describe = ("-plaintext", "-protoset-out", saved, server.grpc, "describe", "rulekeeper.Index")
+    subprocess.run([program("grpcurl"), *describe], check=True, capture_output=True)
+
+    names = {file.name for file in FileDescriptorSet.FromString(saved.read_bytes()).file}
+    ours = {path.relative_to(ROOT / "proto").as_posix() for path in ROOT.glob("proto/**/*.proto")}
+    assert all("/storage/" in name for name in ours - names)
+    assert "google/rpc/error_details.proto" in names

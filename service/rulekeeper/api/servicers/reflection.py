@@ -1,6 +1,6 @@
 """Server reflection in v1 and v1alpha, with comments, so that `grpcurl describe` is a manual."""
 
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from typing import Any
 
 from google.protobuf import descriptor_pool
@@ -9,10 +9,13 @@ from google.protobuf.descriptor_pb2 import FileDescriptorProto
 from google.rpc import code_pb2
 from grpc_reflection.v1alpha import reflection_pb2
 
+from rulekeeper.api.client_protos import client_files
 from rulekeeper.api.descriptors import commented, with_imports
 from rulekeeper.api.methods import Access, Call, Priority, Servicer, StreamWriter, allow
+from rulekeeper.engine.registry import Registry
 
 _POOL = descriptor_pool.Default()
+_INDEX_FILE, _INDEX_SYMBOL = "rulekeeper/index.proto", "rulekeeper.Index"
 
 
 def _v1_service() -> ServiceDescriptor:
@@ -39,8 +42,9 @@ def _v1_service() -> ServiceDescriptor:
 class ReflectionV1Alpha(Servicer):
     service = reflection_pb2.DESCRIPTOR.services_by_name["ServerReflection"]
 
-    def __init__(self, service_names: Collection[str]) -> None:
+    def __init__(self, service_names: Collection[str], registry: Registry) -> None:
         self._service_names = service_names
+        self._registry = registry
 
     @allow(Access.ANYONE, Priority.RUNNING_GAME)
     async def server_reflection_info(
@@ -61,15 +65,19 @@ class ReflectionV1Alpha(Servicer):
             case "list_services":
                 for name in sorted(self._service_names):
                     response.list_services_response.service.add(name=name)
+            case "file_by_filename" if request.file_by_filename == _INDEX_FILE:
+                _describe_index(client_files(self._registry), response)
+            case "file_containing_symbol" if request.file_containing_symbol == _INDEX_SYMBOL:
+                _describe_index(client_files(self._registry), response)
             case "file_by_filename":
-                _describe(_POOL.FindFileByName(request.file_by_filename), response)
+                _describe([_POOL.FindFileByName(request.file_by_filename)], response)
             case "file_containing_symbol":
-                _describe(_file_of(request.file_containing_symbol), response)
+                _describe([_file_of(request.file_containing_symbol)], response)
             case "file_containing_extension":
                 wanted = request.file_containing_extension
                 extended = _POOL.FindMessageTypeByName(wanted.containing_type)
                 extension: Any = _POOL.FindExtensionByNumber(extended, wanted.extension_number)
-                _describe(extension.file, response)
+                _describe([extension.file], response)
             case "all_extension_numbers_of_type":
                 extended = _POOL.FindMessageTypeByName(request.all_extension_numbers_of_type)
                 numbers = response.all_extension_numbers_response
@@ -94,7 +102,21 @@ def _file_of(symbol: str) -> FileDescriptor:
     return file
 
 
-def _describe(file: FileDescriptor, response: Any) -> None:
+def _describe_index(files: Sequence[FileDescriptor], response: Any) -> None:
+    """Reflection lists only services, and no service imports a game or an error's details.
+
+    This file imports them all, so that one request fetches them. It is not in the pool, since
+    what it imports depends on the server's games.
+    """
+    package, _, name = _INDEX_SYMBOL.partition(".")
+    index = FileDescriptorProto(name=_INDEX_FILE, package=package, syntax="proto3")
+    index.dependency.extend(file.name for file in files)
+    index.message_type.add(name=name)
+    response.file_descriptor_response.file_descriptor_proto.append(index.SerializeToString())
+    _describe(files, response)
+
+
+def _describe(files: Iterable[FileDescriptor], response: Any) -> None:
     response.file_descriptor_response.file_descriptor_proto.extend(
-        commented(each).SerializeToString() for each in with_imports([file])
+        commented(each).SerializeToString() for each in with_imports(files)
     )
