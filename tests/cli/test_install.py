@@ -1,6 +1,5 @@
 """Installs the package as a user would, and plays with it far from the checkout."""
 
-import shutil
 import subprocess
 import sys
 
@@ -10,6 +9,7 @@ import pytest
 from harness.programs import ROOT, program
 from tests.clients.examples import check_promises, examples
 from tests.support.replicas import Replica
+from tests.support.sources import fresh_copy
 from tests.support.tables import MOVES, open_table
 
 pytestmark = [pytest.mark.integration, pytest.mark.timeout(900)]
@@ -21,13 +21,7 @@ def run(*command, folder):
 
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
-    """The project's own files as they are now, with nothing generated."""
-    folder, git = tmp_path_factory.mktemp("repository"), program("git")
-    listed = run(git, "ls-files", "-z", "--cached", "--others", "--exclude-standard", folder=ROOT)
-    for name in listed.split("\0"):
-        if (ROOT / name).is_file():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name)
+    folder, git = fresh_copy(tmp_path_factory.mktemp("repository")), program("git")
     run(git, "init", "--quiet", folder=folder)
     run(git, "add", "--all", folder=folder)
     author = ("-c", "user.name=test", "-c", "user.email=test@example.com")
