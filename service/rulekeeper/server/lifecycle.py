@@ -259,11 +259,10 @@ def _rest_app(
     methods: list[Method],
     health_checks: health.Health,
 ) -> RestApp:
-    routes = routes_of(methods)
-
     @cache
     def openapi() -> Page:
-        return Page(200, JSON, to_json(openapi_document(routes, game_files(registry))))
+        document = openapi_document(routes_of(methods), game_files(registry))
+        return Page(200, JSON, to_json(document))
 
     pages: dict[str, Callable[[], Page]] = {
         "/healthz": health_checks.liveness,
@@ -274,5 +273,4 @@ def _rest_app(
     if settings.metrics_port is None:
         pages["/metrics"] = _metrics_page
     origins = CorsPolicy(settings.cors_origins, only_local=settings.only_local)
-    [play_table] = [method for method in methods if method.name == "TableService.PlayTable"]
-    return RestApp(dispatcher, routes, pages, origins, play_table)
+    return RestApp(dispatcher, methods, pages, origins)
