@@ -1,4 +1,7 @@
-"""An OpenAPI 3.1 document, made from the same descriptors that the routes come from."""
+"""An OpenAPI 3.1 document, made from the same descriptors that the routes come from.
+
+Its readers are mostly code generators, so where the server accepts several forms, it gives one.
+"""
 
 from collections.abc import Iterable, Sequence
 from importlib.metadata import version
@@ -19,17 +22,8 @@ _SCALARS: dict[int, Json] = {
     Field.CPPTYPE_STRING: {"type": "string"},
     Field.CPPTYPE_INT32: _INT32,
     Field.CPPTYPE_UINT32: {"type": "integer", "minimum": 0, "maximum": 2**32 - 1},
-    Field.CPPTYPE_INT64: {
-        "type": ["string", "integer"],
-        "format": "int64",
-        "pattern": "^-?[0-9]+$",
-    },
-    Field.CPPTYPE_UINT64: {
-        "type": ["string", "integer"],
-        "format": "uint64",
-        "pattern": "^[0-9]+$",
-        "minimum": 0,
-    },
+    Field.CPPTYPE_INT64: {"type": "string", "format": "int64", "pattern": "^-?[0-9]+$"},
+    Field.CPPTYPE_UINT64: {"type": "string", "format": "uint64", "pattern": "^[0-9]+$"},
     Field.CPPTYPE_FLOAT: {"type": "number"},
     Field.CPPTYPE_DOUBLE: {"type": "number"},
 }
@@ -40,32 +34,62 @@ _WELL_KNOWN: dict[str, Json] = {
         "pattern": r"^-?[0-9]+(\.[0-9]{1,9})?s$",
         "description": 'Seconds, such as "90s" or "1.5s".',
     },
+    # Given a property `@type`, generators rename it, and some then send both names.
     "google.protobuf.Any": {
         "type": "object",
-        "description": "A message's fields. `@type` ends with the name of its schema.",
-        "properties": {"@type": {"type": "string"}},
+        "description": "A message's fields, and `@type`, which ends with the name of its schema.",
         "additionalProperties": True,
     },
 }
-_ERROR: Json = {
-    "type": "object",
-    "description": "A refusal or a failure. A refused call has changed nothing.",
-    "required": ["error"],
-    "properties": {
-        "error": {
-            "type": "object",
-            "required": ["code", "status", "message", "details"],
-            "properties": {
-                "code": {"type": "integer", "description": "The HTTP status."},
-                "status": {"type": "string", "description": "The gRPC code's name."},
-                "message": {"type": "string", "description": "The explanation in English."},
-                "details": {
-                    "type": "array",
-                    "description": "A google.rpc.ErrorInfo and a google.rpc.LocalizedMessage.",
-                    "items": _WELL_KNOWN["google.protobuf.Any"],
-                },
+
+
+def _reference(name: str) -> Json:
+    return {"$ref": f"#/components/schemas/{name}"}
+
+
+def _text(description: str) -> Json:
+    return {"type": "string", "description": description}
+
+
+_ERRORS: Json = {
+    "Error": {
+        "type": "object",
+        "description": "A refusal or a failure. A refused call has changed nothing.",
+        "required": ["error"],
+        "properties": {"error": _reference("ErrorStatus")},
+    },
+    "ErrorStatus": {
+        "type": "object",
+        "description": "A google.rpc.Status, in the form that AIP-193 gives it.",
+        "required": ["code", "status", "message", "details"],
+        "properties": {
+            "code": {"type": "integer", "description": "The HTTP status."},
+            "status": _text("The gRPC code's name."),
+            "message": _text("The explanation in English."),
+            "details": {
+                "type": "array",
+                "description": "An ErrorInfo, a LocalizedMessage, and sometimes a RetryInfo.",
+                "items": _reference("ErrorDetail"),
             },
-        }
+        },
+    },
+    "ErrorDetail": {
+        "type": "object",
+        "description": "A message of the package google.rpc. `@type` says which fields it has.",
+        "required": ["@type"],
+        "properties": {
+            "@type": _text("Ends with the message's name."),
+            "reason": _text("ErrorInfo: a stable name for what is wrong."),
+            "domain": _text("ErrorInfo: the game or the part of the service that defines it."),
+            "metadata": {
+                "type": "object",
+                "description": "ErrorInfo: the particulars, such as the offending cells.",
+                "additionalProperties": {"type": "string"},
+            },
+            "locale": _text("LocalizedMessage: the language of the message."),
+            "message": _text("LocalizedMessage: the explanation in the caller's language."),
+            "retryDelay": _text('RetryInfo: how long to wait before another try, such as "1.5s".'),
+        },
     },
 }
 _LANGUAGE_HEADER: Json = {
@@ -91,12 +115,20 @@ _RESUME_HEADER: Json = {
 def openapi_document(routes: Sequence[Route], payload_files: Iterable[FileDescriptor]) -> Json:
     """`payload_files` hold the messages that travel inside an Any, to which no field refers."""
     schemas = _Schemas()
-    paths: Json = {}
     for route in routes:
-        paths.setdefault(route.template, {})[route.verb.lower()] = _operation(route, schemas)
+        schemas.reference(route.method.descriptor.output_type)
     for file in payload_files:
         for message in file.message_types_by_name.values():
             schemas.reference(message)
+    in_replies = set(schemas.by_name)
+
+    paths: Json = {}
+    for route in routes:
+        paths.setdefault(route.template, {})[route.verb.lower()] = _operation(route, schemas)
+    # The server refuses an unknown field, but a client must accept one from a later release.
+    for name, schema in schemas.by_name.items():
+        if name not in in_replies and "properties" in schema:
+            schema["additionalProperties"] = False
 
     services = dict.fromkeys(route.method.descriptor.containing_service for route in routes)
     return {
@@ -111,7 +143,7 @@ def openapi_document(routes: Sequence[Route], payload_files: Iterable[FileDescri
         "paths": paths,
         "components": {
             "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
-            "schemas": {"Error": _ERROR, **dict(sorted(schemas.by_name.items()))},
+            "schemas": {**_ERRORS, **dict(sorted(schemas.by_name.items()))},
         },
     }
 
@@ -125,7 +157,6 @@ def _operation(route: Route, schemas: "_Schemas") -> Json:
         if field.name in route.variables or not route.has_body
     ]
     streams = method.server_streaming
-    media_type = "text/event-stream" if streams else "application/json"
     operation: Json = {
         "operationId": method.name,
         "tags": [service.name],
@@ -134,11 +165,11 @@ def _operation(route: Route, schemas: "_Schemas") -> Json:
         "responses": {
             "200": {
                 "description": _comment(method.output_type, service.file),
-                "content": {media_type: {"schema": schemas.reference(method.output_type)}},
+                "content": _reply_content(method, schemas),
             },
             "default": {
                 "description": "An error.",
-                "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}},
+                "content": {"application/json": {"schema": _reference("Error")}},
             },
         },
     }
@@ -147,8 +178,20 @@ def _operation(route: Route, schemas: "_Schemas") -> Json:
         operation["responses"]["304"] = {"description": "The caller's copy is still right."}
     if route.has_body:
         content = {"application/json": {"schema": schemas.reference(method.input_type)}}
-        operation["requestBody"] = {"content": content, "required": route.verb == "PUT"}
+        # A POST needs no body, but some generated clients send `null` for one that is left out.
+        operation["requestBody"] = {"content": content, "required": True}
     return operation
+
+
+def _reply_content(method: Any, schemas: "_Schemas") -> Json:
+    """A schema describes the whole body, so a stream's is text."""
+    if not method.server_streaming:
+        return {"application/json": {"schema": schemas.reference(method.output_type)}}
+    events = (
+        f"Server-sent events. The data of each is a {method.output_type.full_name}, "
+        "or an Error if the event is named `error`."
+    )
+    return {"text/event-stream": {"schema": _text(events)}}
 
 
 def _parameter(field: Any, route: Route, schemas: "_Schemas") -> Json:
@@ -165,12 +208,13 @@ class _Schemas:
 
     def __init__(self) -> None:
         self.by_name: Json = {}
+        self._constants: set[str] = set()
 
     def reference(self, kind: Any) -> Json:
         if kind.full_name not in self.by_name:
             self.by_name[kind.full_name] = {}  # a message may contain itself
             self.by_name[kind.full_name] = _WELL_KNOWN.get(kind.full_name) or self._define(kind)
-        return {"$ref": f"#/components/schemas/{kind.full_name}"}
+        return _reference(kind.full_name)
 
     def of_field(self, field: Any) -> Json:
         if is_map(field):
@@ -190,20 +234,17 @@ class _Schemas:
         description = _comment(kind, kind.file)
         if hasattr(kind, "fields"):
             properties = {field.json_name: self.of_field(field) for field in kind.fields}
-            return {
-                "type": "object",
-                "description": description,
-                "properties": properties,
-                "additionalProperties": False,
-            }
+            return {"type": "object", "description": description, "properties": properties}
         comments = comments_in(kind.file)
         names = [value.name for value in kind.values]
         meanings = [f"- {name}: {comments.get(f'{kind.full_name}.{name}', '')}" for name in names]
-        return {
-            "type": "string",
-            "description": "\n".join([description, "", *meanings]),
-            "enum": names,
-        }
+        schema = {**_text("\n".join([description, "", *meanings])), "enum": names}
+        if not self._constants.isdisjoint(names):
+            # A generated Go client has every enum's constants in one package.
+            scope = kind.full_name.rpartition(".")[0].replace(".", "_").upper()
+            schema["x-enum-varnames"] = [f"{scope}_{name}" for name in names]
+        self._constants.update(names)
+        return schema
 
 
 def _comment(element: Any, file: FileDescriptor) -> str:
