@@ -6,6 +6,8 @@ import re
 import ssl
 import subprocess
 from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
 
 import httpx
 import pytest
@@ -82,10 +84,27 @@ async def test_a_client_that_expects_100_continue_gets_it(quiet, offer, framing,
         assert statuses_in(await wire.answer_to(LAST_REQUEST)) == [200]
 
 
-async def test_a_refusal_in_place_of_100_continue_closes_the_connection(quiet):
-    answer = await answer_to(quiet, head("POST", "/v1/nothing", LENGTH, "expect: 100-continue"))
-    assert statuses_in(answer) == [404]
-    assert CLOSE.encode() in answer
+async def test_100_continue_comes_even_before_a_refusal_and_the_connection_serves_on(quiet):
+    async with wire_to(quiet.http) as wire:
+        await wire.send(head("POST", "/v1/nothing", LENGTH, "expect: 100-continue"))
+        assert await wire.reader.readuntil(b"\r\n\r\n") == b"HTTP/1.1 100 Continue\r\n\r\n"
+        assert (await reply_from(wire.reader))["error"]["code"] == 404
+        assert statuses_in(await wire.answer_to(BODY + LAST_REQUEST)) == [200]
+
+
+@pytest.mark.parametrize(("path", "status"), [(NEW_GAME, 429), ("/v1/nothing", 404)])
+def test_a_last_reply_reaches_a_client_that_sends_its_whole_body_first(quiet, path, status):
+    # urllib asks for the connection to be closed, and this is more than the kernel buffers.
+    with pytest.raises(HTTPError) as refusal:
+        build_opener(ProxyHandler({})).open(quiet.http + path, b" " * 16 * MIB)
+    assert json.load(refusal.value)["error"]["code"] == status
+
+
+async def test_a_connection_that_is_to_close_does_so_when_a_refused_body_ends(quiet):
+    async with wire_to(quiet.http) as wire:
+        await wire.send(head("POST", "/v1/nothing", LENGTH, CLOSE))
+        assert (await reply_from(wire.reader))["error"]["code"] == 404
+        assert await wire.answer_to(BODY + LAST_REQUEST) == b""
 
 
 async def test_an_offer_changes_no_limit(quiet):

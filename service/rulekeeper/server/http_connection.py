@@ -93,10 +93,9 @@ class HttpConnection(HttpToolsProtocol):
         body = b"" if cycle.scope["method"] == "HEAD" else body
         self.write(b"%s%s\r\n%s" % (STATUS_LINE[status], head, body))
         cycle.response_started = cycle.response_complete = True
-        cycle.waiting_for_100_continue = False
         cycle.message_event.set()
         if not cycle.keep_alive:
-            self.transport.close()
+            self._close_after_body()
         self.on_response_complete()
 
     def write(self, data: bytes) -> None:
@@ -156,6 +155,7 @@ class HttpConnection(HttpToolsProtocol):
             self._header_bytes_left, self._in_body = MAX_HEADER_BYTES, True
             self._stop_timer()
             self.upgrade_offer, self._declined_offer = self._declined_offer, ""
+            self._invite_body()
             super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:
@@ -169,6 +169,8 @@ class HttpConnection(HttpToolsProtocol):
             self._stop_timer()
             super().on_message_complete()
             if self.cycle.response_complete:
+                if not self.cycle.keep_alive:
+                    self._close_after_body()
                 # The rest of a body that was refused early has stopped the idle timer.
                 self.on_response_complete()
 
@@ -208,6 +210,24 @@ class HttpConnection(HttpToolsProtocol):
         # As uvicorn sets it: what follows a request with `Connection: close` is ignored.
         self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
         self._parse(b"\r\n".join([*lines, b"", after_headers]))
+
+    def _invite_body(self) -> None:
+        """Answer `Expect: 100-continue` at once, even if the request will be refused unread.
+
+        After any other answer, Java 17's client hangs, and a client may or may not send its body.
+        """
+        if self.expect_100_continue and self.parser.get_http_version() == "1.1":
+            self.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+        self.expect_100_continue = False
+
+    def _close_after_body(self) -> None:
+        """Many clients read a reply only once they have sent their body, and a reset loses it."""
+        if not self._in_body:
+            self._stop_listening()
+            self.transport.close()
+        elif self.is_over_limit:
+            self._stop_listening()
+            self._timer = self.loop.call_later(_FLUSH_SECONDS, self.transport.abort)
 
     def _give_up(self) -> None:
         self._refuse(

@@ -1,8 +1,6 @@
 """The ASGI application."""
 
-import asyncio
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -11,14 +9,15 @@ from google.protobuf.message import Message
 from rulekeeper.api import reasons
 from rulekeeper.api.dispatcher import CallFailedError, Dispatcher
 from rulekeeper.api.limits.admission import retry_delay
-from rulekeeper.api.methods import MAX_REQUEST_BYTES, REQUEST_TIMEOUT, Method
+from rulekeeper.api.methods import Method
 from rulekeeper.api.request_context import REQUEST_ID_HEADER, RequestContext
 from rulekeeper.api.rest import grpc_web, play_socket
-from rulekeeper.api.rest.connection import CLOSE, SCOPE_KEY, Connection, Header
+from rulekeeper.api.rest.connection import SCOPE_KEY, Connection, Header
 from rulekeeper.api.rest.cors import PREFLIGHT_HEADERS, CorsPolicy
 from rulekeeper.api.rest.etags import is_not_modified, with_etag
 from rulekeeper.api.rest.proto_json.codec import JSON_CODEC
 from rulekeeper.api.rest.proto_json.messages import read_request
+from rulekeeper.api.rest.requests import refuse_compressed, run_while_connected, whole_body
 from rulekeeper.api.rest.responses import (
     JSON,
     EventStreamWriter,
@@ -27,7 +26,6 @@ from rulekeeper.api.rest.responses import (
     Send,
 )
 from rulekeeper.api.rest.routes import Route, Router, routes_of
-from rulekeeper.api.rest.requests import refuse_compressed, run_while_connected, whole_body
 from rulekeeper.engine.refusals import Refusal
 
 _STANDARD_HEADERS: list[Header] = [
@@ -77,10 +75,6 @@ class RestApp:
         cors = self._origins.headers_for(headers.get("origin", ""))
         request_id = (REQUEST_ID_HEADER.encode(), context.request_id.encode())
         responder = HttpResponder(scope[SCOPE_KEY], send, [*_STANDARD_HEADERS, request_id, *cors])
-        if "expect" in headers:
-            # A client that is answered before "100 Continue" may send its body or its next
-            # request, and the two cannot be told apart. This goes once the body has been read.
-            responder.headers.append(CLOSE)
 
         if verb == "OPTIONS" and cors:
             responder.headers += PREFLIGHT_HEADERS
@@ -196,5 +190,3 @@ def _resuming(decode: Callable[[], Message], last_event_id: str) -> Message:
         request.etag = last_event_id
     resumed: Message = request
     return resumed
-
-

@@ -7,7 +7,6 @@ from typing import Any
 
 from rulekeeper.api import reasons
 from rulekeeper.api.methods import MAX_REQUEST_BYTES, REQUEST_TIMEOUT
-from rulekeeper.api.rest.connection import CLOSE
 from rulekeeper.api.rest.responses import HttpResponder, Receive
 
 
@@ -35,8 +34,6 @@ async def whole_body(
                 body = await _read(receive, max_bytes)
         except TimeoutError:
             raise reasons.REQUEST_TOO_SLOW(seconds=REQUEST_TIMEOUT) from None
-    if CLOSE in responder.headers:  # it was there in case the body was never read
-        responder.headers.remove(CLOSE)
     return body
 
 
