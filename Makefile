@@ -38,6 +38,7 @@ test: setup tools ## Run the tests.
 test-integration: setup tools ## Run the heavy suites.
 	@scripts/install-tools etcd kube-apiserver=kubernetes-server kubectl=kubernetes-client \
 		bwrap=bubblewrap nsenter=util-linux prometheus npm=nodejs javac=openjdk=17
+	@scripts/install-tools go=go-nocgo
 	$(BIN)/pytest -m integration $(ARGS)
 
 lint: setup linters $(PIG_STUBS) ## Check style, types, imports and protos.
@@ -109,7 +110,7 @@ typescript: setup ## Regenerate the TypeScript client from the protos.
 samples: setup ## Redraw the pictures in docs/pictures/.
 	$(BIN)/python scripts/draw-samples
 
-freeze: setup tools .tools/googleapis ## Save this version's API and stored data for later versions to honour.
+freeze: setup tools ## Save this version's API and stored data for later versions to honour.
 	$(BIN)/python -m tests.compatibility.freeze >/dev/null
 
 lock: ## Bring the lock files into line with pyproject.toml. Needs uv.
@@ -122,13 +123,13 @@ lock: ## Bring the lock files into line with pyproject.toml. Needs uv.
 
 ##@ Set up
 
-setup: .venv/.generated ## Install into .venv/, and generate code from the protos.
+setup: .venv/.generated .tools/googleapis ## Install into .venv/, and generate code from the protos.
 
 tools: ## Install Redis, PostgreSQL, grpcurl and the like into .tools/conda/bin/, unless on PATH.
 	@scripts/install-tools redis-server grpcurl buf jq curl openssl helm=kubernetes-helm
 	@ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || scripts/install-tools initdb=postgresql
 
-linters: tools .tools/googleapis
+linters: tools
 	@scripts/install-tools biome=biome=2.4.10 shellcheck=shellcheck=0.11.0
 
 clean: ## Delete all that was installed or generated.
@@ -160,10 +161,10 @@ benchmarks/%/node_modules/.installed: benchmarks/%/package-lock.json
 	npm ci --prefix $(<D) --ignore-scripts --no-audit --no-fund --loglevel error
 	@touch $@
 
-.tools/googleapis: .venv/.installed
+.tools/googleapis: .venv/.installed Makefile
 	mkdir -p $@/google/api $@/google/rpc
 	cp $(addprefix .venv/lib/*/site-packages/google/api/,annotations.proto http.proto) $@/google/api
-	cp .venv/lib/*/site-packages/google/rpc/status.proto $@/google/rpc
+	cp $(addprefix .venv/lib/*/site-packages/google/rpc/,code.proto error_details.proto status.proto) $@/google/rpc
 	@touch $@
 
 $(PIG_STUBS): examples/pig/proto/pig/v1/pig.proto .venv/.installed

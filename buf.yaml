@@ -2,8 +2,8 @@ version: v2
 modules:
   - path: proto
   - path: examples/pig/proto
-  # Google's annotations and error details. `make` copies them here from the
-  # googleapis-common-protos package, so linting needs no schema registry.
+  # Google's annotations and error details. `make setup` copies them here from the
+  # googleapis-common-protos package, so buf needs no schema registry.
   - path: .tools/googleapis
     lint:
       ignore: [.tools/googleapis]

@@ -1,4 +1,4 @@
-"""The examples in "Build a frontend", word for word but for the ports."""
+"""The examples in the guides, word for word but for the ports."""
 
 import os
 import re
@@ -9,10 +9,13 @@ from harness.programs import ROOT
 PAGE = (ROOT / "docs/frontends.md").read_text("utf-8")
 
 
+def with_addresses(text, server):
+    text = text.replace("localhost:50051", server.grpc)
+    return text.replace("http://localhost:8080", server.http)
+
+
 def examples(language, server):
-    text = PAGE.replace("localhost:50051", server.grpc)
-    text = text.replace("http://localhost:8080", server.http)
-    found = re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+    found = re.findall(rf"```{language}\n(.*?)```", with_addresses(PAGE, server), re.DOTALL)
     assert found
     return found
 

@@ -1,10 +1,9 @@
 import sys
-import sysconfig
 from pathlib import Path
 
 import pytest
 
-from harness.programs import ROOT, program
+from harness.programs import program
 from tests.clients.examples import check_promises, examples, run
 
 
@@ -33,15 +32,3 @@ Move(seat="1")  # type: ignore[arg-type]
     for number, source in enumerate([mistakes, *examples("python", server)]):
         (tmp_path / f"example_{number}.py").write_text(source, encoding="utf-8")
     assert "Success" in run(sys.executable, "-m", "mypy", "--strict", ".", folder=tmp_path)
-
-
-@pytest.mark.integration
-@pytest.mark.parametrize("source", ["reflection", "proto files"])
-def test_ruby_plays_a_game_whose_messages_it_does_not_know(server, tmp_path, source):
-    [script], [example] = examples("sh", server), examples("ruby", server)
-    if source == "proto files":
-        includes = f"-I '{ROOT}/proto' -I '{sysconfig.get_path('purelib')}'"
-        script = script.partition("\n")[2].replace("--descriptor_set_in=api.protoset", includes)
-    folders = [str(Path(program(name)).parent) for name in ("grpc_ruby_plugin", "grpcurl")]
-    run(program("bash"), "-euc", script, folder=tmp_path, PATH=":".join(folders))
-    check_promises(example, run(program("ruby"), "-I.", "-e", example, folder=tmp_path))

@@ -2,16 +2,13 @@
 
 import json
 import shutil
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.metadata import version
 
 import pytest
 import trustme
-from playwright.sync_api import sync_playwright
 
 from harness.programs import ROOT, program
+from tests.clients.browser import chromium, static_site
 from tests.clients.examples import check_promises, examples, run
 from tests.support.replicas import API_KEY, RULEKEEPER, Replica
 
@@ -79,15 +76,14 @@ def page_and_replica(project, tmp_path):
     """A page that can import the package, and a server at another origin that allows it."""
     imports = {"imports": {"rulekeeper-client": "/node_modules/rulekeeper-client/dist/index.js"}}
     (project / "index.html").write_text(f'<script type="importmap">{json.dumps(imports)}</script>')
-    handler = partial(SimpleHTTPRequestHandler, directory=project)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as files:
-        threading.Thread(target=files.serve_forever, daemon=True).start()
-        origin = f"http://127.0.0.1:{files.server_port}"
-        with Replica(tmp_path, cors_origins=origin) as replica, sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
-            page.goto(origin)
-            yield page, replica
-        files.shutdown()
+    with (
+        static_site(project) as origin,
+        Replica(tmp_path, cors_origins=origin) as replica,
+        chromium() as browser,
+    ):
+        page = browser.new_page()
+        page.goto(origin)
+        yield page, replica
 
 
 def test_the_example_runs_in_a_browser_from_another_origin(project, server, page_and_replica):

@@ -1,21 +1,19 @@
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from harness.programs import WAIT_TIMEOUT, program
+from harness.programs import WAIT_TIMEOUT
+from tests.clients.browser import chromium
 from tests.clients.web.site import Site
 from tests.support.replicas import API_KEY, Replica
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 DESKTOP = {"viewport": {"width": 1440, "height": 1000}, "locale": "en-GB"}
 
 
 @pytest.fixture(scope="module")
 def browser():
-    """Playwright runs an event loop in this thread, so it must stop before any async test."""
     expect.set_options(timeout=WAIT_TIMEOUT * 1000)
-    chromium = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture
