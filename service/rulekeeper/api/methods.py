@@ -14,7 +14,7 @@ from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
 from rulekeeper.api import reasons
-from rulekeeper.auth.callers import Caller
+from rulekeeper.auth.callers import Caller, Scope
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.tables.views.codec import Codec
 from rulekeeper.tables.views.updates import Audience
@@ -44,7 +44,7 @@ class Priority(Enum):
     """What goes first when a replica has more calls than it can serve."""
 
     MOVE = auto()
-    """A change to a game in progress. It never waits for its turn, and is never shed."""
+    """A method that changes a game in progress. It never waits for its turn, and is never shed."""
     RUNNING_GAME = auto()
     """What a player needs in order to make the next move."""
     NEW_WORK = auto()
@@ -60,7 +60,7 @@ def allow(access: Access, priority: Priority = Priority.NEW_WORK) -> Callable[[H
 
 
 class Offloader(Protocol):
-    async def run(self, caller: Caller, job: Callable[[], T]) -> T: ...
+    async def run(self, caller: Caller, priority: Priority, job: Callable[[], T]) -> T: ...
 
 
 @dataclass(slots=True)
@@ -75,14 +75,15 @@ class Call:
     """When a move reached this replica, by the store's clock. 0 for any other call."""
     log_fields: dict[str, str | int]
     """Goes into the call's log line, so it never holds a secret."""
+    _priority: Priority
     _heavy_work: Offloader
 
     async def offload(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """Run a job that takes milliseconds on another thread. It may change nothing shared.
+        """Run a job that takes milliseconds on another thread. It must not modify shared state.
 
         This can be refused, so it must not follow a change.
         """
-        return await self._heavy_work.run(self.caller, partial(job, *arguments))
+        return await self._heavy_work.run(self.caller, self._priority, partial(job, *arguments))
 
     @property
     def audience(self) -> Audience:
@@ -137,6 +138,8 @@ class Method:
     only_reads: bool
     is_conditional: bool
     """Whether it is a unary read whose request and response both have an `etag`."""
+    scopes: frozenset[Scope]
+    """The API keys that may call it."""
 
 
 def methods_of(servicers: Iterable[Servicer]) -> list[Method]:
@@ -146,17 +149,24 @@ def methods_of(servicers: Iterable[Servicer]) -> list[Method]:
             handler = getattr(servicer, re.sub("(?<!^)(?=[A-Z])", "_", descriptor.name).lower())
             level = descriptor.GetOptions().idempotency_level
             only_reads = servicer.is_stateless or level == MethodOptions.NO_SIDE_EFFECTS
+            access = getattr(handler, "access", Access.BACKEND)
+            allowed = {
+                Scope.ALL: True,
+                Scope.READ: only_reads,
+                Scope.RULES: servicer.is_stateless or (only_reads and access is Access.ANYONE),
+            }
             methods.append(
                 Method(
                     descriptor,
                     f"{servicer.service.name}.{descriptor.name}",
                     handler,
-                    getattr(handler, "access", Access.BACKEND),
+                    access,
                     getattr(handler, "priority", Priority.NEW_WORK),
                     GetMessageClass(descriptor.input_type),
                     GetMessageClass(descriptor.output_type),
                     only_reads,
                     only_reads and _has_etags(descriptor),
+                    frozenset(scope for scope in Scope if allowed[scope]),
                 )
             )
     return methods

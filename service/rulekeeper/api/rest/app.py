@@ -58,16 +58,14 @@ class RestApp:
         self._dispatcher = dispatcher
         self._router = Router(routes_of(methods))
         self._grpc_web = grpc_web.GrpcWeb(dispatcher, methods)
-        self._sockets = {
-            play_socket.PATH: each for each in methods if each.name == "TableService.PlayTable"
-        }
+        self._play_table = {each.name: each for each in methods}.get("TableService.PlayTable")
         self._pages = pages
         self._origins = origins
 
     async def __call__(self, scope: Mapping[str, Any], receive: Receive, send: Send) -> None:
         headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
         verb, path = scope["method"], scope["path"]
-        socket_method = self._sockets.get(path)
+        socket_method = self._play_table if path == play_socket.PATH else None
         web_format = verb == "POST" and grpc_web.format_of(headers.get("content-type", ""))
         transport = "websocket" if socket_method else "grpc-web" if web_format else "rest"
         peer = partial(_peer_of, scope)
