@@ -37,7 +37,9 @@ def shell(script, folder, *programs):
     """Run a script with these programs on its PATH. Go is told to download nothing."""
     folders = [RULEKEEPER.parent, *map(_folder_of, programs)]
     path = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
-    return run(program("bash"), "-euc", script, folder=folder, PATH=path, GOPROXY="off")
+    quick_start = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+    variables = {"PATH": path, "GOPROXY": "off", "JAVA_TOOL_OPTIONS": quick_start}
+    return run(program("bash"), "-euc", script, folder=folder, **variables)
 
 
 def _folder_of(name):

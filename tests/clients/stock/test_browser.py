@@ -22,8 +22,10 @@ RUN_EDGES = """
 @pytest.fixture(scope="module")
 def origin(node_project):
     (node_project / "over-grpc-web.js").write_text(RUN_EDGES)
-    bundle = "node_modules/.bin/esbuild over-grpc-web.js --bundle --format=esm --outdir=site"
-    shell(bundle, node_project, "node")
+    flags = "--bundle --format=esm --outdir=site"
+    shell(
+        f"node_modules/.bin/esbuild over-grpc-web.js text-format.js {flags}", node_project, "node"
+    )
     with static_site(node_project / "site") as origin:
         yield origin
 
@@ -45,19 +47,28 @@ def test_the_guides_page_plays_a_game(node_project, origin, page, tmp_path):
     check_promises(section.code, "\n".join(printed))
 
 
-def run_edges(page, origin, **options):
-    page.goto(f"{origin}/over-grpc-web.js")
-    script = "async (given) => (await import('/over-grpc-web.js')).run(...given)"
-    return page.evaluate(script, [options, API_KEY])
+@pytest.fixture(scope="module")
+def keyed(origin, tmp_path_factory):
+    with Replica(tmp_path_factory.mktemp("keyed"), cors_origins=origin, api_keys=API_KEY) as it:
+        yield it
+        assert complaints(it) == []
 
 
-def test_connect_reads_every_answer(origin, page, tmp_path):
-    with Replica(tmp_path, cors_origins=origin, api_keys=API_KEY) as replica:
-        outcomes = run_edges(page, origin, baseUrl=replica.http)
-        assert outcomes == OVER_GRPC | {"too large": "ResourceExhausted REQUEST_TOO_LARGE"}
-        assert complaints(replica) == []
+def run_in(page, url, replica):
+    page.goto(url)
+    script = "async (given) => (await import(location.href)).run(...given)"
+    return page.evaluate(script, [{"baseUrl": replica.http}, API_KEY])
+
+
+def test_connect_reads_every_answer(origin, page, keyed):
+    outcomes = run_in(page, f"{origin}/over-grpc-web.js", keyed)
+    assert outcomes == OVER_GRPC | {"too large": "ResourceExhausted REQUEST_TOO_LARGE"}
+
+
+def test_googles_client_plays_a_game_in_the_text_format(origin, page, keyed):
+    assert run_in(page, f"{origin}/text-format.js", keyed) == ["NOT_A_PIECE", "COMPLETED"]
 
 
 def test_a_page_from_an_origin_that_is_not_listed_cannot_call(server, origin, page):
     with pytest.raises(Error, match="Failed to fetch"):
-        run_edges(page, origin, baseUrl=server.http)
+        run_in(page, f"{origin}/over-grpc-web.js", server)

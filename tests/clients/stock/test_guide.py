@@ -41,5 +41,6 @@ def test_the_generated_clients_example_prints_what_it_promises_and_is_well_typed
 ):
     section = Section("A client from OpenAPI", server)
     check_promises(section.code, section.follow(node_project, openapi_generator, "java", "node"))
+    # The compiler is in the lock file as a dependency of protoc-gen-es.
     flags = "--noEmit --strict --target es2022 --module es2022 --moduleResolution bundler"
     shell(f"node_modules/.bin/tsc {flags} play.ts", node_project, "node")

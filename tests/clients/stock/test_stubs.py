@@ -14,6 +14,12 @@ from tests.support.sources import fresh_copy
 pytestmark = pytest.mark.integration
 
 RUBY_TOOLS = ("grpc_ruby_plugin", "protoc", "ruby", "grpcurl")
+PLUG_IN = """
+    syntax = "proto3";
+    package plug_in;
+    import "rulekeeper/v1/game.proto";
+    message State { rulekeeper.v1.Move last = 1; }
+"""
 
 
 def files_in(folder):
@@ -56,13 +62,17 @@ def test_buf_generates_the_same_stubs_in_a_fresh_clone(server, node_project, els
 
 def test_go_code_imports_the_api_from_the_users_own_module(server, protos, tmp_path):
     shutil.copytree(protos, tmp_path / "protos")
-    shutil.copytree(ROOT / "examples/pig/proto", tmp_path / "protos", dirs_exist_ok=True)
-    Section("Go import paths", server).follow(tmp_path, "buf", "protoc-gen-go")
+    (tmp_path / "protos/plug_in").mkdir()
+    (tmp_path / "protos/plug_in/game.proto").write_text(PLUG_IN)
+    Section("Go import paths", server).follow(
+        tmp_path, "buf", "protoc-gen-go", "protoc-gen-go-grpc"
+    )
 
     code = "".join(path.read_text("utf-8") for path in tmp_path.glob("gen/**/*.go"))
-    imported = set(re.findall(r'^\t\w+ "(.*/.*)"$', code, re.MULTILINE))
-    assert {name.split("/")[1] for name in imported} == {"protobuf", "genproto"}
-    assert {"rulekeeper/v1/tables.pb.go", "pig/v1/pig.pb.go"} <= files_in(tmp_path / "gen")
+    imported = set(re.findall(r'^\t\w+ "([\w.]+/[\w./]+)"$', code, re.MULTILINE))
+    ours = {name for name in imported if not name.startswith("google.golang.org/")}
+    assert ours == {"example.com/mygame/gen/rulekeeper/v1"}
+    assert "rulekeeper/v1/tables_grpc.pb.go" in files_in(tmp_path / "gen")
     assert not (tmp_path / "gen/google").exists()
 
 
