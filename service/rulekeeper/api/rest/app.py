@@ -12,7 +12,7 @@ from rulekeeper.api.limits.admission import retry_delay
 from rulekeeper.api.methods import Method
 from rulekeeper.api.request_context import REQUEST_ID_HEADER, RequestContext
 from rulekeeper.api.rest import grpc_web, play_socket
-from rulekeeper.api.rest.connection import CLOSE, SCOPE_KEY, Connection, Header
+from rulekeeper.api.rest.connection import SCOPE_KEY, Connection, Header
 from rulekeeper.api.rest.cors import PREFLIGHT_HEADERS, CorsPolicy
 from rulekeeper.api.rest.etags import is_not_modified, with_etag
 from rulekeeper.api.rest.proto_json.codec import JSON_CODEC
@@ -73,10 +73,6 @@ class RestApp:
         cors = self._origins.headers_for(headers.get("origin", ""))
         request_id = (REQUEST_ID_HEADER.encode(), context.request_id.encode())
         responder = HttpResponder(scope[SCOPE_KEY], send, [*_STANDARD_HEADERS, request_id, *cors])
-        if "expect" in headers:
-            # A client that is answered before "100 Continue" may send its body or its next
-            # request, and the two cannot be told apart. This goes once the body has been read.
-            responder.headers.append(CLOSE)
 
         if verb == "OPTIONS" and cors:
             responder.headers += PREFLIGHT_HEADERS
