@@ -36,11 +36,9 @@ test: setup tools ## Run the tests.
 	$(BIN)/pytest -n 2 $(ARGS)
 
 test-integration: setup tools ## Run the heavy suites.
-	@scripts/install-tools otel-tui
 	@scripts/install-tools etcd kube-apiserver=kubernetes-server kubectl=kubernetes-client \
-		bwrap=bubblewrap nsenter=util-linux prometheus npm=nodejs javac=openjdk=17
-	@scripts/install-tools traefik buildah
-	@scripts/install-tools go=go-nocgo
+		bwrap=bubblewrap nsenter=util-linux prometheus npm=nodejs javac=openjdk=17 \
+		go=go-nocgo otel-tui traefik
 	$(BIN)/pytest -m integration $(ARGS)
 
 lint: setup linters $(PIG_STUBS) ## Check style, types, imports and protos.

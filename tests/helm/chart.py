@@ -44,6 +44,8 @@ def released_chart(folder):
 
 def documented_values(word):
     """The one example in docs/kubernetes.md that has this word."""
-    examples = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/kubernetes.md").read_text(), re.S)
+    examples = re.findall(
+        r"```yaml\n(.*?)```", (ROOT / "docs/kubernetes.md").read_text(), re.DOTALL
+    )
     [example] = [each for each in examples if word in each]
     return yaml.safe_load(example)

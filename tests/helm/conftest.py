@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.helm.control_plane import control_plane
+from tests.helm.control_plane import GATEWAY_API, control_plane
 from tests.helm.node import Node
 
 
@@ -13,8 +13,10 @@ def cluster(tmp_path_factory):
         cluster.create("/apis/node.k8s.io/v1/runtimeclasses", "sandbox", handler="sandbox")
         for kind in "ServiceMonitor", "PrometheusRule":
             cluster.add_schemaless_kind("monitoring.coreos.com", kind)
-        for kind in "HTTPRoute", "GRPCRoute":
-            cluster.add_schemaless_kind("gateway.networking.k8s.io", kind)
+        for kind in "Gateway", "HTTPRoute", "GRPCRoute", "TLSRoute", "BackendTLSPolicy":
+            cluster.add_schemaless_kind(GATEWAY_API, kind)
+        cluster.add_schemaless_kind(GATEWAY_API, "GatewayClass", scope="Cluster")
+        cluster.add_schemaless_kind(GATEWAY_API, "ReferenceGrant", version="v1beta1")
         yield cluster
 
 

@@ -13,6 +13,8 @@ import trustme
 from harness.programs import WAIT_TIMEOUT, free_port, program, wait_for
 from tests.helm.chart import helm
 
+GATEWAY_API = "gateway.networking.k8s.io"
+
 
 class Cluster:
     """It has no nodes, so its pods are admitted and stay pending."""
@@ -91,7 +93,9 @@ class Namespace:
         component = template["metadata"]["labels"]["app.kubernetes.io/component"]
 
         def pods():
-            return [p for p in self.pods(component) if wanted <= p["metadata"]["annotations"].items()]
+            return [
+                p for p in self.pods(component) if wanted <= p["metadata"]["annotations"].items()
+            ]
 
         return wait_for(pods, f"a new {component} pod to be admitted")[0]
 

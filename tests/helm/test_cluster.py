@@ -144,7 +144,10 @@ def test_an_upgrade_keeps_generated_secrets_and_leaves_redis_alone(namespace):
 @pytest.mark.parametrize(
     ("keys_file", "verdict"),
     [
-        ("# Ours\r\n\r\n one name=board scope=read\r\ntwo name=site # was scope=rules\r\n", "Played"),
+        (
+            "# Ours\r\n\r\n one name=board scope=read\r\ntwo name=site # was scope=rules\r\n",
+            "Played",
+        ),
         ("#one,\ntwo scope=rules\n", "the store was not tried"),
     ],
     ids=["with a full key", "without"],

@@ -1,26 +1,24 @@
 """Two replicas on one Redis, behind the Traefik that docs/run.md describes."""
 
 import asyncio
-import re
 from collections import Counter
 from contextlib import ExitStack
 from functools import partial
 
 import pytest
 
-from harness.programs import ROOT, eventually, free_port, wait_for
+from harness.programs import eventually, free_port, wait_for
+from rulekeeper.v1.rules_pb2 import GetGameResponse
 from tests.api.rest.test_grpc_web import GET_GAME, LITS, call, frame
 from tests.proxy.traefik import Traefik
 from tests.proxy.transports import Frontend
-from tests.support.client import refused
-from tests.support.observing import complaints, logged
+from tests.support.observing import complaints
 from tests.support.replicas import API_KEY, Replica
 from tests.support.tables import MOVES, open_table
 
 pytestmark = pytest.mark.integration
 
 EXAMPLES_PORTS = [{"grpc_port": 50051, "http_port": 8080}, {"grpc_port": 50052, "http_port": 8081}]
-STREAMS = {"PlayTable", "socket", "WatchTable", "events", "socket watch"}
 
 
 class Site(ExitStack):
@@ -132,7 +130,6 @@ async def test_a_rolling_restart_fails_no_move_and_no_watcher_misses_one(site):
         await load.plays_on()
         load.is_wanted = False
 
-    print(load.moves, frontend.resumed, site.proxy.output)
     assert {("PlayTable", "SHUTTING_DOWN"), ("socket", "SHUTTING_DOWN")} <= set(frontend.resumed)
 
 
@@ -144,4 +141,11 @@ async def test_no_move_fails_as_the_replicas_retire_the_proxys_connections(site)
         resumed = frontend.resumed
         await load.until(lambda: resumed["PlayTable", "STREAM_TOO_OLD"] >= 8, "streams to age")
         load.is_wanted = False
-    print(load.moves, frontend.resumed, site.proxy.output)
+    assert {reason for _, reason in frontend.resumed} == {"STREAM_TOO_OLD"}
+
+
+async def test_grpc_web_reaches_the_http_port_and_the_metrics_are_not_exposed(site):
+    async with Frontend(site.proxy) as frontend:
+        reply, trailers = await call(frontend.http, GET_GAME, frame(LITS))
+        assert (GetGameResponse.FromString(reply).game.id, trailers["grpc-status"]) == ("lits", "0")
+        assert (await frontend.http.get("/metrics")).status_code == 404

@@ -1,5 +1,6 @@
-"""A real Traefik on loopback, with the configuration in examples/traefik."""
+"""A real Traefik on loopback, with TLS on its one public port."""
 
+import os
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,19 +15,21 @@ EXAMPLE = ROOT / "examples/traefik"
 
 
 class Traefik:
-    """It runs for the length of a `with` block.
+    """It has the configuration in examples/traefik, and runs for the length of a `with` block.
 
     `changes` has the text to replace in the example, such as its replicas' ports.
     """
 
-    def __init__(self, folder: Path, changes: Mapping[str, str]) -> None:
+    def __init__(self, folder: Path, changes: Mapping[str, str], **variables: str) -> None:
         self._folder = folder
+        self._variables = os.environ | variables
         self._api = f"127.0.0.1:{free_port()}"
-        self.address = f"127.0.0.1:{free_port()}"
+        self.port = free_port()
+        self.address = f"127.0.0.1:{self.port}"
         self.authority = folder / "ca.crt"
 
         authority = trustme.CA()
-        leaf = authority.issue_cert("127.0.0.1")
+        leaf = authority.issue_cert("127.0.0.1", "*.games.example")
         authority.cert_pem.write_to_path(self.authority)
         leaf.cert_chain_pems[0].write_to_path(folder / "tls.crt")
         leaf.private_key_pem.write_to_path(folder / "tls.key")
@@ -43,9 +46,11 @@ class Traefik:
     def __enter__(self) -> Self:
         command = [program("traefik"), "--configFile=traefik.yaml"]
         with (self._folder / "traefik.log").open("w") as log:
-            self._process = subprocess.Popen(command, cwd=self._folder, stdout=log, stderr=log)
+            self._process = subprocess.Popen(
+                command, cwd=self._folder, env=self._variables, stdout=log, stderr=log
+            )
         try:
-            wait_for(lambda: self._get("routers/http@file"), "Traefik to start")
+            wait_for(lambda: self._get("routers"), "Traefik to start")
         except BaseException:
             self.__exit__()
             raise
@@ -58,6 +63,13 @@ class Traefik:
     @property
     def output(self) -> str:
         return (self._folder / "traefik.log").read_text()
+
+    def working_routes(self) -> int:
+        """How many routes it has, apart from those of its own API."""
+        routers = self._get("routers")
+        return sum(
+            each["status"] == "enabled" and each["provider"] != "internal" for each in routers
+        )
 
     def healthy(self) -> set[str]:
         """The addresses, as HOST:PORT, to which it is sending calls."""

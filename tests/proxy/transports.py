@@ -127,7 +127,8 @@ class Frontend(AsyncExitStack):
         async with self.http.stream("GET", url, headers=headers) as response:
             async for event in server_sent_events(response.raise_for_status()):
                 if error := event.get("data", {}).get("error"):
-                    assert (reason := error["details"][0]["reason"]) in RESUMABLE
+                    reason = error["details"][0]["reason"]
+                    assert reason in RESUMABLE
                     raise Ended(reason)
                 if "data" in event:
                     seen.append(event["data"]["table"]["version"])
