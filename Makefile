@@ -7,7 +7,7 @@ IMAGE ?= rulekeeper:$(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
 
 BIN := .venv/bin
 PROTOS := $(shell find proto -name '*.proto')
-PIG_STUBS := examples/pig/src/pig/v1/pig_pb2.pyi
+EXAMPLE_STUBS := $(foreach game,pig goofspiel,examples/$(game)/src/$(game)/v1/$(game)_pb2.pyi)
 DRIVER := benchmarks/driver/node_modules/.installed
 PEER := benchmarks/peer/node_modules/.installed
 
@@ -41,7 +41,7 @@ test-integration: setup tools ## Run the heavy suites.
 		go=go-nocgo otel-tui traefik
 	$(BIN)/pytest -m integration $(ARGS)
 
-lint: setup linters $(PIG_STUBS) ## Check style, types, imports and protos.
+lint: setup linters $(EXAMPLE_STUBS) ## Check style, types, imports and protos.
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -167,5 +167,5 @@ benchmarks/%/node_modules/.installed: benchmarks/%/package-lock.json
 	cp $(addprefix .venv/lib/*/site-packages/google/rpc/,code.proto error_details.proto status.proto) $@/google/rpc
 	@touch $@
 
-$(PIG_STUBS): examples/pig/proto/pig/v1/pig.proto .venv/.installed
-	$(BIN)/python -m grpc_tools.protoc -I examples/pig/proto --pyi_out examples/pig/src $<
+$(EXAMPLE_STUBS): $(wildcard examples/*/proto/*/v1/*.proto) .venv/.installed
+	cd $(@D)/../../.. && $(CURDIR)/$(BIN)/python -m grpc_tools.protoc -I proto --pyi_out src proto/*/v1/*.proto

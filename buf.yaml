@@ -2,6 +2,7 @@ version: v2
 modules:
   - path: proto
   - path: examples/pig/proto
+  - path: examples/goofspiel/proto
   # Google's annotations and error details. `make setup` copies them here from the
   # googleapis-common-protos package, so buf needs no schema registry.
   - path: .tools/googleapis

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from rulekeeper.bots.choosing import bots_of, choose_move
+from rulekeeper.bots.choosing import SEARCH, choose_move
 from rulekeeper.engine.budget import Budget
 from rulekeeper.engine.load_state import open_state
 from rulekeeper.engine.match import Match
@@ -49,8 +49,7 @@ def exercise(match: Match, moves: int) -> None:
     draw_svg(match, 0, voice)
     if not match.over:
         seat, random = match.to_move[0], Random.seeded(1)
-        bot = bots_of(match.game)[-1]
-        match.play(Move(seat=seat, notation=choose_move(match, seat, bot, random, Budget(1))))
+        match.play(Move(seat=seat, notation=choose_move(match, seat, SEARCH, random, Budget(1))))
     for before, move in play_out(match, moves):
         write_typed(match.game, move)
         played = before.play(move)

@@ -1,22 +1,20 @@
 """What holds for every bot of every game."""
 
 import pytest
+from google.protobuf.wrappers_pb2 import StringValue
 
-from rulekeeper.bots import BOT_NAMES, Budget, bots_of, choose_move
+from rulekeeper.bots import BOT_NAMES, Budget, choose_move
 from rulekeeper.engine.budget import Meter, OutOfBudgetError
+from rulekeeper.engine.game import Game
 from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import Random
-from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
 from tests.engine.sealed_bids.game import SealedBids
 from tests.games.injawara.positions import laid_out, played
-from tests.support.playing import installed, play, start
+from tests.support.playing import play, start
+from tests.support.plugins import changed
 
 GAMES = [("lits", 2), ("tenpenny", 2), ("tenpenny", 4), ("injawara", 2)]
-
-
-def test_every_bundled_game_has_every_bot():
-    assert {tuple(bots_of(game)) for game in installed().games} == {BOT_NAMES}
 
 
 @pytest.mark.parametrize("bot", BOT_NAMES)
@@ -48,27 +46,25 @@ def test_games_that_differ_only_in_secrets_get_the_same_move_from_the_same_seed(
         match = play(match, one, seat=seat)
 
 
-def test_an_outside_game_gets_random_and_greedy_and_its_secret_is_safe_from_them():
-    game = SealedBids()
-    assert bots_of(game) == ("random", "greedy")
-    match = new_match(Registry([game]), "bids", seed=1).match
+@pytest.mark.parametrize("bot", BOT_NAMES)
+@pytest.mark.parametrize("changes", [{}, {"redeal": Game.redeal}], ids=["sound", "with no redeal"])
+def test_an_outside_games_secret_is_safe_from_every_bot(bot, changes):
+    match = new_match(Registry([changed(SealedBids, **changes)]), "bids", seed=1).match
     match = play(play(match, "1", seat=1), "1", seat=2)
-    for bot in bots_of(game):
-        assert {choose_move(match, 3, bot, Random.seeded(n)) for n in range(30)} == {"1", "2", "3"}
-    with pytest.raises(Refusal, match="UNKNOWN_BOT"):
-        choose_move(match, 3, "search", Random.seeded(1))
+    choices = {choose_move(match, 3, bot, Random.seeded(n), Budget(2)) for n in range(30)}
+    assert choices == {"1", "2", "3"}
 
 
-def test_greedy_takes_the_points_in_an_outside_game_that_gives_no_advice():
-    class OpenBids(SealedBids):
-        __module__ = SealedBids.__module__
-
-        def redeal(self, position, seat, random):
-            return position
-
-    match = new_match(Registry([OpenBids()]), "bids", seed=1).match
+@pytest.mark.parametrize("bot", ["greedy", "search"])
+def test_a_bot_takes_the_points_in_an_outside_game_that_gives_no_advice(bot):
+    open_bids = changed(
+        SealedBids,
+        redeal=Game.redeal,
+        view=lambda self, position, seat, voice: StringValue(value=position),
+    )
+    match = new_match(Registry([open_bids]), "bids", seed=1).match
     match = play(play(match, "1", seat=1), "2", seat=2)
-    choices = {choose_move(match, 3, "greedy", Random.seeded(n)) for n in range(10)}
+    choices = {choose_move(match, 3, bot, Random.seeded(n), Budget(5)) for n in range(10)}
     assert choices == {match.position[0]}
 
 

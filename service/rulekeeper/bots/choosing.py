@@ -1,16 +1,15 @@
 """Finds a bot by name and has it choose a move, with hidden information removed first."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from rulekeeper.bots.greedy import greedy_move
 from rulekeeper.bots.tree_search import tree_search
-from rulekeeper.engine.secrecy.audit import leaks_of
 from rulekeeper.engine import reasons
 from rulekeeper.engine.budget import Budget, Meter
 from rulekeeper.engine.game import Game
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.randomness import Random
+from rulekeeper.engine.secrecy.audit import leaks_of
 
 RANDOM = "random"
 GREEDY = "greedy"

@@ -130,7 +130,7 @@ class _Search:
         return self._parsed[notation]
 
     def _rewards(self, position: Any, *, is_over: bool) -> list[float]:
-        """From 0 to 1 for each seat. A lead in points counts a little, and tells luck from skill."""
+        """From 0 to 1 for each seat. A lead in points counts a little, as well as a win."""
         game, seats = self._game, self._match.seats
         self._meter.spend(_STEPS_PER_MOVE * len(seats))
         leads = [sum(line.points for line in game.score(position, seat)) for seat in seats]

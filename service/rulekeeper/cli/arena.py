@@ -13,15 +13,14 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 
 from rulekeeper.bots import Budget, find_bot
-from rulekeeper.bots.choosing import GREEDY, SEARCH, TREE_SEARCH
 from rulekeeper.bots.arena import Arena, Result, wilson_interval
+from rulekeeper.bots.choosing import GREEDY, SEARCH, TREE_SEARCH
 from rulekeeper.cli.failure import INTERRUPTED, fail
 from rulekeeper.cli.game_options import Options, options_in
 from rulekeeper.cli.wording import PackDir, games_and_voice, printable
 from rulekeeper.engine.budget import DEFAULT_EFFORT
 from rulekeeper.engine.languages import SOURCE_LANGUAGE
 from rulekeeper.engine.refusals import Refusal
-from rulekeeper.engine.registry import Registry
 
 _UNLIMITED_EFFORT = 10**9
 

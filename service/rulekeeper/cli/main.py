@@ -9,15 +9,19 @@ import typer
 from typer.core import TyperGroup, TyperOption
 from typer.main import get_command
 
+from rulekeeper.engine.registry import GameLoadError
+
 _COMMANDS = {
     "serve": "serve",
     "play": "play",
+    "rules": "rules",
     "link": "link",
     "replay": "replay",
     "backup": "backup",
     "restore": "restore",
     "arena": "arena",
     "protos": "protos",
+    "new-game": "new_game",
     "pack": "app",
     "translations": "app",
 }
@@ -36,7 +40,8 @@ def _app_for(first_argument: str) -> typer.Typer:
     asked_for_one = first_argument in (*_COMMANDS, "--version")
     for name, attribute in _COMMANDS.items():
         if name == first_argument or not asked_for_one:
-            command = getattr(import_module(f"rulekeeper.cli.{name}"), attribute)
+            module = import_module(f"rulekeeper.cli.{name.replace('-', '_')}")
+            command = getattr(module, attribute)
             if isinstance(command, typer.Typer):
                 app.add_typer(command, name=name)
             else:
@@ -77,5 +82,8 @@ def main() -> None:
         if message := error.format_message():
             typer.echo(f"rulekeeper: {message}", err=True)
         sys.exit(error.exit_code)
+    except GameLoadError as error:
+        typer.echo(f"rulekeeper: {error}", err=True)
+        sys.exit(1)
     except typer.Abort:
         sys.exit(1)

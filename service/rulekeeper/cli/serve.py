@@ -16,6 +16,7 @@ from rulekeeper.cli.failure import fail
 from rulekeeper.cli.flags import takes_settings
 from rulekeeper.engine.packs.faults import Fault, PackError
 from rulekeeper.engine.registry import Registry
+from rulekeeper.engine.secrecy.audit import leaks_of
 from rulekeeper.server.lifecycle import RunningServer, serving
 from rulekeeper.server.settings import Settings
 from rulekeeper.server.sockets import StartupError
@@ -39,9 +40,19 @@ def serve(settings: Settings) -> None:
         registry = Registry.installed(settings.pack_dir, notes)
         for note in notes:
             log.warning("a pack may have been misread", note=str(note))
+        _report_leaks(registry)
         uvloop.run(_serve_until_signalled(settings, registry, as_json))
     except (StartupError, StoreConfigError, PackError) as error:
         fail(error)
+
+
+def _report_leaks(registry: Registry) -> None:
+    for game in registry.games:
+        leaks = leaks_of(game, registry.pack(game))
+        if leaks.to_players:
+            log.warning("a game's views show its secrets, so it cannot be started", game=game.id)
+        elif leaks.to_bots:
+            log.warning("a game's redeal misses secrets, so its bots play at random", game=game.id)
 
 
 async def _serve_until_signalled(settings: Settings, registry: Registry, as_json: bool) -> None:

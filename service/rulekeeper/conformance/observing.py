@@ -1,11 +1,9 @@
 """What a seat can observe of a match, as values that can be compared."""
 
-from collections.abc import Sequence
-
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.match import Match, Played
 from rulekeeper.engine.refusals import Refusal
-from rulekeeper.v1.game_pb2 import Event, Move, Status
+from rulekeeper.v1.game_pb2 import Move, Status
 
 
 def status_of(match: Match, voice: Voice) -> Status:

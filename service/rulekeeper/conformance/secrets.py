@@ -99,7 +99,9 @@ def _check_concealment(pair: Pair, viewer: int) -> None:
         return
     both = f"{one.notation!r} or {other.notation!r}"
     if pair.look_alike(viewer):
-        hidden = f"the view of {_named(viewer)} does not show whether seat {one.mover} played {both}"
+        hidden = (
+            f"the view of {_named(viewer)} does not show whether seat {one.mover} played {both}"
+        )
         expect(
             one.turn.concealed,
             f"{hidden}, but the log would. If the move is secret, call turn.conceal() in `play`."
@@ -162,7 +164,8 @@ def _check_log(pair: Pair, viewer: int, key: bytes) -> None:
         if one.notation_for(viewer) != other.notation_for(viewer):
             remedy = "Call turn.conceal() in `play`"
         expect_same(
-            *logs,
+            logs[0],
+            logs[1],
             f"the log of {_step(one)} tells {_named(viewer)} a secret. {remedy}."
             " If the seat may know it, show it in the view and keep it in `redeal`",
         )

@@ -6,6 +6,7 @@ from typing import Any
 from rulekeeper.conformance.assertions import expect, expect_same
 from rulekeeper.engine.catalogue import PLACEHOLDER
 from rulekeeper.engine.game import Game
+from rulekeeper.engine.how_to_play import STANDARD_TOPICS, how_to_play
 from rulekeeper.engine.languages import SOURCE_LANGUAGE
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.notation import words_of
@@ -24,6 +25,10 @@ def check_catalogue(registry: Registry, game: Game[Any, Any]) -> None:
     ]
     for key in needed:
         expect(key in texts, f"there is no message {key}")
+
+    for section in how_to_play(registry, game, registry.catalogue.voice()):
+        title = f"{game.id}.how_to_play.{section.topic}.title"
+        expect(section.topic in STANDARD_TOPICS or title in texts, f"there is no message {title}")
 
     languages = {SOURCE_LANGUAGE, *(language for text in texts.values() for language in text)}
     for key, versions in texts.items():

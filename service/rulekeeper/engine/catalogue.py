@@ -49,7 +49,9 @@ class Catalogue:
 
     def add_package(self, package: str, scope: str) -> None:
         """Read a package's `messages/<language>.toml` files, whose keys go under `scope`."""
-        for file in (resources.files(package) / "messages").iterdir():
+        files = (resources.files(package) / "messages").iterdir()
+        # English comes first, so that the keys keep its order.
+        for file in sorted(files, key=lambda file: file.name.lower() != f"{SOURCE_LANGUAGE}.toml"):
             language, _, suffix = file.name.lower().rpartition(".")
             if suffix != "toml":
                 continue
@@ -110,6 +112,9 @@ class Voice:
     def in_english(self) -> "Voice":
         return Voice((SOURCE_LANGUAGE,), self._texts, self._pack_texts, self._override)
 
+    def knows(self, key: str) -> bool:
+        return key in self._texts or key in self._pack_texts
+
     def look_up(self, key: str) -> tuple[str, str]:
         """Return a key's best language and its template. An unknown key is its own template."""
         versions = self._texts.get(key) or self._pack_texts.get(key) or {SOURCE_LANGUAGE: key}
@@ -126,6 +131,10 @@ class Voice:
         parts = PLACEHOLDER.split(template)  # text and parameters' names, in turn
         parts[1::2] = [str(params[n]) if n in params else f"${{{n}}}" for n in parts[1::2]]
         return "".join(parts)
+
+    def say_or(self, key: str, otherwise: str) -> str:
+        """Translate a message that a game need not have."""
+        return self.say(key) if self.knows(key) else otherwise
 
     def narrate(self, event: Event) -> None:
         """Fill in an event's text and the text of its terms."""

@@ -29,7 +29,7 @@ class FieldNotation(Notation[MessageT]):
         self.examples = examples
         self._move_type = move_type
         self._fields: Sequence[Any] = move_type.DESCRIPTOR.fields
-        self._enums = {f.name: _enum_words(f.enum_type) for f in self._fields if f.enum_type}
+        self._enums = {f.name: enum_words(f.enum_type) for f in self._fields if f.enum_type}
         if not examples:
             raise TypeError("FieldNotation needs an example of a move")
         for field in self._fields:
@@ -94,7 +94,8 @@ def _is_set(move: Message, field: Any) -> bool:
     return not field.has_presence or move.HasField(field.name)
 
 
-def _enum_words(enum: Any) -> dict[str, int]:
+def enum_words(enum: Any) -> dict[str, int]:
+    """Each value's number by its word, which is its name in lower case without the enum's."""
     prefix = re.sub("(?<!^)(?=[A-Z])", "_", enum.name).lower() + "_"
     words = {value.name.lower().removeprefix(prefix): value.number for value in enum.values}
     return {word: number for word, number in words.items() if word != "unspecified"}

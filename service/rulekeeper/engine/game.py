@@ -67,7 +67,10 @@ class Game(ABC, Generic[PositionT, MoveT]):
     same_view_for_all: ClassVar[bool] = False
     """Set it if every seat's view is the spectator's, so that a table builds it only once."""
     skip_secrecy_checks: ClassVar[bool] = False
-    """Set it once the game passes conformance, to spare the server its own checks for leaks."""
+    """Set it once the game passes conformance, to spare the server its own checks for leaks.
+
+    A subclass does not inherit it.
+    """
     options: ClassVar[Sequence[Option]] = ()
     reasons: ClassVar[Reasons] = Reasons("")
     pack_format: ClassVar[PackFormat[Any] | None] = None

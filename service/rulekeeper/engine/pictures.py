@@ -1,16 +1,20 @@
 """Pictures of a match, drawn from what one seat may know."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from rulekeeper.engine.catalogue import Voice
-from rulekeeper.engine.drawing.fields import list_fields
+from rulekeeper.engine.drawing.fields import list_fields, lists_of_length
 from rulekeeper.engine.drawing.page import Captions, svg_document
 from rulekeeper.engine.drawing.scene import Scene
 from rulekeeper.engine.drawing.styled import Line, StyledText, paragraph
 from rulekeeper.engine.drawing.text_figure import text_figure
 from rulekeeper.engine.match import Match
+from rulekeeper.engine.new_match import set_up
+from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.reasons import UNKNOWN_PICTURE_FORMAT
+from rulekeeper.engine.refusals import Refusal
 from rulekeeper.v1.game_pb2 import PICTURE_FORMAT_TEXT, PictureFormat, Status
 
 _MAX_NAMES_LISTED = 4
@@ -30,6 +34,7 @@ class PictureContext(NamedTuple):
 
 
 _NO_CONTEXT = PictureContext()
+_seat_sized: dict[tuple[type, int], frozenset[str]] = {}
 
 
 def draw(
@@ -87,7 +92,18 @@ def _scene(match: Match, seat: int, voice: Voice, context: PictureContext) -> Sc
 
 
 def _lines(match: Match, scene: Scene[Any, Any]) -> Sequence[Line]:
-    return match.game.draw_text(scene) or list_fields(scene)
+    return match.game.draw_text(scene) or list_fields(scene, _seat_sized_lists(match, scene.voice))
+
+
+def _seat_sized_lists(match: Match, voice: Voice) -> frozenset[str]:
+    """The lists in a new game's view that have as many entries as there are seats."""
+    game, players = match.game, match.setup.players
+    if (type(game), players) not in _seat_sized:
+        options = {option.name: option.default for option in game.options}
+        with suppress(Refusal):  # the default options may not suit this many players
+            match = set_up(game, match.setup, options, Random.seeded(0)).match
+        _seat_sized[type(game), players] = lists_of_length(match.view(1, voice), players)
+    return _seat_sized[type(game), players]
 
 
 def _headline(match: Match, scene: Scene[Any, Any]) -> str:

@@ -1,9 +1,10 @@
 """The games and packs that a server knows."""
 
 import sys
+import traceback
 from collections.abc import Iterable, Sequence
 from importlib import resources
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,6 +19,10 @@ ENTRY_POINT_GROUP = "rulekeeper.games"
 PACK_OPTION = "pack"
 
 
+class GameLoadError(ValueError):
+    """An installed game cannot be loaded."""
+
+
 class Registry:
     """The plug-in registry: games by id, with their packs and their texts."""
 
@@ -28,7 +33,7 @@ class Registry:
         self.catalogue.add_package("rulekeeper.engine", "engine")
         for game in sorted(games, key=lambda game: game.id):
             if game.id in self._games:
-                raise ValueError(f"two installed games have the id {game.id!r}")
+                raise GameLoadError(f"two installed games have the id {game.id!r}")
             self._games[game.id] = game
             self._packs[game.id] = {}
             self.catalogue.add_package(package_of(game), game.id)
@@ -81,7 +86,27 @@ class Registry:
 
 
 def installed_games() -> list[Game[Any, Any]]:
-    return [entry.load()() for entry in entry_points(group=ENTRY_POINT_GROUP)]
+    return [_load(entry) for entry in entry_points(group=ENTRY_POINT_GROUP)]
+
+
+def _load(entry: EntryPoint) -> Game[Any, Any]:
+    try:
+        game: Game[Any, Any] = entry.load()()
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [
+            frame
+            for frame in frames
+            if entry.module.partition(".")[0] in Path(frame.filename).parts
+        ]
+        place = f", at line {own[-1].lineno} of {own[-1].filename}" if own else ""
+        package = entry.dist.name if entry.dist else entry.name
+        raise GameLoadError(
+            f"the game {entry.name} cannot be loaded from {entry.value}."
+            f" {type(error).__name__}: {error}{place}."
+            f" Correct it and install it again, or run: pip uninstall {package}"
+        ) from error
+    return game
 
 
 def pack_formats(games: Iterable[Game[Any, Any]]) -> Formats:

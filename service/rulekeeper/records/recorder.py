@@ -1,7 +1,9 @@
 """Plays a game while keeping its record."""
 
 from collections.abc import Container, Sequence
+from copy import copy
 from dataclasses import replace
+from typing import Self
 
 from rulekeeper.engine import reasons
 from rulekeeper.engine.catalogue import Voice
@@ -72,6 +74,12 @@ class Recorder:
         self.forfeited.append(seat)
         if self._abandoned:
             self.events.append(result_event(self.winners, self.match.game.cooperative))
+
+    def copy(self) -> Self:
+        other = copy(self)
+        other.events, other.steps = self.events[:], self.steps[:]
+        other.forfeited = self.forfeited[:]
+        return other
 
     def record(self) -> Record:
         """The game so far. It claims a result only once there is one."""

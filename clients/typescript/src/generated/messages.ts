@@ -528,6 +528,18 @@ export interface GetGameResponse {
   formatVersion: number;
   /** The bots that play it, from the weakest to the strongest. */
   bots: Bot[];
+  /** The rules, for players, in the order in which to read them. A plug-in game may have none. */
+  howToPlay: RulesSection[];
+}
+
+/** A short part of a game's rules. */
+export interface RulesSection {
+  /** Its heading, in the caller's language. */
+  title: string;
+  /** Plain text in the caller's language, with a line break between paragraphs. */
+  text: string;
+  /** What it is about: "aim", "turn", "end", "scoring", "symbols", or a name of the game's own. */
+  topic: string;
 }
 
 /** A computer player. */
@@ -550,6 +562,8 @@ export interface GameOption {
   choices: string[];
   /** Whether it also takes values that are not among the choices. */
   freeForm: boolean;
+  /** The name to show for each of the choices, in the caller's language. */
+  choiceNames: { [key: string]: string };
 }
 
 /** A pack of components in brief. */

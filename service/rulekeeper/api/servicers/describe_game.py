@@ -5,8 +5,9 @@ from typing import Any
 from rulekeeper.bots import BOT_NAMES
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.game import Game
+from rulekeeper.engine.how_to_play import choice_names, describe_option, how_to_play
 from rulekeeper.engine.payloads import wrap
-from rulekeeper.engine.registry import PACK_OPTION, Registry
+from rulekeeper.engine.registry import Registry
 from rulekeeper.v1 import rules_pb2
 
 
@@ -34,14 +35,18 @@ def guide_to(
         view_type=game.view_type.DESCRIPTOR.full_name,
         format_version=game.format_version,
     )
+    for section in how_to_play(registry, game, voice):
+        guide.how_to_play.add(
+            topic=section.topic, title=section.title, text="\n".join(section.paragraphs)
+        )
     for option in registry.options(game):
-        scope = "engine" if option.name == PACK_OPTION else game.id
         guide.options.add(
             name=option.name,
-            description=voice.say(f"{scope}.option.{option.name}"),
+            description=describe_option(game, option, voice),
             default_value=option.default,
             choices=option.choices,
             free_form=option.free_form,
+            choice_names=choice_names(registry, game, option, voice),
         )
     for each in registry.packs(game):
         title = voice.knowing(each.texts).say(each.key("title"))

@@ -15,8 +15,9 @@ from rulekeeper.engine.payloads import wrap
 from rulekeeper.engine.pictures import draw
 from rulekeeper.engine.recent_states import RecentStates
 from rulekeeper.engine.refusals import Kind, Refusal
-from rulekeeper.engine.secrecy.concealment import concealed_if_secret
 from rulekeeper.engine.registry import Registry
+from rulekeeper.engine.secrecy.audit import require_safe
+from rulekeeper.engine.secrecy.concealment import concealed_if_secret
 from rulekeeper.v1 import rules_pb2 as pb
 from rulekeeper.v1.game_pb2 import GameState
 from rulekeeper.validation.reasons import TOO_MANY
@@ -50,6 +51,7 @@ class RulesServicer(Servicer):
             self._registry, request.game, request.players, seed, request.options
         )
         call.log_fields["game"] = match.game.id
+        require_safe(match)
         response = pb.NewGameResponse(events=events)
         self._states.write_state(match, response.state)
         match.write_status(response.status, call.voice)

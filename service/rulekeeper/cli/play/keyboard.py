@@ -7,7 +7,7 @@ from typing import Protocol
 from rulekeeper.cli.play.screen import Screen
 from rulekeeper.cli.wording import printable
 
-COMMANDS = ("help", "hint", "moves", "board", "score", "undo", "save", "resign", "quit")
+COMMANDS = ("help", "rules", "hint", "moves", "board", "score", "undo", "save", "resign", "quit")
 
 
 class Keyboard(Protocol):

@@ -11,6 +11,7 @@ from rulekeeper.cli.play.autosave import Autosaver
 from rulekeeper.cli.play.hotseat import Hotseat
 from rulekeeper.cli.play.keyboard import COMMANDS, Keyboard
 from rulekeeper.cli.play.screen import Screen
+from rulekeeper.cli.rules import print_rules
 from rulekeeper.cli.standings import forfeit_text, print_standings, seat_name
 from rulekeeper.cli.wording import printable
 from rulekeeper.engine.notation import complete, words_of
@@ -144,6 +145,10 @@ class Session:
         for name in COMMANDS:
             screen.write(f"  {name:8}", "bold", end="")
             screen.tell(f"command.{name}")
+
+    def _do_rules(self, seat: int, _: str) -> None:
+        game, screen = self.recorder.match.game, self._screen
+        print_rules(screen.console, self._registry, game, screen.voice)
 
     def _do_hint(self, seat: int, _: str) -> None:
         bot = self._bot_in(seat)

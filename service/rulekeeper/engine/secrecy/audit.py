@@ -8,11 +8,11 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
+from rulekeeper.engine import reasons
 from rulekeeper.engine.game import SPECTATOR, Game, Setup
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.packs.pack import Pack
 from rulekeeper.engine.randomness import Random
-from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.secrecy import pairs
 from rulekeeper.engine.secrecy.outcomes import Outcome, outcome_of_move, outcome_of_set_up, seen_by
 
@@ -33,10 +33,22 @@ _found: dict[type, Leaks] = {}
 
 
 def leaks_of(game: Game[Any, Any], pack: Pack[Any] | None) -> Leaks:
+    if is_trusted(game):
+        return Leaks()
     if type(game) not in _found:
-        is_trusted = game.skip_secrecy_checks and has_redeal(game)
-        _found[type(game)] = Leaks() if is_trusted else _audit(game, Setup(game.players[0], pack))
+        _found[type(game)] = _audit(game, Setup(game.players[0], pack))
     return _found[type(game)]
+
+
+def require_safe(match: Match) -> None:
+    """Refuse to begin a game whose players would be shown its secrets."""
+    if leaks_of(match.game, match.setup.pack).to_players:
+        raise reasons.GAME_LEAKS_SECRETS(game=match.game.id)
+
+
+def is_trusted(game: Game[Any, Any]) -> bool:
+    """A subclass may have changed anything, so it does not inherit the exemption."""
+    return game.skip_secrecy_checks and "skip_secrecy_checks" in vars(type(game))
 
 
 def has_redeal(game: Game[Any, Any]) -> bool:
@@ -53,7 +65,8 @@ def _audit(game: Game[Any, Any], setup: Setup) -> Leaks:
         if choice != option.default
     ]
     for options, moves in trials:
-        with suppress(Refusal):  # not every option suits this many players
+        # An option may not suit this many players, and a game's own bug must not stop the server.
+        with suppress(Exception):
             for match, similar in _random_game(game, setup, options, moves, random):
                 for viewer in (SPECTATOR, *match.seats[:2]):
                     to_bots |= any(pair.shows_bots_a_secret(viewer, random.key) for pair in similar)

@@ -2,6 +2,7 @@
 
 from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.engine.match import Match, Played
+from rulekeeper.engine.secrecy.audit import is_trusted
 from rulekeeper.engine.secrecy.outcomes import seen_by
 from rulekeeper.engine.secrecy.pairs import similar_moves
 from rulekeeper.v1.game_pb2 import Move
@@ -15,10 +16,8 @@ def concealed_if_secret(before: Match, played: Played) -> Played:
     While others are still choosing, an event that depends on the move becomes private too.
     """
     game, seat, after = before.game, played.seat, played.match
-    is_sealed = not played.closed_decision and not game.cooperative
-    if not is_sealed and (played.concealed or game.skip_secrecy_checks):
-        return played
-    if played.concealed and game.skip_secrecy_checks:
+    is_sealed = not (played.closed_decision or game.cooperative)
+    if is_trusted(game) or (played.concealed and not is_sealed):
         return played
 
     rivals = [other for other in (*after.to_move, *after.seats) if other != seat]

@@ -6,6 +6,7 @@ from rulekeeper.engine.new_match import Opening, new_match, set_up
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
+from rulekeeper.engine.secrecy.audit import require_safe
 from rulekeeper.storage.v1.tables_pb2 import DEAL_SOURCE_STATE, TableRecord
 from rulekeeper.tables import reasons
 from rulekeeper.tables.model.table import StateOpener, Table
@@ -60,6 +61,7 @@ def deal_again(table: Table, players: int, *, with_same_key: bool) -> Opening:
 def blank_table(data: TableRecord, opening: Opening, opener: StateOpener) -> Table:
     """Complete a record of a table's settings with its game, and with every seat empty."""
     match, seats = opening.match, opening.match.setup.players
+    require_safe(match)
     data.options.update(opening.options)
     data.opening_events.extend(opening.events)
     data.cooperative = match.game.cooperative
