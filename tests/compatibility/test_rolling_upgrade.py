@@ -6,23 +6,20 @@ import sys
 
 import pytest
 
-from harness.programs import ROOT, eventually, program
+from harness.programs import eventually
 from tests.backup.stores import rulekeeper
 from tests.reputation.games import record, resigned
 from tests.support.client import refused
 from tests.support.replicas import API_KEY, Replica
+from tests.support.sources import released
 from tests.support.tables import MOVES, open_table, seated
 
 pytestmark = pytest.mark.integration
 
-FIRST_RELEASE = "5ba90b2"
-
 
 @pytest.fixture(scope="module")
 def old_command(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("first-release")
-    source = subprocess.check_output([program("git"), "archive", FIRST_RELEASE], cwd=ROOT)
-    subprocess.run([program("tar"), "-x"], input=source, cwd=folder, check=True)
+    folder = released(".", tmp_path_factory.mktemp("first-release"))
     path = f"{folder}/service:{folder}/clients/python"
     subprocess.run(
         [sys.executable, "hatch_build.py"], cwd=folder, env={"PYTHONPATH": path}, check=True

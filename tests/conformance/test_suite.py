@@ -1,28 +1,14 @@
-"""The suite passes a sound outside game, and catches each kind of planted fault."""
+"""The suite passes a sound outside game, and catches planted faults. Leaks have their own tests."""
 
 import pytest
 from google.protobuf.wrappers_pb2 import StringValue
 
 from rulekeeper.conformance import ConformanceError, check_game
-from rulekeeper.engine.game import Points
 from rulekeeper.engine.registry import Registry
 from tests.engine.sealed_bids.game import SealedBids
+from tests.support.plugins import changed
 
 FAULTS = {
-    "can see a secret in its view": {"view": lambda self, p, seat, voice: StringValue(value=p)},
-    "can see a secret": {"score": lambda self, p, seat: [Points("bids.score.hit", ord(p[0]))]},
-    "shows seat . a secret": {
-        "report": lambda self, p, seat, turn: (
-            turn.conceal(),
-            turn.tell("bid", seat=seat, bid=p[seat]),
-        )
-    },
-    "without calling turn.reveal": {"report": lambda self, p, seat, turn: turn.conceal()},
-    "depends on the secrets": {
-        "redeal": lambda self, p, seat, random: (
-            {"1": "2", "2": "3", "3": "1"}[p[0]] + p[1:] if "?" in p else p
-        )
-    },
     "was refused": {"legal_moves": lambda self, p, seat: ["1", "2", "3", "4"]},
     "accepted but not listed": {"legal_moves": lambda self, p, seat: ["1", "2"]},
     "listed twice": {"legal_moves": lambda self, p, seat: ["1", "2", "3", "3"]},
@@ -39,8 +25,7 @@ FAULTS = {
 
 
 def check(**changes):
-    game = type("Changed", (SealedBids,), {"__module__": SealedBids.__module__, **changes})
-    check_game("bids", registry=Registry([game()]), playouts=10, longest=20)
+    check_game("bids", registry=Registry([changed(SealedBids, **changes)]), playouts=10, longest=20)
 
 
 def test_a_sound_game_passes():

@@ -2,54 +2,34 @@
 
 import json
 import re
-import shutil
-import subprocess
-import sys
 from itertools import count
 
 import pytest
 
 from harness.programs import ROOT
 from tests.support.playing import installed
-from tests.support.replicas import RULEKEEPER, Replica, environment
-
-EXAMPLE = ROOT / "examples/pig"
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("pig")
-    shutil.copytree(EXAMPLE, folder / "source", ignore=shutil.ignore_patterns("*_pb2*"))
-    offline = ["--no-deps", "--no-index", "--no-build-isolation"]
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", *offline]
-    subprocess.run([*pip, "--target", folder / "site", folder / "source"], check=True)
-    return folder
+from tests.support.plugins import Plugin
+from tests.support.replicas import RULEKEEPER
+from tests.support.sources import released
 
 
 @pytest.fixture(scope="module")
-def server(folder):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTHONPATH", str(folder / "site"))
-        replica = Replica(folder)
-    with replica:
+def pig(tmp_path_factory):
+    return Plugin.example(tmp_path_factory.mktemp("pig"), "pig")
+
+
+@pytest.fixture(scope="module")
+def server(pig):
+    with pig.replica() as replica:
         yield replica
-
-
-def run(folder, *command, typed=""):
-    variables = environment() | {"PYTHONPATH": str(folder / "site"), "LANGUAGE": "en"}
-    done = subprocess.run(
-        command, cwd=folder, env=variables, input=typed, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 def call(server, method, **request):
     return json.loads(server.grpcurl(f"rulekeeper.v1.{method}", data=request))
 
 
-def test_it_passes_the_conformance_suite(folder):
-    assert "1 passed" in run(folder, sys.executable, "-m", "pytest", "source/tests")
+def test_it_passes_the_conformance_suite(pig):
+    assert "1 passed" in pig.pytest()
     assert "pig" not in [game.id for game in installed().games]
 
 
@@ -57,7 +37,7 @@ def test_reflection_describes_its_messages_with_their_comments(server):
     assert "// Whose turn it is." in server.grpcurl("describe", "pig.v1.State")
 
 
-def test_grpcurl_plays_it_at_a_table_and_its_record_replays(server, folder):
+def test_grpcurl_plays_it_at_a_table_and_its_record_replays(server, pig):
     options = {"target": "20"}
     table = call(server, "TableService/CreateTable", game="pig", seed=1, options=options)["table"]
     refusal = server.grpcurl(
@@ -75,7 +55,7 @@ def test_grpcurl_plays_it_at_a_table_and_its_record_replays(server, folder):
     assert table["status"]["scores"][winner - 1]["total"] >= 20
 
     record = call(server, "TableService/ExportTable", tableId=table["id"])["record"]
-    assert f"Seat {winner} won." in run(folder, RULEKEEPER, "replay", "-", typed=record)
+    assert f"Seat {winner} won." in pig.run(RULEKEEPER, "replay", "-", typed=record)
 
 
 def test_grpcurl_plays_it_statelessly_with_the_bots_that_it_gets_for_nothing(server):
@@ -97,7 +77,7 @@ def test_grpcurl_plays_it_statelessly_with_the_bots_that_it_gets_for_nothing(ser
 def test_it_has_a_picture(server):
     state = call(server, "RulesService/NewGame", game="pig")["state"]
     picture = call(server, "RulesService/Render", state=state, format="PICTURE_FORMAT_TEXT")
-    assert "target: 50" in picture["content"]
+    assert "Target: 50" in picture["content"]
 
 
 def test_bots_play_it_at_a_table(server):
@@ -109,15 +89,28 @@ def test_bots_play_it_at_a_table(server):
     assert call(server, "RulesService/VerifyRecord", record=record)["status"]["over"]
 
 
-def test_it_can_be_played_in_the_terminal_against_a_bot(folder):
-    output = run(folder, RULEKEEPER, "play", "pig", "--seed", "1", typed="roll\n" * 500)
+def test_it_can_be_played_in_the_terminal_against_a_bot(pig):
+    output = pig.run(
+        RULEKEEPER, "play", "pig", "--seed", "1", "--effort", "5", typed="roll\n" * 500
+    )
     assert "Seat 2 banked" in output
     assert re.search(r"Seat \d won\.", output)
 
 
-def test_the_page_quotes_the_example_word_for_word():
+def test_the_first_releases_pig_passes_and_plays_unchanged(tmp_path):
+    old = Plugin(tmp_path, released("examples/pig", tmp_path))
+    assert "1 passed" in old.pytest()
+    assert "Pig" in old.run(RULEKEEPER, "rules", "pig")
+    output = old.run(
+        RULEKEEPER, "play", "pig", "--seed", "1", "--effort", "5", typed="roll\n" * 500
+    )
+    assert "target: 50" in output
+    assert re.search(r"Seat \d won\.", output)
+
+
+def test_the_page_quotes_the_examples_word_for_word():
     page = (ROOT / "docs/add-a-game.md").read_text("utf-8")
-    quotes = re.findall(r"\]\(\.\./examples/pig/(\S+)\)[^\n]*\n\n```\w+\n(.*?)```", page, re.DOTALL)
-    assert len(quotes) >= 4
+    quotes = re.findall(r"\]\(\.\./(examples/\S+)\)[^\n]*\n\n```\w+\n(.*?)```", page, re.DOTALL)
+    assert len(quotes) >= 8
     for name, code in quotes:
-        assert code in (EXAMPLE / name).read_text("utf-8"), name
+        assert " ".join(code.split()) in " ".join((ROOT / name).read_text("utf-8").split()), name

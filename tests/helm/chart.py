@@ -7,11 +7,11 @@ import subprocess
 import yaml
 
 from harness.programs import ROOT, program
+from tests.support.sources import released
 
 CHART = ROOT / "helm/rulekeeper"
 ALL_OPTIONS = yaml.safe_load((ROOT / "tests/helm/all-options.yaml").read_text())
 EMBEDDED = {"replicaCount": 1, "redis": {"enabled": False}}
-FIRST_RELEASE = "5ba90b2"
 
 
 def helm(*arguments, values=None, kubeconfig=os.devnull, check=True):
@@ -35,11 +35,7 @@ def render(values=None, release="rulekeeper", chart=CHART):
 
 
 def released_chart(folder):
-    """Copy the first release's chart out of the repository's history."""
-    command = [program("git"), "archive", FIRST_RELEASE, "helm"]
-    archive = subprocess.check_output(command, cwd=ROOT)
-    subprocess.run([program("tar"), "-x"], input=archive, cwd=folder, check=True)
-    return folder / "helm/rulekeeper"
+    return released("helm/rulekeeper", folder)
 
 
 def documented_values(word):

@@ -5,6 +5,8 @@ import subprocess
 
 from harness.programs import ROOT, program
 
+FIRST_RELEASE = "5ba90b2"
+
 
 def fresh_copy(folder):
     """The project's own files as they are now, with nothing generated."""
@@ -14,3 +16,10 @@ def fresh_copy(folder):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, folder / name)
     return folder
+
+
+def released(path, folder):
+    """Copy a part of the first release out of the repository's history."""
+    archive = subprocess.check_output([program("git"), "archive", FIRST_RELEASE, path], cwd=ROOT)
+    subprocess.run([program("tar"), "-x"], input=archive, cwd=folder, check=True)
+    return folder / path

@@ -16,6 +16,7 @@ from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
 
 _MAX_COLUMNS = 100
+_BULLET = "  - "
 
 
 def rules(
@@ -34,30 +35,32 @@ def rules(
     if options := registry.options(found):
         _print_section(console, say(voice, "rules.options"), [])
     for option in options:
-        _print_paragraph(console, f"{option.name}: {describe_option(found, option, voice)}")
+        _print_paragraph(
+            console, f"{option.name}: {describe_option(found, option, voice)}", _BULLET
+        )
         for choice, name in choice_names(registry, found, option, voice).items():
             shown = choice if name == choice else f"{choice}: {name}"
             if choice == option.default:
                 shown = say(voice, "rules.default", choice=shown)
-            _print_paragraph(console, shown, indent=6)
+            _print_paragraph(console, shown, " " * 6)
 
 
 def print_rules(console: Console, registry: Registry, game: Game[Any, Any], voice: Voice) -> None:
     _print_section(console, voice.say(f"{game.id}.name"), [voice.say(f"{game.id}.description")])
     for section in how_to_play(registry, game, voice):
         _print_section(console, section.title, section.paragraphs)
-    notation = [voice.say(f"{game.id}.notation"), *game.notation.examples]
-    _print_section(console, say(voice, "rules.notation"), notation)
+    _print_section(console, say(voice, "rules.notation"), [voice.say(f"{game.id}.notation")])
+    for example in game.notation.examples:
+        _print_paragraph(console, example, " " * 4)
 
 
 def _print_section(console: Console, title: str, paragraphs: list[str]) -> None:
     console.print(Text(f"\n{printable(title)}", "bold"), soft_wrap=True)
     for paragraph in paragraphs:
-        _print_paragraph(console, paragraph)
+        _print_paragraph(console, paragraph, _BULLET if len(paragraphs) > 1 else "  ")
 
 
-def _print_paragraph(console: Console, text: str, indent: int = 2) -> None:
-    """Later lines hang, so that paragraphs need no blank line between them."""
-    width = max(1, min(console.width, _MAX_COLUMNS) - indent - 2)
+def _print_paragraph(console: Console, text: str, lead: str) -> None:
+    width = max(1, min(console.width, _MAX_COLUMNS) - len(lead))
     for number, row in enumerate(wrap(text, width)):
-        console.print(Text(" " * (indent + 2 * bool(number)) + row), soft_wrap=True)
+        console.print(Text((" " * len(lead) if number else lead) + row), soft_wrap=True)

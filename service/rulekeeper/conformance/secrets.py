@@ -148,7 +148,8 @@ def _check_other_deals(before: Match, played: Played, viewer: int, random: Rando
             expect_same(
                 (seen_by(viewer, played.match), told_to(viewer, played.events)),
                 (seen_by(viewer, other.match), told_to(viewer, other.events)),
-                f"{notation!r} shows {_named(viewer)} a secret, without calling turn.reveal()",
+                f"{notation!r} shows {_named(viewer)} a secret, without calling turn.reveal()."
+                " Call that, so that the move cannot be undone, or else keep the secret hidden",
             )
 
 

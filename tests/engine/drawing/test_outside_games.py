@@ -27,7 +27,7 @@ def test_a_game_that_draws_nothing_has_its_view_listed():
     text, view = text_of(match), match.game.view(match.position, 0, None)
     assert "rows:\n" + "".join(f"  {row}\n" for row in view.rows) in text
     assert f"    cells: {', '.join(view.pieces[0].cells)}\n" in text
-    assert "can swap: true\n" in text
+    assert "can swap: yes\n" in text
     assert {"rows:", "true", view.rows[0]} <= set(words_in(svg_of(match)))
 
 
