@@ -16,7 +16,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
 .PHONY: help run image test test-integration lint format soak fuzz \
 	bench bench-tables bench-replication bench-scale bench-sizing bench-archive bench-feed \
-	bench-class bench-fairness bench-overload bench-pictures balance \
+	bench-class bench-fairness bench-overload bench-pictures bench-library balance \
 	typescript samples freeze lock setup tools linters clean
 
 help: ## List the targets.
@@ -98,6 +98,9 @@ bench-feed: setup tools ## Measure what the change feed costs a move, and a poll
 
 bench-pictures: setup ## Measure the time and size of each game's pictures.
 	$(BIN)/python -m benchmarks.pictures
+
+bench-library: setup ## Measure random games played in process.
+	$(BIN)/python -m benchmarks.library
 
 balance: setup ## Simulate how often a team wins Injawara.
 	$(BIN)/python -m benchmarks.injawara_balance $(ARGS)

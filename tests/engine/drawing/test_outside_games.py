@@ -11,10 +11,7 @@ from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.registry import Registry
 from tests.engine.drawing.gallery import svg_of, text_of, whole_game, words_in
 from tests.engine.sealed_bids.game import SealedBids
-
-
-def changed(game, **methods):
-    return type("Changed", (game,), {"__module__": game.__module__, **methods})()
+from tests.support.plugins import changed
 
 
 def undrawn(match):
@@ -28,7 +25,7 @@ def test_a_game_that_draws_nothing_has_its_view_listed():
     assert "rows:\n" + "".join(f"  {row}\n" for row in view.rows) in text
     assert f"    cells: {', '.join(view.pieces[0].cells)}\n" in text
     assert "can swap: yes\n" in text
-    assert {"rows:", "true", view.rows[0]} <= set(words_in(svg_of(match)))
+    assert {"rows:", "yes", view.rows[0]} <= set(words_in(svg_of(match)))
 
 
 @pytest.mark.parametrize("game", ["tenpenny", "injawara"])
