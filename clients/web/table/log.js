@@ -19,7 +19,10 @@ export function eventLog(session) {
 function entry(version) {
   if (!entries.has(version)) {
     const lines = version.events.map((event) => h("p", {}, event.text));
-    entries.set(version, h("li", {}, version.mover > 0 && seatDisc(version.mover), h("div", {}, lines)));
+    entries.set(
+      version,
+      h("li", {}, version.mover > 0 && seatDisc(version.mover), h("div", {}, lines)),
+    );
   }
   return entries.get(version);
 }

@@ -40,9 +40,10 @@ export async function edges(transport, key) {
     "revoked watch": async () => {
       const { token } = await tables.issuePlayerToken({ playerId: "eve" }, { headers });
       const feed = tables.watchChanges({}, { headers: { authorization: `Bearer ${token}` } });
-      let revoked;
+      let isRevoked = false;
       for await (const _ of feed) {
-        revoked ??= await tables.revokePlayerTokens({ playerId: "eve" }, { headers });
+        if (!isRevoked) await tables.revokePlayerTokens({ playerId: "eve" }, { headers });
+        isRevoked = true;
       }
     },
   };
