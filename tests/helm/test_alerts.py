@@ -1,5 +1,4 @@
 import re
-import socket
 import threading
 from contextlib import contextmanager
 from itertools import count
@@ -97,13 +96,14 @@ def test_a_replica_that_turns_callers_away_counts_as_overloaded(tmp_path):
         prometheus(tmp_path, rules, f"127.0.0.1:{port}") as alerting,
     ):
         assert "RulekeeperOverloaded" not in alerting()
-        url = httpx.URL(replica.http)
+        table = post(replica, "/v1/tables", game="lits")["table"]
 
         def is_refused_and_alerting():
             refused = get(f"{replica.http}/v1/games").status_code == 429
             return refused and "RulekeeperOverloaded" in alerting()
 
-        with socket.create_connection((url.host, url.port)):
+        # An idle connection would be closed to make room.
+        with httpx.stream("GET", f"{replica.http}/v1/tables/{table['id']}:watch", trust_env=False):
             wait_for(is_refused_and_alerting, "the alert")
 
 
