@@ -101,7 +101,10 @@ class Dispatcher:
             return reply
         finally:
             metrics.call_seconds(method.name).observe(time.perf_counter() - context.arrival_time)
-        raise await _after_delay(failure)
+        try:
+            raise await _after_delay(failure)
+        finally:
+            del failure  # its traceback holds this frame, and so they would make a cycle
 
     async def stream(
         self,
@@ -131,6 +134,8 @@ class Dispatcher:
         self, method_name: str, context: RequestContext, error: Exception
     ) -> CallFailedError:
         refusal = self._authenticator.counted(context, as_refusal(error, context.request_id))
+        # Its frames hold the request, which a reference cycle would keep until the next collection.
+        error.__traceback__ = None
         context.log_fields["reason"] = refusal.reason.name
         self._log(method_name, context, code_pb2.Code.Name(CODES[refusal.reason.kind]))
         voice = self._catalogue.voice(context.headers.get("accept-language", ""))
