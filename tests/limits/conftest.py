@@ -14,7 +14,9 @@ CPU_SECONDS = 120
 @pytest.fixture(scope="module")
 def capped_replica(tmp_path_factory):
     """A real server, which the kernel stops from growing by more than SPARE_MEMORY."""
-    with Replica(tmp_path_factory.mktemp("capped"), api_keys=API_KEY) as replica:
+    # The limit on a token's time would otherwise be reached before those that are under test.
+    settings = {"api_keys": API_KEY, "token_cpu_limit": 1000}
+    with Replica(tmp_path_factory.mktemp("capped"), **settings) as replica:
         process = psutil.Process(replica.process.pid)
         memory = process.memory_info().data + SPARE_MEMORY
         process.rlimit(psutil.RLIMIT_DATA, (memory, memory))

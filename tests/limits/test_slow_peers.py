@@ -64,7 +64,7 @@ async def test_an_idle_connection_is_closed_even_if_it_never_spoke_or_spoke_last
         await send({"type": "http.response.body"})
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        server = HttpServer(refuse, listener)
+        server = HttpServer(refuse, listener, max_connections=10)
         server.config.timeout_keep_alive = 1
         server.start()
         async with wire_to(f"http://127.0.0.1:{listener.getsockname()[1]}") as wire:

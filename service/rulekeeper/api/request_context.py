@@ -48,6 +48,10 @@ class RequestContext:
     def add_headers(self, headers: Mapping[str, str]) -> None:
         """For headers that come after the rest. The call counts as arriving with them."""
         self.headers = {**self.headers, **headers}
+        self.note_arrival()
+
+    def note_arrival(self) -> None:
+        """The time that a caller takes to send is not a wait, and is no sign of overload."""
         self.arrival_time = time.perf_counter()
 
     @property

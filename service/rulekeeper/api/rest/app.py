@@ -122,7 +122,7 @@ class RestApp:
             name = route.method.name
             if route.has_body:
                 refuse_compressed(context.headers)
-            body = await whole_body(receive, context.headers, responder)
+            body = await whole_body(receive, context, responder)
         except Refusal as refusal:
             raise self._dispatcher.failure(name, context, refusal) from None
         if body is None:

@@ -85,7 +85,7 @@ class GrpcWeb:
                 if method.descriptor.client_streaming:
                     raise reasons.CLIENT_STREAMING(method=method.name)
                 refuse_compressed(context.headers)
-                body = await whole_body(receive, context.headers, responder, _MAX_BODY_BYTES)
+                body = await whole_body(receive, context, responder, _MAX_BODY_BYTES)
             except Refusal as refusal:
                 name = method.name if method else "unknown"
                 raise self._dispatcher.failure(name, context, refusal) from None

@@ -7,6 +7,7 @@ from typing import Any
 
 from rulekeeper.api import reasons
 from rulekeeper.api.methods import MAX_REQUEST_BYTES, REQUEST_TIMEOUT
+from rulekeeper.api.request_context import RequestContext
 from rulekeeper.api.rest.responses import HttpResponder, Receive
 
 
@@ -18,11 +19,12 @@ def refuse_compressed(headers: Mapping[str, str]) -> None:
 
 async def whole_body(
     receive: Receive,
-    headers: Mapping[str, str],
+    context: RequestContext,
     responder: HttpResponder,
     max_bytes: int = MAX_REQUEST_BYTES,
 ) -> bytes | None:
     """Wait for all the body that a request declares. None means that the caller left first."""
+    headers = context.headers
     declared_bytes = int(headers.get("content-length", 0))
     if declared_bytes > max_bytes:
         raise reasons.REQUEST_TOO_LARGE(limit=MAX_REQUEST_BYTES)
@@ -34,6 +36,7 @@ async def whole_body(
                 body = await _read(receive, max_bytes)
         except TimeoutError:
             raise reasons.REQUEST_TOO_SLOW(seconds=REQUEST_TIMEOUT) from None
+        context.note_arrival()
     return body
 
 
