@@ -1,5 +1,7 @@
 """The rules as a library, and its agreement with a server."""
 
+import copy
+import pickle
 import random
 import re
 import subprocess
@@ -72,11 +74,25 @@ def test_a_refused_move_changes_nothing_and_is_explained_in_a_language():
     assert not game.explain(caught.value, language="ja").isascii()
 
 
-def test_a_copy_goes_its_own_way():
-    game = play_on(LocalGame.start("lits", seed=1), 2)
+@pytest.mark.parametrize(
+    "clone", [LocalGame.copy, copy.copy, lambda g: pickle.loads(pickle.dumps(g))]
+)
+def test_a_copy_goes_its_own_way(clone):
+    game = play_on(LocalGame.start("lits"), 2)
     before = game.record(), game.events()
-    assert play_on(game.copy()).over
+    other = clone(game)
+    assert other.state() == game.state()
+    assert play_on(other).over
     assert (game.record(), game.events()) == before
+
+
+def test_arguments_are_checked():
+    game = LocalGame.start("tenpenny", options={"first_seat": 2})
+    assert "first_seat: 2" in game.record()
+    with pytest.raises(Refusal, match="NO_SUCH_SEAT"):
+        game.events(9)
+    with pytest.raises(ValueError, match="a seed is from 0"):
+        LocalGame.start("lits", seed=-1)
 
 
 def test_a_faulty_record_names_its_line():

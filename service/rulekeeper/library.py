@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -37,8 +37,8 @@ class LocalGame:
     A `seat` of 0 means the only seat to move or, where something is shown, a spectator.
     """
 
-    def __init__(self, registry: Registry, recorder: Recorder) -> None:
-        self._registry = registry
+    def __init__(self, recorder: Recorder, pack_dir: PackDir) -> None:
+        self._pack_dir = pack_dir
         self._recorder = recorder
 
     @classmethod
@@ -48,32 +48,31 @@ class LocalGame:
         *,
         players: int = 0,
         seed: int | None = None,
-        options: Mapping[str, str] | None = None,
+        options: Mapping[str, str | int] | None = None,
         pack_dir: PackDir = None,
     ) -> Self:
         """Set a game up, as NewGame does."""
-        registry, random = _installed(pack_dir), Random.seeded(seed)
-        match, events, chosen = new_match(registry, game, players, seed, options, key=random.key)
+        registry, random = _installed(pack_dir), _seeded(seed)
+        given = {name: str(value) for name, value in (options or {}).items()}
+        match, events, chosen = new_match(registry, game, players, seed, given, key=random.key)
         header = Record(game, match.setup.players, seed, options=chosen)
         if seed is None:
             header = replace(header, key=random.key)
         if pack := match.setup.pack:
             header = replace(header, digest=pack.digest)
-        return cls(registry, Recorder(header, match, events))
+        return cls(Recorder(header, match, events), pack_dir)
 
     @classmethod
     def from_state(cls, state: GameState, *, pack_dir: PackDir = None) -> Self:
         """Check a state, such as a server's, and play on from it."""
-        registry = _installed(pack_dir)
-        match = open_state(registry, state)
+        match = open_state(_installed(pack_dir), state)
         header = Record(state.game, state.players, state=match.state())
-        return cls(registry, Recorder(header, match))
+        return cls(Recorder(header, match), pack_dir)
 
     @classmethod
     def from_record(cls, record: str, *, pack_dir: PackDir = None) -> Self:
         """Replay a record's text, or raise a RecordError for its first faulty line."""
-        registry = _installed(pack_dir)
-        return cls(registry, replay(registry, read_record(record)))
+        return cls(replay(_installed(pack_dir), read_record(record)), pack_dir)
 
     @property
     def over(self) -> bool:
@@ -107,7 +106,7 @@ class LocalGame:
         """Ask a bot for a move, as SuggestMove does. No name means the strongest."""
         if self.over:
             raise reasons.GAME_OVER()
-        return choose_move(self._recorder.match, seat, bot, Random.seeded(seed), Budget(effort))
+        return choose_move(self._recorder.match, seat, bot, _seeded(seed), Budget(effort))
 
     def view(self, seat: int = SPECTATOR, *, language: str = "") -> Any:
         """The game's own View message, which holds only what the seat may know."""
@@ -121,6 +120,8 @@ class LocalGame:
 
     def events(self, seat: int = SPECTATOR, *, language: str = "") -> list[Event]:
         """All that the seat has been told so far."""
+        if seat != SPECTATOR:
+            self._recorder.match.mover(seat)  # refuses a seat that does not exist
         events, voice = list(map(copy, told_to(seat, self._recorder.events))), self._voice(language)
         for event in events:
             voice.narrate(event)
@@ -144,10 +145,22 @@ class LocalGame:
 
     def copy(self) -> Self:
         """An independent game at the same point, with the same luck to come."""
-        return type(self)(self._registry, self._recorder.copy())
+        return type(self)(self._recorder.copy(), self._pack_dir)
+
+    __copy__ = copy
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return partial(self.from_record, pack_dir=self._pack_dir), (self.record(),)
 
     def _voice(self, language: str) -> Voice:
-        return self._registry.catalogue.voice(language).knowing(self._recorder.match.texts)
+        catalogue = _installed(self._pack_dir).catalogue
+        return catalogue.voice(language).knowing(self._recorder.match.texts)
+
+
+def _seeded(seed: int | None) -> Random:
+    if seed is not None and not 0 <= seed < 1 << 64:
+        raise ValueError(f"a seed is from 0 to 2**64 - 1, not {seed}")
+    return Random.seeded(seed)
 
 
 @cache

@@ -9,6 +9,7 @@ from rulekeeper.engine.packs.reading import read_packs
 from rulekeeper.engine.registry import Registry, bundled_pack_files, pack_formats
 from rulekeeper.games.injawara.game import Injawara
 from rulekeeper.games.tenpenny.game import Tenpenny
+from tests.conformance.bookkeeping import HandsAsDealt, RowWithHistory
 from tests.conformance.hands.game import NOT_HELD, Hands
 from tests.engine.sealed_bids.game import SealedBids
 from tests.support.plugins import changed
@@ -45,6 +46,16 @@ def hinting(step, flag):
     return {f"tell_{step}": tell}
 
 
+def show_and_draw(self, position, seat, move, turn):
+    """The event of the draw is public, and the move is legal only for a seat that has the card."""
+    position = Hands.play(self, position, seat, move, turn)
+    if not move.startswith("show"):
+        return position
+    turn.tell("drew", seat=seat, cards=position.deck[0])
+    hand = position.of("hand", seat) + position.deck[0]
+    return position._replace(deck=position.deck[1:]).changing("hand", seat, hand)
+
+
 NO_REDEAL = {"redeal": Game.redeal}
 ALL_IN_VIEW = {"view": lambda self, position, seat, voice: StringValue(value=str(position))}
 
@@ -71,7 +82,7 @@ IN_CARDS = {
     "a hand in a spectator's view": (showing(lambda p, s: "" if s else p.hand2), "a spectator can"),
     "a leak only in the last turn": (
         showing(lambda p, s: p.deck * (len(p.moves) == 5)),
-        "shows seat . a secret",
+        f"shows seat . a secret|{IN_THE_VIEW}",
     ),
     "a hash of the deck in view": (showing(lambda p, s: int(p.deck, 36) % 7), IN_THE_VIEW),
     "a card face down in view": (showing(lambda p, s: p.hidden1), "see whether a concealed move"),
@@ -92,6 +103,11 @@ IN_CARDS = {
         "the refusal of .* tells seat . a secret",
     ),
     "a public deal": (telling("deal", "dealt", flag=""), f"the set-up tells .*{MAKE_PRIVATE}"),
+    "a public draw after a card is played": ({"play": show_and_draw}, MAKE_PRIVATE),
+    "a spectator in the last seat, in both view and redeal": (
+        {"_secret_piles": lambda self, seat, kinds: Hands._secret_piles(self, seat or 2, kinds)},
+        "a spectator can see what is secret from seat 1",
+    ),
     "a public draw": (telling("draw", "drew"), MAKE_PRIVATE),
     "a draw told to the wrong seat": (telling("draw", "drew", to=lambda s: [3 - s]), MAKE_PRIVATE),
     "an event that hints at a draw": (hinting("draw", "reveal"), MAKE_PRIVATE),
@@ -168,7 +184,7 @@ def check(game):
     check_game(game.id, registry=Registry([game], packs))
 
 
-@pytest.mark.parametrize("game", [Hands, SealedBids])
+@pytest.mark.parametrize("game", [Hands, SealedBids, HandsAsDealt, RowWithHistory])
 def test_a_game_that_keeps_its_secrets_passes(game):
     check(game())
 
@@ -184,6 +200,20 @@ def test_a_game_that_keeps_its_secrets_passes(game):
 def test_a_planted_leak_is_caught(game, changes, complaint):
     with pytest.raises(ConformanceError, match=complaint):
         check(changed(game, **changes))
+
+
+def test_a_leak_that_needs_more_than_the_fewest_players_is_caught():
+    game = changed(
+        RowWithHistory,
+        players=range(2, 4),
+        start=lambda self, setup, options, turn: ("12", str(turn.random.below(2)) * setup.players),
+        redeal=lambda self, p, seat, random: (p[0], str(random.below(2)) * len(p[1])),
+        play=lambda self, p, seat, move, turn: (self.take(p[0], move), p[1]),
+        view=lambda self, p, seat, voice: StringValue(value=p[0] + p[1] * (len(p[1]) == 3)),
+    )
+    check_game("bids", registry=Registry([game]), players=2)
+    with pytest.raises(ConformanceError, match=IN_THE_VIEW):
+        check(game)
 
 
 @pytest.mark.parametrize("game", [Tenpenny, Injawara])

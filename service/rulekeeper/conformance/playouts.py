@@ -11,6 +11,7 @@ from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
+from rulekeeper.engine.secrecy.audit import larger_table
 from rulekeeper.v1.game_pb2 import Move
 
 _PLIES_PER_SEARCH = 10
@@ -28,22 +29,26 @@ def check_game(
 ) -> None:
     """Raise ConformanceError unless the game keeps every contract.
 
-    Each playout must end within `longest` moves. The game comes from the installed
-    entry points, unless a registry is given.
+    Each playout must end within `longest` moves. Unless `players` is given, one in three has
+    more than the fewest. The game comes from the installed entry points, or from `registry`.
     """
     registry = registry or Registry.installed()
-    texts.check_catalogue(registry, registry.game(game_id))
+    game = registry.game(game_id)
+    texts.check_catalogue(registry, game)
     for seed in range(playouts):
-        opening = new_match(registry, game_id, players, seed, options)
+        seats = players or (larger_table(game) if seed % 3 == 2 else game.players[0])
+        opening = new_match(registry, game_id, seats, seed, options)
         texts.check_events(registry, opening.match, opening.events)
         history: list[Played] = []
         try:
             secrets.check_set_up(opening.match, opening.options, Random.seeded(seed))
             _play_out(registry, opening.match, Random.seeded(seed).fork(), longest, history)
-            _check_replay(new_match(registry, game_id, players, seed, options).match, history)
+            _check_replay(new_match(registry, game_id, seats, seed, options).match, history)
         except Exception as error:
             played = "; ".join(f"{move.seat}: {move.notation}" for move in history)
-            error.add_note(f"With seed {seed}, after {len(history)} moves: {played}")
+            error.add_note(
+                f"With seed {seed} and {seats} players, after {len(history)} moves: {played}"
+            )
             raise
 
 

@@ -14,7 +14,7 @@ from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.engine.match import Match, Played
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
-from rulekeeper.engine.secrecy.audit import has_redeal
+from rulekeeper.engine.secrecy.audit import has_redeal, spectator_knows_more
 from rulekeeper.engine.secrecy.outcomes import (
     Outcome,
     outcome_of_move,
@@ -27,7 +27,7 @@ from rulekeeper.engine.secrecy.pairs import Pair, pairs_by_choice, pairs_by_luck
 _MAX_SEATS_CHECKED = 4
 _DRAWS_CHANGED_IN_SET_UP = 40
 _DRAWS_CHANGED = 4
-_MOVES_COMPARED = 3
+_MAX_DRAWS_CHANGED = 400
 
 _WRITE_REDEAL = (
     "Write `redeal(self, position, seat, random)`, which returns the position with all that the"
@@ -51,7 +51,13 @@ def check_position(match: Match, voice: Voice, random: Random) -> None:
         expect_same(
             seen_by(seat, match),
             seen_by(seat, twin),
-            f"{_named(seat)} can see a secret in its view, the scores or its moves",
+            f"{_named(seat)} can see a secret in its view, the scores or its moves."
+            " If it may know that, `redeal` must keep it",
+        )
+        expect(
+            not spectator_knows_more(match, seat, random),
+            f"a spectator can see what is secret from seat {seat}. A spectator is seat 0, so"
+            " check for `players[seat - 1]` in `view` and `redeal`, which would be the last seat",
         )
         key = random.fork().key
         expect_same(
@@ -75,50 +81,57 @@ def check_refusals(match: Match, seat: int, refused: Sequence[str], random: Rand
 def check_move(before: Match, played: Played, random: Random) -> None:
     seat, notation, viewers = played.seat, played.notation, _viewers(before, random)
     legal, step = before.legal_moves(seat), partial(outcome_of_move, before, seat, notation)
-    others = [*similar_moves(legal, notation, _MOVES_COMPARED), random.choice(legal)]
-    choices = list(pairs_by_choice(before, seat, notation, others, random))
+    others = [*similar_moves(legal, notation), random.choice(legal)]
+    choices = list(pairs_by_choice(before, seat, notation, others, random.fork()))
     for pair in choices:
         for viewer in viewers:
-            _check_concealment(pair, viewer)
+            _check_concealment(pair, viewer, random.fork().key)
     _check_pairs([*choices, *pairs_by_luck(step, random, _DRAWS_CHANGED)], viewers, random)
 
     if has_redeal(before.game):
+        _check_events_of_other_deals(before, played, viewers, random)
         for viewer in viewers:
-            _check_other_deals(before, played, viewer, random)
+            _check_undo(before, played, viewer, random)
     else:
         turn = step(random.fork()).turn
-        called = "turn.conceal()" if turn.concealed else "turn.reveal()" if turn.revealed else ""
-        expect(not called, f"{notation!r} calls {called}, so the game has secrets. {_WRITE_REDEAL}")
+        is_revealing = turn.revealed and not turn.random.draws
+        called = "turn.conceal()" if turn.concealed else "turn.reveal()" if is_revealing else ""
+        expect(
+            not called,
+            f"{notation!r} calls {called}, so the game has secrets. {_WRITE_REDEAL}."
+            " If it has none, remove the call",
+        )
 
 
-def _check_concealment(pair: Pair, viewer: int) -> None:
-    """The log may not tell a seat a move that its view does not, unless that is the showdown."""
+def _check_concealment(pair: Pair, viewer: int, key: bytes) -> None:
+    """The log may not tell a seat a move that its view does not."""
     one, other = pair
-    is_showdown = one.turn.revealed and not one.others_still_choosing
-    if viewer == one.mover or is_showdown:
-        return
     both = f"{one.notation!r} or {other.notation!r}"
-    if pair.look_alike(viewer):
+    if pair.is_secret_choice(viewer, key):
         hidden = (
             f"the view of {_named(viewer)} does not show whether seat {one.mover} played {both}"
         )
         expect(
             one.turn.concealed,
             f"{hidden}, but the log would. If the move is secret, call turn.conceal() in `play`."
-            " If it is public, show it in the view, or call turn.reveal() if it ends a secret",
+            " If it is public, show it in the view",
         )
         expect_same(
             one.events_for(viewer),
             other.events_for(viewer),
             f"{hidden}, but an event does. Give that event visible_to=[seat]",
         )
-    elif all(each.turn.concealed and not each.turn.revealed for each in pair):
+    elif viewer != one.mover and all(_stays_concealed(each) for each in pair):
         expect_same(
             seen_by(viewer, one.match),
             seen_by(viewer, other.match),
             f"{_named(viewer)} can see whether a concealed move was {both}. Leave it out of the"
             " view and the scores, or call turn.reveal() when it is turned over",
         )
+
+
+def _stays_concealed(outcome: Outcome) -> bool:
+    return outcome.turn.concealed and not outcome.turn.revealed
 
 
 def _check_pairs(pairs: Iterable[Pair], viewers: Sequence[int], random: Random) -> None:
@@ -129,19 +142,27 @@ def _check_pairs(pairs: Iterable[Pair], viewers: Sequence[int], random: Random) 
             _check_log(pair, viewer, key)
 
 
-def _check_other_deals(before: Match, played: Played, viewer: int, random: Random) -> None:
-    """Play the same move in positions that the viewer cannot tell from this one."""
+def _check_events_of_other_deals(
+    before: Match, played: Played, viewers: Sequence[int], random: Random
+) -> None:
+    """Play the same move in positions that the mover cannot tell from this one."""
     seat, notation, luck = played.seat, played.notation, random.fork().key
 
     def redeal_and_play(generator: Random) -> Outcome:
-        position = before.game.redeal(before.position, viewer, generator)
-        twin = Match(before.game, before.setup, position, Random(luck))
-        return outcome_of_move(twin, seat, notation, Random(luck))
+        return outcome_of_move(before.redealt(seat, generator), seat, notation, Random(luck))
 
-    with suppress(Refusal):  # the mover may not hold that card in another deal
-        for pair in pairs_by_luck(redeal_and_play, random, _DRAWS_CHANGED):
-            _check_log(pair, viewer, luck)
+    with suppress(Refusal):  # a fault that the check of listed moves reports better
+        # Two whole deals soon show a suspect. Deals that differ by one draw confirm it.
+        deals = Pair(redeal_and_play(random.fork()), redeal_and_play(random.fork()))
+        is_suspect = any(_tells_a_secret(deals, viewer, luck) for viewer in viewers)
+        draws = _MAX_DRAWS_CHANGED if is_suspect else _DRAWS_CHANGED
+        for pair in pairs_by_luck(redeal_and_play, random, draws):
+            for viewer in viewers:
+                _check_log(pair, viewer, luck)
 
+
+def _check_undo(before: Match, played: Played, viewer: int, random: Random) -> None:
+    seat, notation = played.seat, played.notation
     if played.reversible and (viewer == seat or not played.concealed):
         other = attempt(before.redealt(viewer, random), seat, notation)
         if not isinstance(other, Refusal):
@@ -153,22 +174,24 @@ def _check_other_deals(before: Match, played: Played, viewer: int, random: Rando
             )
 
 
+def _tells_a_secret(pair: Pair, viewer: int, key: bytes) -> bool:
+    """Whether an event tells a seat what the game goes on treating as a secret from it."""
+    # A mover may be given a private look.
+    audience = SPECTATOR if viewer == pair.one.mover else viewer
+    return (
+        not pair.have_same_events(audience)
+        and pair.look_alike(viewer)
+        and pair.are_redealt_alike(viewer, key)
+    )
+
+
 def _check_log(pair: Pair, viewer: int, key: bytes) -> None:
-    """The log may not tell a seat what the game goes on treating as a secret from it."""
-    one, other = pair
-    if viewer == one.mover != SPECTATOR:  # it knows its own move, and may be given a private look
-        logs: list[object] = [told_to(SPECTATOR, each.turn.events) for each in pair]
-    else:
-        logs = [(each.notation_for(viewer), each.events_for(viewer)) for each in pair]
-    if logs[0] != logs[1] and pair.look_alike(viewer) and pair.are_redealt_alike(viewer, key):
-        remedy = "Give the event `visible_to`"
-        if one.notation_for(viewer) != other.notation_for(viewer):
-            remedy = "Call turn.conceal() in `play`"
+    if _tells_a_secret(pair, viewer, key):
         expect_same(
-            logs[0],
-            logs[1],
-            f"the log of {_step(one)} tells {_named(viewer)} a secret. {remedy}."
-            " If the seat may know it, show it in the view and keep it in `redeal`",
+            pair.one.events_for(viewer),
+            pair.other.events_for(viewer),
+            f"the log of {_step(pair.one)} tells {_named(viewer)} a secret. Give the event"
+            " `visible_to`. If the seat may know it, have `redeal` keep it",
         )
 
 

@@ -50,6 +50,11 @@ class Match:
         self.draws = random.draws
         """How many random numbers the game has drawn."""
 
+    @property
+    def generator(self) -> Random:
+        """A copy of the random generator, as the next move will find it."""
+        return Random(self._key, self.draws)
+
     def mover(self, seat: int) -> int:
         """Check a seat's number. 0 means the only seat to move, and stays 0 after the end."""
         if seat:

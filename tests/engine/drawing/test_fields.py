@@ -77,13 +77,13 @@ def test_a_seats_message_is_opened_and_an_unset_field_is_left_out(views):
 def test_boards_maps_and_other_types_are_readable(views):
     view = views["Odd"](
         rows=["x.o", "...", "oxx"],
-        piles={"north": {"hand": ["two"]}},
+        piles={"north": {"hand": ["10h", "10s", "10d"]}},
         left={"seconds": 3},
         odds=0.1,
         code=b"\x01",
     )
     assert picture(view).startswith(
-        "rows:\n  x.o\n  ...\n  oxx\npiles:\n  north:\n    hand: two\n"
+        "rows:\n  x.o\n  ...\n  oxx\npiles:\n  north:\n    hand: 10h, 10s, 10d\n"
         "none: -\nleft: 3s\nodds: 0.1\ncode: 01\n"
     )
 

@@ -25,6 +25,7 @@ _MAX_INDENT = 20
 _MAX_LABEL_COLUMNS = 32
 _MIN_SEAT_COLUMNS = 22
 _NOTHING = "-"
+_BOARD_WORDS = frozenset(("rows", "board", "grid"))
 
 
 class _Entry(NamedTuple):
@@ -95,7 +96,7 @@ def _entries(scene: Scene[Any, Any], message: Message) -> list[_Entry]:
 def _entry(scene: Scene[Any, Any], field: Any, value: Any) -> _Entry:
     label = _label(scene, field)
     if _is_list(field):
-        if field.type == field.TYPE_STRING and _is_grid(value):
+        if field.type == field.TYPE_STRING and _is_board(field.name, value):
             return _Entry(label, "", rows=list(value))
         items = [_value(scene, field, item) for item in value]
         if all(isinstance(item, str) for item in items):
@@ -153,7 +154,8 @@ def _is_list(field: Any) -> bool:
     return field.is_repeated and not is_map
 
 
-def _is_grid(rows: Sequence[str]) -> bool:
-    """Whether texts of one width look like the rows of a board."""
+def _is_board(name: str, rows: Sequence[str]) -> bool:
+    """Texts of one width could as well be a hand of cards, so the field's name must agree."""
     widths = set(map(columns, rows))
-    return len(rows) > 2 and len(widths) == 1 and 2 < widths.pop() < PAGE_COLUMNS - _MAX_INDENT - 1
+    fits = len(widths) == 1 and widths.pop() < PAGE_COLUMNS - _MAX_INDENT - 1
+    return fits and not _BOARD_WORDS.isdisjoint(name.split("_"))

@@ -20,6 +20,7 @@ _MOVES = 40
 _MOVES_WITH_OTHER_OPTIONS = 4
 _CHOICES_OF_AN_OPTION = 4
 _DRAWS_CHANGED = 12
+_SEATS_CHECKED = 4
 
 
 class Leaks(NamedTuple):
@@ -36,7 +37,7 @@ def leaks_of(game: Game[Any, Any], pack: Pack[Any] | None) -> Leaks:
     if is_trusted(game):
         return Leaks()
     if type(game) not in _found:
-        _found[type(game)] = _audit(game, Setup(game.players[0], pack))
+        _found[type(game)] = _audit(game, pack)
     return _found[type(game)]
 
 
@@ -55,40 +56,58 @@ def has_redeal(game: Game[Any, Any]) -> bool:
     return type(game).redeal is not Game.redeal
 
 
-def _audit(game: Game[Any, Any], setup: Setup) -> Leaks:
+def spectator_knows_more(match: Match, seat: int, random: Random) -> bool:
+    """Any player can be a spectator too, so a spectator may see nothing that a seat cannot."""
+    return seen_by(SPECTATOR, match) != seen_by(SPECTATOR, match.redealt(seat, random))
+
+
+def larger_table(game: Game[Any, Any]) -> int:
+    """A number of players at which to look for leaks that the fewest would not show."""
+    return game.players[:3][-1]
+
+
+def _audit(game: Game[Any, Any], pack: Pack[Any] | None) -> Leaks:
     random, to_bots, to_players = Random.seeded(0), False, False
-    defaults = {option.name: option.default for option in game.options}
-    trials = [(defaults, _MOVES)] + [
-        (defaults | {option.name: choice}, _MOVES_WITH_OTHER_OPTIONS)
+    defaults, fewest = {option.name: option.default for option in game.options}, game.players[0]
+    trials = [(players, defaults, _MOVES) for players in sorted({fewest, larger_table(game)})]
+    trials += [
+        (fewest, defaults | {option.name: choice}, _MOVES_WITH_OTHER_OPTIONS)
         for option in game.options
         for choice in option.choices[:_CHOICES_OF_AN_OPTION]
         if choice != option.default
     ]
-    for options, moves in trials:
+    for players, options, moves in trials:
         # An option may not suit this many players, and a game's own bug must not stop the server.
         with suppress(Exception):
-            for match, similar in _random_game(game, setup, options, moves, random):
-                for viewer in (SPECTATOR, *match.seats[:2]):
-                    to_bots |= any(pair.shows_bots_a_secret(viewer, random.key) for pair in similar)
-                    to_players |= has_redeal(game) and (
-                        seen_by(viewer, match) != seen_by(viewer, match.redealt(viewer, random))
+            for match, similar in _random_game(game, Setup(players, pack), options, moves, random):
+                for viewer in SPECTATOR, *match.seats[:_SEATS_CHECKED]:
+                    to_players = to_players or _shows_a_secret(match, viewer, random)
+                    to_bots = to_bots or any(
+                        pair.shows_bots_a_secret(viewer, random.key) for pair in similar
                     )
     return Leaks(to_bots, to_players)
+
+
+def _shows_a_secret(match: Match, viewer: int, random: Random) -> bool:
+    return has_redeal(match.game) and (
+        seen_by(viewer, match) != seen_by(viewer, match.redealt(viewer, random))
+        or spectator_knows_more(match, viewer, random)
+    )
 
 
 def _random_game(
     game: Game[Any, Any], setup: Setup, options: Mapping[str, str], moves: int, random: Random
 ) -> Iterator[tuple[Match, list[pairs.Pair]]]:
-    """Yield each position, with pairs of outcomes of the step that led to it."""
+    """Yield each position before the end, with pairs of outcomes of the step that led to it."""
     step: partial[Outcome] = partial(outcome_of_set_up, game, setup, options)
     similar: list[pairs.Pair] = []
     for _ in range(1 + moves):
         match = step(random.fork()).match
-        yield match, [*similar, *pairs.pairs_by_luck(step, random, _DRAWS_CHANGED)]
         if match.over:
             return
+        yield match, [*similar, *pairs.pairs_by_luck(step, random, _DRAWS_CHANGED)]
         seat = match.to_move[0]
         notation = random.choice(legal := match.legal_moves(seat))
-        others = pairs.similar_moves(legal, notation, 1)
-        similar = list(pairs.pairs_by_choice(match, seat, notation, others, random))
+        others = pairs.similar_moves(legal, notation)
+        similar = list(pairs.pairs_by_choice(match, seat, notation, others, random.fork()))
         step = partial(outcome_of_move, match, seat, notation)

@@ -2,33 +2,27 @@
 
 from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.engine.match import Match, Played
+from rulekeeper.engine.randomness import KEY_BYTES
 from rulekeeper.engine.secrecy.audit import is_trusted
-from rulekeeper.engine.secrecy.outcomes import seen_by
-from rulekeeper.engine.secrecy.pairs import similar_moves
-from rulekeeper.v1.game_pb2 import Move
+from rulekeeper.engine.secrecy.pairs import pairs_by_choice, similar_moves
 
-_MOVES_COMPARED = 3
+_KEY = bytes(KEY_BYTES)
 
 
 def concealed_if_secret(before: Match, played: Played) -> Played:
-    """Conceal a move if another seat's view would be the same after a different one.
-
-    While others are still choosing, an event that depends on the move becomes private too.
-    """
-    game, seat, after = before.game, played.seat, played.match
-    is_sealed = not (played.closed_decision or game.cooperative)
-    if is_trusted(game) or (played.concealed and not is_sealed):
+    """Conceal a move that another seat's view does not give away, and any event that does."""
+    if is_trusted(before.game):
         return played
-
+    seat, notation, after = played.seat, played.notation, played.match
     rivals = [other for other in (*after.to_move, *after.seats) if other != seat]
-    viewers, state = [SPECTATOR, *rivals[:1]], game.save(after.position)
-    for notation in similar_moves(before.legal_moves(seat), played.notation, _MOVES_COMPARED):
-        other = before.play(Move(seat=seat, notation=notation))
-        if game.save(other.match.position) != state and any(
-            seen_by(viewer, other.match) == seen_by(viewer, after) for viewer in viewers
-        ):
+    others = similar_moves(before.legal_moves(seat), notation)
+    for pair in pairs_by_choice(before, seat, notation, others, before.generator):
+        for viewer in SPECTATOR, *rivals[:1]:
+            if not pair.is_secret_choice(viewer, _KEY):
+                continue
             played = played._replace(concealed=True)
-            for event in played.events if is_sealed else ():
-                if not event.visible_to and event not in other.events:
+            # A result is appended to the game's own events, and is public.
+            for event, plain in zip(played.events, pair.one.turn.events, strict=False):
+                if not event.visible_to and plain not in pair.other.turn.events:
                     event.visible_to.append(seat)
     return played

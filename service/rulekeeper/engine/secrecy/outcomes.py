@@ -29,16 +29,12 @@ class Outcome(NamedTuple):
     def state(self) -> Message:
         return self.match.game.save(self.match.position)
 
-    def redealt_state(self, viewer: int, key: bytes) -> Message:
+    def redealt(self, viewer: int, key: bytes) -> "Outcome":
         """What a bot in the viewer's seat is given. It should hold only what that seat knows."""
-        game = self.match.game
-        return game.save(game.redeal(self.match.position, viewer, Random(key)))
+        return self._replace(match=self.match.redealt(viewer, Random(key)))
 
     def events_for(self, viewer: int) -> list[Event]:
         return told_to(viewer, self.turn.events)
-
-    def notation_for(self, viewer: int) -> str:
-        return "" if self.turn.concealed and viewer != self.mover else self.notation
 
 
 def seen_by(viewer: int, match: Match) -> tuple[object, ...]:
