@@ -1,11 +1,9 @@
 """What a seat can observe of a match, as values that can be compared."""
 
-from collections.abc import Sequence
-
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.match import Match, Played
 from rulekeeper.engine.refusals import Refusal
-from rulekeeper.v1.game_pb2 import Event, Move, Status
+from rulekeeper.v1.game_pb2 import Move, Status
 
 
 def status_of(match: Match, voice: Voice) -> Status:
@@ -16,10 +14,6 @@ def status_of(match: Match, voice: Voice) -> Status:
 
 def seen_by(seat: int, match: Match, voice: Voice) -> tuple[object, ...]:
     return match.view(seat, voice), status_of(match, voice)
-
-
-def told_to(seat: int, events: Sequence[Event]) -> list[Event]:
-    return [event for event in events if not event.visible_to or seat in event.visible_to]
 
 
 def attempt(match: Match, seat: int, notation: str) -> Played | Refusal:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from rulekeeper.bots import Budget, bots_of, choose_move
+from rulekeeper.bots import Budget, choose_move
 from rulekeeper.conformance import moves, pictures, secrets, states, texts
 from rulekeeper.conformance.assertions import ConformanceError, expect, expect_same
 from rulekeeper.conformance.observing import attempt, status_of
@@ -11,6 +11,7 @@ from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
+from rulekeeper.engine.secrecy.audit import larger_table
 from rulekeeper.v1.game_pb2 import Move
 
 _PLIES_PER_SEARCH = 10
@@ -28,21 +29,26 @@ def check_game(
 ) -> None:
     """Raise ConformanceError unless the game keeps every contract.
 
-    Each playout must end within `longest` moves. The game comes from the installed
-    entry points, unless a registry is given.
+    Each playout must end within `longest` moves. Unless `players` is given, one in three has
+    more than the fewest. The game comes from the installed entry points, or from `registry`.
     """
     registry = registry or Registry.installed()
-    texts.check_catalogue(registry, registry.game(game_id))
+    game = registry.game(game_id)
+    texts.check_catalogue(registry, game)
     for seed in range(playouts):
-        opening = new_match(registry, game_id, players, seed, options)
+        seats = players or (larger_table(game) if seed % 3 == 2 else game.players[0])
+        opening = new_match(registry, game_id, seats, seed, options)
         texts.check_events(registry, opening.match, opening.events)
         history: list[Played] = []
         try:
+            secrets.check_set_up(opening.match, opening.options, Random.seeded(seed))
             _play_out(registry, opening.match, Random.seeded(seed).fork(), longest, history)
-            _check_replay(new_match(registry, game_id, players, seed, options).match, history)
+            _check_replay(new_match(registry, game_id, seats, seed, options).match, history)
         except Exception as error:
             played = "; ".join(f"{move.seat}: {move.notation}" for move in history)
-            error.add_note(f"With seed {seed}, after {len(history)} moves: {played}")
+            error.add_note(
+                f"With seed {seed} and {seats} players, after {len(history)} moves: {played}"
+            )
             raise
 
 
@@ -71,7 +77,7 @@ def _play_out(
         unlisted = moves.check_mutated_moves(registry, match, seat, legal, history, random)
         secrets.check_refusals(match, seat, unlisted, random)
 
-        if "search" in bots_of(match.game) and random.below(_PLIES_PER_SEARCH) == 0:
+        if random.below(_PLIES_PER_SEARCH) == 0:
             _check_search(match, seat, random)
 
         if random.below(4) < greedy_moves_in_four:
@@ -85,7 +91,7 @@ def _play_out(
         expect_same(before, match.state(), "playing a move changed the position before it")
         _check_same_outcome(played, reopened, "a saved and loaded state plays differently")
         texts.check_events(registry, match, played.events)
-        secrets.check_move(match, played, voice, random)
+        secrets.check_move(match, played, random)
         history.append(played)
         match = played.match
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from google.protobuf.message import Message
 
@@ -26,7 +26,7 @@ class Notation(ABC, Generic[MoveT]):
     Whatever it returns, `spell` and `to_typed` can write and `Game.play` can check.
     """
 
-    examples: ClassVar[Sequence[str]]
+    examples: Sequence[str]
     """A few moves in their canonical spelling."""
 
     @abstractmethod

@@ -1,11 +1,14 @@
 """Plays a game while keeping its record."""
 
 from collections.abc import Container, Sequence
+from copy import copy
 from dataclasses import replace
+from typing import Self
 
 from rulekeeper.engine import reasons
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.match import Match, Played, result_event
+from rulekeeper.engine.secrecy.concealment import concealed_if_secret
 from rulekeeper.records.record import Forfeit, Record, Step, WrittenMove
 from rulekeeper.v1.game_pb2 import Event, Move, Status
 
@@ -48,6 +51,7 @@ class Recorder:
         if self._abandoned:
             raise reasons.GAME_OVER()
         played = self.match.play(Move(seat=seat, notation=notation), self.forfeited)
+        played = concealed_if_secret(self.match, played)
         # The step goes first, so that an interrupt cannot leave a result without its last move.
         self.steps.append(WrittenMove(played.seat, played.notation))
         self.match = played.match
@@ -70,6 +74,12 @@ class Recorder:
         self.forfeited.append(seat)
         if self._abandoned:
             self.events.append(result_event(self.winners, self.match.game.cooperative))
+
+    def copy(self) -> Self:
+        other = copy(self)
+        other.events, other.steps = self.events[:], self.steps[:]
+        other.forfeited = self.forfeited[:]
+        return other
 
     def record(self) -> Record:
         """The game so far. It claims a result only once there is one."""

@@ -16,6 +16,8 @@ from rulekeeper.engine.pictures import draw
 from rulekeeper.engine.recent_states import RecentStates
 from rulekeeper.engine.refusals import Kind, Refusal
 from rulekeeper.engine.registry import Registry
+from rulekeeper.engine.secrecy.audit import require_safe
+from rulekeeper.engine.secrecy.concealment import concealed_if_secret
 from rulekeeper.v1 import rules_pb2 as pb
 from rulekeeper.v1.game_pb2 import GameState
 from rulekeeper.validation.reasons import TOO_MANY
@@ -49,6 +51,7 @@ class RulesServicer(Servicer):
             self._registry, request.game, request.players, seed, request.options
         )
         call.log_fields["game"] = match.game.id
+        require_safe(match)
         response = pb.NewGameResponse(events=events)
         self._states.write_state(match, response.state)
         match.write_status(response.status, call.voice)
@@ -163,7 +166,7 @@ class RulesServicer(Servicer):
         voice = call.voice.knowing(match.texts)
         for index, move in enumerate(moves[:]):
             try:
-                played = match.play(move)
+                played = concealed_if_secret(match, match.play(move))
             except Refusal as refusal:
                 refusal.noting(move_index=index)
                 raise
