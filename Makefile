@@ -16,7 +16,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
 .PHONY: help run image test test-integration lint format soak fuzz \
 	bench bench-tables bench-replication bench-scale bench-sizing bench-archive bench-feed \
-	bench-class bench-fairness bench-overload bench-pictures bench-library balance \
+	bench-class bench-fairness bench-overload bench-memory bench-pictures bench-library balance \
 	typescript samples freeze lock setup tools linters clean
 
 help: ## List the targets.
@@ -89,6 +89,9 @@ bench-scale: setup tools ## Measure how cost and memory grow with tables and wat
 
 bench-sizing: setup tools ## Measure what live tables cost a replica and its Redis.
 	$(BIN)/python -m benchmarks.sizing
+
+bench-memory: setup tools ## Follow a replica's memory until its caches are full.
+	$(BIN)/python -m benchmarks.memory $(ARGS)
 
 bench-archive: setup tools ## Measure finished games' sizes, and calls among many of them.
 	$(BIN)/python -m benchmarks.archive $(ARGS)

@@ -33,7 +33,9 @@ class Browsers:
         requests = [pb.WatchTableRequest(table_id=table_id, seat=seat) for seat in (1, 2)]
         return [self._stub.WatchTable(request, metadata=METADATA) for request in requests]
 
-    async def play(self, game: str, seed: int, moves: Sequence[Move]) -> None:
+    async def play(self, game: str, seed: int, moves: Sequence[Move]) -> str:
+        """Return the table's id."""
+
         async def read_to_the_end(stream: Any) -> None:
             async for _ in stream:
                 pass
@@ -45,6 +47,14 @@ class Browsers:
             for number, move in enumerate(moves):
                 request = pb.PlayMoveRequest(table_id=table_id, move=move, request_id=str(number))
                 await self._stub.PlayMove(request, metadata=METADATA)
+        return table_id
+
+    async def look_back(self, table_id: str) -> None:
+        """Open a finished game, with its log and its picture."""
+        await self._stub.GetTable(pb.GetTableRequest(table_id=table_id), metadata=METADATA)
+        events = pb.ListTableEventsRequest(table_id=table_id)
+        await self._stub.ListTableEvents(events, metadata=METADATA)
+        await self._stub.RenderTable(pb.RenderTableRequest(table_id=table_id), metadata=METADATA)
 
 
 def _stored_bytes(deployment: Deployment) -> int:

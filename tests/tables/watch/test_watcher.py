@@ -79,6 +79,30 @@ async def test_history_lost_under_a_watcher_is_replaced_by_a_snapshot(empty_redi
         assert (await stream.next()).move.notation == "swap"
 
 
+async def test_a_version_lost_before_it_was_sent_causes_no_snapshot(empty_redis):
+    redis = empty_redis.client
+    async with open_site(redis_url=empty_redis.url) as site:
+        table = await open_table(site.api)
+        replicated = {key: redis.dump(key) for key in redis.keys(f"*{table.id}*")}
+        async with watching_slowly(site, Backend(""), table_id=table.id, after_version=0) as watcher:
+            await watcher.first()
+            await table.play(MOVES[0])
+            with site.server.tables._subscriptions.join(table.id) as subscription:
+                await subscription.poll()  # after which it must read the version from the log
+
+                redis.delete(*redis.keys(f"*{table.id}*"))
+                for key, value in replicated.items():
+                    redis.restore(key, 0, value)
+                update = asyncio.create_task(watcher.next())
+
+                async def has_noticed():
+                    return subscription.table.moment.version == 1
+
+                await eventually(has_noticed, "the replica to notice the loss")
+            await table.play("I a1 a2 a3 a4")
+            assert (await update).move.notation == "I a1 a2 a3 a4"
+
+
 async def test_a_player_watching_the_lobby_gets_their_seat_or_is_shown_out(site):
     table = await open_table(site.api, seats=seated("ann"))
     bob, eve = table.at(await site.player("bob")), table.at(await site.player("eve"))

@@ -95,6 +95,11 @@ class Subscription:
             if _number(stored) < _number(self._table):
                 return
 
+    async def reload(self) -> None:
+        """As `sync`, and forget the cached versions too."""
+        await self.sync()
+        self._generation = object()
+
     def on_commit(self, change: Change) -> None:
         """Take one of this replica's own commits, which saves reading it back."""
         if change.before.revision != _revision(self._table):

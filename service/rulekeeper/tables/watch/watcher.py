@@ -94,7 +94,7 @@ class Watcher:
             table = self._subscription.table
             self._authorize(table)
             latest = table.moment
-            if self._number != latest.version or self._nonce not in (None, latest.nonce):
+            if not self._is_up_to_date:
                 if self._throttle and self._throttle.holds_back(latest):
                     await self._throttle.pause()
                 else:
@@ -105,11 +105,24 @@ class Watcher:
                 self._nonce = latest.nonce
                 await self._subscription.wait_for_change(self._try_send)
 
+    @property
+    def _is_up_to_date(self) -> bool:
+        latest = self._subscription.table.moment
+        return self._number == latest.version and self._nonce in (None, latest.nonce)
+
     async def _catch_up(self) -> None:
         if 0 <= self._number < self._subscription.table.moment.version - _FAR_BEHIND:
             await self._sink.pace_replay()
         await self._subscription.pacer.turn()
-        if versions := await self._next_versions(MAX_VERSIONS_PER_UPDATE if self._throttle else 1):
+        limit = MAX_VERSIONS_PER_UPDATE if self._throttle else 1
+        versions = await self._next_versions(limit)
+        if not versions and self._number >= 0:
+            # It may be the replica, and not the watcher, that holds versions lost in a failover.
+            await self._subscription.reload()
+            if self._is_up_to_date:
+                return
+            versions = await self._next_versions(limit)
+        if versions:
             await self._sink.send(*self._advance(self._subscription.table, versions))
         else:
             await self._send_snapshot()
