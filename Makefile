@@ -174,4 +174,4 @@ benchmarks/%/node_modules/.installed: benchmarks/%/package-lock.json
 	@touch $@
 
 $(EXAMPLE_STUBS): $(wildcard examples/*/proto/*/v1/*.proto) .venv/.installed
-	cd $(@D)/../../.. && $(CURDIR)/$(BIN)/python -m grpc_tools.protoc -I proto --pyi_out src proto/*/v1/*.proto
+	cd $(firstword $(subst /src/, ,$@)) && $(CURDIR)/$(BIN)/python -m grpc_tools.protoc -I proto --pyi_out src proto/*/v1/*.proto

@@ -84,7 +84,7 @@ async def test_a_version_lost_before_it_was_sent_causes_no_snapshot(empty_redis)
     async with open_site(redis_url=empty_redis.url) as site:
         table = await open_table(site.api)
         replicated = {key: redis.dump(key) for key in redis.keys(f"*{table.id}*")}
-        async with watching_slowly(site, Backend(""), table_id=table.id, after_version=0) as watcher:
+        async with watching_slowly(site, Backend(), table_id=table.id, after_version=0) as watcher:
             await watcher.first()
             await table.play(MOVES[0])
             with site.server.tables._subscriptions.join(table.id) as subscription:
