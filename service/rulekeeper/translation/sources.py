@@ -10,6 +10,10 @@ from rulekeeper.engine.packs.pack import Pack
 from rulekeeper.engine.registry import Registry
 
 _USES = {
+    "how_to_play": "A heading or a paragraph of the rules, for a new player.",
+    "choice": "The name of an option's value, in a menu.",
+    "field": "A label in the picture of the game.",
+    "seat_field": "A label under each player's name, in the picture of the game.",
     "name": "The game's title. Keep the title under which it is sold in your language.",
     "description": "The game's summary, in a list of games.",
     "notation": "Tells people how to type a move. The words of moves stay as they are.",

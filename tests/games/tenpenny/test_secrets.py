@@ -4,10 +4,11 @@ import re
 
 import pytest
 
-from rulekeeper.conformance.observing import attempt, told_to
+from rulekeeper.conformance.observing import attempt
 from rulekeeper.engine.load_state import open_state
 from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import Random
+from rulekeeper.engine.secrecy.outcomes import told_to
 from rulekeeper.games.tenpenny.v1.state_pb2 import State
 from rulekeeper.v1.game_pb2 import Move
 from tests.games.tenpenny.positions import changed, idle_until, ready, sensible_game
