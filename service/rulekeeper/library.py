@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self
@@ -18,7 +17,8 @@ from rulekeeper.engine.pictures import PictureContext, draw_text
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Refusal
 from rulekeeper.engine.registry import Registry
-from rulekeeper.engine.secrecy.outcomes import told_to
+from rulekeeper.engine.turn import told_to
+from rulekeeper.records.headers import header_for
 from rulekeeper.records.parser import read_record
 from rulekeeper.records.record import Record, RecordError
 from rulekeeper.records.recorder import Recorder
@@ -55,12 +55,7 @@ class LocalGame:
         registry, random = _installed(pack_dir), _seeded(seed)
         given = {name: str(value) for name, value in (options or {}).items()}
         match, events, chosen = new_match(registry, game, players, seed, given, key=random.key)
-        header = Record(game, match.setup.players, seed, options=chosen)
-        if seed is None:
-            header = replace(header, key=random.key)
-        if pack := match.setup.pack:
-            header = replace(header, digest=pack.digest)
-        return cls(Recorder(header, match, events), pack_dir)
+        return cls(Recorder(header_for(match, chosen, seed), match, events), pack_dir)
 
     @classmethod
     def from_state(cls, state: GameState, *, pack_dir: PackDir = None) -> Self:

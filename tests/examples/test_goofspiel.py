@@ -1,6 +1,5 @@
 """The example with secrets and simultaneous moves, installed as its own package."""
 
-import json
 import re
 
 import pytest
@@ -24,12 +23,8 @@ def test_it_passes_the_conformance_suite(goofspiel):
     assert "2 passed" in goofspiel.pytest()
 
 
-def call(server, method, **request):
-    return json.loads(server.grpcurl(f"rulekeeper.v1.{method}", data=request))
-
-
 def test_a_bid_reaches_its_rival_only_at_the_showdown(server):
-    created = call(server, "TableService/CreateTable", game="goofspiel", seed=1)
+    created = server.call("TableService/CreateTable", game="goofspiel", seed=1)
     table = {"tableId": created["table"]["id"]}
 
     def seen_by_seat_2():
@@ -37,10 +32,10 @@ def test_a_bid_reaches_its_rival_only_at_the_showdown(server):
         method = "rulekeeper.v1.TableService/ListTableEvents"
         return server.grpcurl(method, data=table, token=token)
 
-    call(server, "TableService/PlayMove", **table, move={"seat": 1, "notation": "bid 12"})
+    server.call("TableService/PlayMove", **table, move={"seat": 1, "notation": "bid 12"})
     assert "Seat 1 has bid." in seen_by_seat_2()
     assert "bid 12" not in seen_by_seat_2()
-    reply = call(server, "TableService/PlayMove", **table, move={"seat": 2, "notation": "bid 13"})
+    reply = server.call("TableService/PlayMove", **table, move={"seat": 2, "notation": "bid 13"})
     assert "Seat 1 bid 12." in seen_by_seat_2()
     assert [score["total"] > 0 for score in reply["table"]["status"]["scores"]] == [False, True]
 

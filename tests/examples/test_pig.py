@@ -1,6 +1,5 @@
 """The game in docs/add-a-game.md, built as its own package and installed in a temporary folder."""
 
-import json
 import re
 from itertools import count
 
@@ -24,10 +23,6 @@ def server(pig):
         yield replica
 
 
-def call(server, method, **request):
-    return json.loads(server.grpcurl(f"rulekeeper.v1.{method}", data=request))
-
-
 def test_it_passes_the_conformance_suite(pig):
     assert "1 passed" in pig.pytest()
     assert "pig" not in [game.id for game in installed().games]
@@ -39,7 +34,7 @@ def test_reflection_describes_its_messages_with_their_comments(server):
 
 def test_grpcurl_plays_it_at_a_table_and_its_record_replays(server, pig):
     options = {"target": "20"}
-    table = call(server, "TableService/CreateTable", game="pig", seed=1, options=options)["table"]
+    table = server.call("TableService/CreateTable", game="pig", seed=1, options=options)["table"]
     refusal = server.grpcurl(
         "rulekeeper.v1.TableService/PlayMove",
         data={"tableId": table["id"], "move": {"notation": "hold"}},
@@ -50,24 +45,24 @@ def test_grpcurl_plays_it_at_a_table_and_its_record_replays(server, pig):
     while not table["status"]["over"]:
         action = "ACTION_HOLD" if table["view"]["pot"] > 10 else "ACTION_ROLL"
         move = {"typed": {"@type": "type.googleapis.com/pig.v1.Move", "action": action}}
-        table = call(server, "TableService/PlayMove", tableId=table["id"], move=move)["table"]
+        table = server.call("TableService/PlayMove", tableId=table["id"], move=move)["table"]
     [winner] = table["status"]["winners"]
     assert table["status"]["scores"][winner - 1]["total"] >= 20
 
-    record = call(server, "TableService/ExportTable", tableId=table["id"])["record"]
+    record = server.call("TableService/ExportTable", tableId=table["id"])["record"]
     assert f"Seat {winner} won." in pig.run(RULEKEEPER, "replay", "-", typed=record)
 
 
 def test_grpcurl_plays_it_statelessly_with_the_bots_that_it_gets_for_nothing(server):
-    game = call(server, "RulesService/NewGame", game="pig", seed=2, options={"target": "20"})
+    game = server.call("RulesService/NewGame", game="pig", seed=2, options={"target": "20"})
     greedy_moves = set()
     for seed in count():
         if game["status"]["over"]:
             break
         bot = "greedy" if game["status"]["toMove"] == [1] else "random"
         state = game["state"]
-        move = call(server, "RulesService/SuggestMove", state=state, bot=bot, seed=seed)["move"]
-        game = call(server, "RulesService/ApplyMoves", state=state, moves=[move])
+        move = server.call("RulesService/SuggestMove", state=state, bot=bot, seed=seed)["move"]
+        game = server.call("RulesService/ApplyMoves", state=state, moves=[move])
         if bot == "greedy":
             greedy_moves.add((state["data"]["pot"] > 0, move["notation"]))
     assert {(False, "roll"), (True, "hold")} <= greedy_moves
@@ -75,18 +70,18 @@ def test_grpcurl_plays_it_statelessly_with_the_bots_that_it_gets_for_nothing(ser
 
 
 def test_it_has_a_picture(server):
-    state = call(server, "RulesService/NewGame", game="pig")["state"]
-    picture = call(server, "RulesService/Render", state=state, format="PICTURE_FORMAT_TEXT")
+    state = server.call("RulesService/NewGame", game="pig")["state"]
+    picture = server.call("RulesService/Render", state=state, format="PICTURE_FORMAT_TEXT")
     assert "Target: 50" in picture["content"]
 
 
 def test_bots_play_it_at_a_table(server):
     seats = [{"bot": "random"}, {"bot": "greedy"}]
-    table = call(server, "TableService/CreateTable", game="pig", seats=seats)["table"]
+    table = server.call("TableService/CreateTable", game="pig", seats=seats)["table"]
     server.grpcurl("rulekeeper.v1.TableService/WatchTable", data={"tableId": table["id"]})
-    record = call(server, "TableService/ExportTable", tableId=table["id"])["record"]
+    record = server.call("TableService/ExportTable", tableId=table["id"])["record"]
     assert "bot 1: random\nbot 2: greedy\n" in record
-    assert call(server, "RulesService/VerifyRecord", record=record)["status"]["over"]
+    assert server.call("RulesService/VerifyRecord", record=record)["status"]["over"]
 
 
 def test_it_can_be_played_in_the_terminal_against_a_bot(pig):

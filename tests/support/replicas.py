@@ -20,6 +20,10 @@ class Replica(replicas.Replica):
         async with grpc.aio.insecure_channel(self.grpc) as channel:
             yield Api(channel, self.key)
 
+    def call(self, method, **request):
+        """Call a method such as "RulesService/NewGame" with grpcurl, and parse its reply."""
+        return json.loads(self.grpcurl(f"rulekeeper.v1.{method}", data=request))
+
     def grpcurl(self, *arguments, data=None, token=None, check=True):
         command = [program("grpcurl"), "-plaintext", "-emit-defaults"]
         if token := token or self.key:

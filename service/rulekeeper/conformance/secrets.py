@@ -20,9 +20,9 @@ from rulekeeper.engine.secrecy.outcomes import (
     outcome_of_move,
     outcome_of_set_up,
     seen_by,
-    told_to,
 )
 from rulekeeper.engine.secrecy.pairs import Pair, pairs_by_choice, pairs_by_luck, similar_moves
+from rulekeeper.engine.turn import told_to
 
 _MAX_SEATS_CHECKED = 4
 _DRAWS_CHANGED_IN_SET_UP = 40

@@ -85,7 +85,7 @@ class Match:
         game = self.game
         seat = self.require_turn(seat)
 
-        turn = Turn(game.id, Random(self._key, self.draws), forfeited)
+        turn = Turn(game.id, self.generator, forfeited)
         try:
             position = game.play(self.position, seat, action, turn)
         except Refusal as refusal:

@@ -1,6 +1,6 @@
 """The side effects of setting up or playing a move: events and random draws."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from rulekeeper.engine.randomness import Random
 from rulekeeper.engine.refusals import Param, Term
@@ -21,6 +21,11 @@ def make_event(
         else:
             event.params[name] = str(param)
     return event
+
+
+def told_to(viewer: int, events: Iterable[Event]) -> list[Event]:
+    """The events that a seat, or a spectator, may see."""
+    return [event for event in events if not event.visible_to or viewer in event.visible_to]
 
 
 class Turn:

@@ -8,7 +8,7 @@ from rulekeeper.conformance.observing import attempt
 from rulekeeper.engine.load_state import open_state
 from rulekeeper.engine.new_match import new_match
 from rulekeeper.engine.randomness import Random
-from rulekeeper.engine.secrecy.outcomes import told_to
+from rulekeeper.engine.turn import told_to
 from rulekeeper.games.tenpenny.v1.state_pb2 import State
 from rulekeeper.v1.game_pb2 import Move
 from tests.games.tenpenny.positions import changed, idle_until, ready, sensible_game

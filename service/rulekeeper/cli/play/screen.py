@@ -9,6 +9,7 @@ from rulekeeper.cli.wording import open_console, printable, say
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.drawing.styled import Span
 from rulekeeper.engine.pictures import PictureContext, draw_text
+from rulekeeper.engine.turn import told_to
 from rulekeeper.records.recorder import Recorder
 from rulekeeper.v1.game_pb2 import Event, Status
 
@@ -39,10 +40,9 @@ class Screen:
 
     def narrate(self, events: Iterable[Event], seat: int) -> None:
         """Print the events that a seat, or a spectator, may see."""
-        for event in events:
-            if not event.visible_to or seat in event.visible_to:
-                self.voice.narrate(event)
-                self.write(printable(event.text), "italic" if event.visible_to else "")
+        for event in told_to(seat, events):
+            self.voice.narrate(event)
+            self.write(printable(event.text), "italic" if event.visible_to else "")
 
     def draw(self, recorder: Recorder, seat: int) -> None:
         status = Status()

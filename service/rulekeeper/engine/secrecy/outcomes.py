@@ -1,6 +1,6 @@
 """What a set-up or a move leads to, and how much of that each seat can observe."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from google.protobuf.message import Message
@@ -11,7 +11,7 @@ from rulekeeper.engine.languages import SOURCE_LANGUAGE
 from rulekeeper.engine.match import Match
 from rulekeeper.engine.notation import words_of
 from rulekeeper.engine.randomness import Random
-from rulekeeper.engine.turn import Turn
+from rulekeeper.engine.turn import Turn, told_to
 from rulekeeper.v1.game_pb2 import Event
 
 _KEYS_AS_TEXTS = Voice((SOURCE_LANGUAGE,), {}, {})
@@ -42,10 +42,6 @@ def seen_by(viewer: int, match: Match) -> tuple[object, ...]:
     scores = [list(match.game.score(match.position, seat)) for seat in match.seats]
     view = match.view(viewer, _KEYS_AS_TEXTS)
     return view, scores, match.to_move, list(match.legal_moves(viewer))
-
-
-def told_to(viewer: int, events: Sequence[Event]) -> list[Event]:
-    return [event for event in events if not event.visible_to or viewer in event.visible_to]
 
 
 def outcome_of_set_up(

@@ -7,6 +7,7 @@ from google.protobuf.message import Message
 from rulekeeper.engine.catalogue import Voice
 from rulekeeper.engine.game import SPECTATOR
 from rulekeeper.engine.payloads import wrap
+from rulekeeper.engine.turn import told_to
 from rulekeeper.storage.v1.tables_pb2 import Moment
 from rulekeeper.tables.model.state import has_started
 from rulekeeper.tables.model.table import Table, Version
@@ -69,7 +70,7 @@ class VisibleChanges:
             return self._events
         if self._is_lobby and seat and _has_another_player(seat, self._entry.moment, latest):
             seat = SPECTATOR
-        return [event for event in self._events if not event.visible_to or seat in event.visible_to]
+        return told_to(seat, self._events)
 
     def move(self, seat: int) -> Move | None:
         if not self._entry.HasField("move"):
