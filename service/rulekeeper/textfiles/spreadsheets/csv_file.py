@@ -19,7 +19,7 @@ _SAVE_AGAIN = "save it as .xlsx or “CSV UTF-8”"
 def read_csv(content: bytes, encoding: str | None, score: Callable[[RawRow], int]) -> Grid:
     """`score` says how much a row looks like the headings. Raises SheetError."""
     try:
-        text, inferred = decode(content, encoding)
+        text, inferred, rival = decode(content, encoding)
     except UnclearEncodingError:
         raise SheetError(
             f"is not text, or its encoding is unclear; {_SAVE_AGAIN}, or name its encoding,"
@@ -43,4 +43,4 @@ def read_csv(content: bytes, encoding: str | None, score: Callable[[RawRow], int
     scores = {separator: best_score(separator) for separator in SEPARATORS}
     separator = max(scores, key=scores.__getitem__)
     rows = list(islice(split_rows(text, separator), MAX_ROWS + 1)) if scores[separator] else []
-    return Grid(rows, separator=separator, inferred_encoding=inferred)
+    return Grid(rows, separator=separator, inferred_encoding=inferred, rival_encoding=rival)

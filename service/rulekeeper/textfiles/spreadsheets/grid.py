@@ -24,3 +24,5 @@ class Grid(NamedTuple):
     separator: str = ""
     """Empty in a workbook."""
     inferred_encoding: str | None = None
+    rival_encoding: str | None = None
+    """Another that fits about as well."""

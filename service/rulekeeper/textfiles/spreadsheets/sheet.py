@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
+from rulekeeper.textfiles.decoding import reread
 from rulekeeper.textfiles.spreadsheets.alignment import first_cut, maybe_cut_in_two, misaligned_rows
 from rulekeeper.textfiles.spreadsheets.cells import unescaped
 from rulekeeper.textfiles.spreadsheets.csv_file import read_csv
@@ -139,11 +140,11 @@ class Sheet:
         ]
         if encoding := self._grid.inferred_encoding:
             for number, index, cell in cells:
-                if words := [word for word in cell.split() if not word.isascii()]:
+                if reading := _reading_to_verify(cell, encoding, self._grid.rival_encoding):
                     yield SheetFault(
                         self.place(number, index),
-                        f"reads “{' '.join(words)[:40]}”, taking the file for {encoding};"
-                        " if that is wrong, save it as .xlsx or “CSV UTF-8”, or name its encoding",
+                        f"{reading}; if that is wrong, save it as .xlsx or “CSV UTF-8”,"
+                        " or name its encoding",
                     )
                     break
         for raw in rows:
@@ -161,3 +162,15 @@ class Sheet:
 
 def _named(sheet: str) -> str:
     return f"sheet “{sheet[:40]}”" if sheet else ""
+
+
+def _reading_to_verify(cell: str, encoding: str, rival: str | None) -> str | None:
+    """Quote the words of a cell that another encoding would change, if it has any."""
+    words = [word for word in cell.split() if not word.isascii()]
+    if rival:
+        words = [word for word in words if reread(word, encoding, rival) != word]
+    if not words:
+        return None
+    quoted = " ".join(words)[:40]
+    doubt = f" ({rival} fits too, and gives “{reread(quoted, encoding, rival)}”)" if rival else ""
+    return f"reads “{quoted}”, taking the file for {encoding}{doubt}"

@@ -162,6 +162,12 @@ def test_a_reading_that_could_be_wrong_is_noted(sheet, note):
     assert note in read(sheet).notes[0].message
 
 
+def test_a_close_call_between_encodings_quotes_a_cell_on_which_they_differ():
+    sheet = "question,right,wrong\nWhich café is it?,Klaipėda,Kaunas"
+    notes = [note.message for note in read(sheet.encode("cp1257")).notes]
+    assert any("(windows-1257 fits too, and gives “Klaipėda”)" in note for note in notes)
+
+
 def test_labels_may_stand_under_a_merged_heading():
     sheet = "Question,Options,,,,Answer\n,A,B,C,D,\nWet?,Sand,Rain,Dust,Ash,B"
     assert questions_in(sheet) == [WET]
