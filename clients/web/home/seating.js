@@ -4,7 +4,7 @@ import { checkbox, field, menu, textBox } from "../page/controls.js";
 import { h } from "../page/dom.js";
 import { t } from "../page/i18n.js";
 import { identity } from "../page/identity.js";
-import { guestName, keepGuestName } from "../table/joining.js";
+import { guestName, keepGuestName } from "../table/lobby/joining.js";
 import { botName, seatDisc } from "../table/names.js";
 
 /** @import { Input, SeatAssignment } from "../api/rulekeeper.js" */

@@ -7,7 +7,7 @@ import { identity } from "../page/identity.js";
 import { linkTo } from "../page/router.js";
 import { formatTime } from "../page/times.js";
 import { describeClock } from "../table/clocks.js";
-import { emptySeats, isChallenged, join } from "../table/joining.js";
+import { emptySeats, isChallenged, join } from "../table/lobby/joining.js";
 import { seatName } from "../table/names.js";
 import { waitingFor } from "../table/status.js";
 import { savedTable } from "../table/tokens.js";

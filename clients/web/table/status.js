@@ -5,7 +5,7 @@ import { h } from "../page/dom.js";
 import { t } from "../page/i18n.js";
 import { explain } from "../page/notices.js";
 import { seatDisc, seatName } from "./names.js";
-import { headline } from "./result.js";
+import { headline } from "./ending/result.js";
 
 /** @param {Session} session */
 export function statusLine(session) {

@@ -1,12 +1,12 @@
 // Taking a seat.
 
-import { clientFor } from "../api/client.js";
-import { t } from "../page/i18n.js";
-import { api, identity } from "../page/identity.js";
-import { reporting } from "../page/notices.js";
-import { navigate } from "../page/router.js";
-import { readStored, writeStored } from "../page/storage.js";
-import { saveSeats, savedTable } from "./tokens.js";
+import { clientFor } from "../../api/client.js";
+import { t } from "../../page/i18n.js";
+import { api, identity } from "../../page/identity.js";
+import { reporting } from "../../page/notices.js";
+import { navigate } from "../../page/router.js";
+import { readStored, writeStored } from "../../page/storage.js";
+import { saveSeats, savedTable } from "../tokens.js";
 
 let isJoining = false;
 

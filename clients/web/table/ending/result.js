@@ -1,11 +1,11 @@
 // How the game ended, with the score line by line.
 
-import { icon, sign } from "../page/controls.js";
-import { h } from "../page/dom.js";
-import { listOf, t } from "../page/i18n.js";
-import { seatDisc, seatName, wording } from "./names.js";
+import { icon, sign } from "../../page/controls.js";
+import { h } from "../../page/dom.js";
+import { listOf, t } from "../../page/i18n.js";
+import { seatDisc, seatName, wording } from "../names.js";
 
-/** @import { Score } from "../api/rulekeeper.js" */
+/** @import { Score } from "../../api/rulekeeper.js" */
 
 /** @param {Session} session @param {Child} next What can be done now. */
 export function result(session, next) {

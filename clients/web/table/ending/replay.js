@@ -1,8 +1,8 @@
 // Steps through a finished game, by buttons and keys.
 
-import { button } from "../page/controls.js";
-import { find, h } from "../page/dom.js";
-import { t } from "../page/i18n.js";
+import { button } from "../../page/controls.js";
+import { find, h } from "../../page/dom.js";
+import { t } from "../../page/i18n.js";
 
 /** @type {Record<string, number>} */
 const STRIDES = { Home: -Infinity, ArrowLeft: -1, ArrowRight: 1, End: Infinity };

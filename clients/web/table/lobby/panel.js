@@ -1,16 +1,16 @@
 // A table that waits for its players.
 
-import { button, field, form, panel, primary, textBox } from "../page/controls.js";
-import { h } from "../page/dom.js";
-import { t } from "../page/i18n.js";
-import { api, identity } from "../page/identity.js";
-import { reporting } from "../page/notices.js";
-import { navigate } from "../page/router.js";
-import { describeClock } from "./clocks.js";
+import { button, field, form, panel, primary, textBox } from "../../page/controls.js";
+import { h } from "../../page/dom.js";
+import { t } from "../../page/i18n.js";
+import { api, identity } from "../../page/identity.js";
+import { reporting } from "../../page/notices.js";
+import { navigate } from "../../page/router.js";
+import { describeClock } from "../clocks.js";
 import { emptySeats, guestName, isChallenged, join, keepGuestName } from "./joining.js";
-import { seatDisc, seatName } from "./names.js";
-import { Reputations } from "./reputations.js";
-import { forgetTable, savedTable } from "./tokens.js";
+import { seatDisc, seatName } from "../names.js";
+import { Reputations } from "../reputations.js";
+import { forgetTable, savedTable } from "../tokens.js";
 
 const MAX_NAME_LENGTH = 40;
 // A class has many empty seats, and a list of them says nothing.

@@ -1,12 +1,12 @@
 // The links that bring people to a table: one for its invited seats, and one for spectators.
 
-import { button, panel } from "../page/controls.js";
-import { copyable } from "../page/copyable.js";
-import { h } from "../page/dom.js";
-import { t } from "../page/i18n.js";
-import { reporting } from "../page/notices.js";
-import { linkTo } from "../page/router.js";
-import { saveTable, savedTable } from "./tokens.js";
+import { button, panel } from "../../page/controls.js";
+import { copyable } from "../../page/copyable.js";
+import { h } from "../../page/dom.js";
+import { t } from "../../page/i18n.js";
+import { reporting } from "../../page/notices.js";
+import { linkTo } from "../../page/router.js";
+import { saveTable, savedTable } from "../tokens.js";
 
 /** @param {Session} session */
 export function invitationPanel(session) {

@@ -1,13 +1,13 @@
 // Offering a rematch, and answering one.
 
-import { isFinal } from "../api/client.js";
-import { noteRetry } from "../api/connection.js";
-import { button, primary } from "../page/controls.js";
-import { h } from "../page/dom.js";
-import { t } from "../page/i18n.js";
-import { reporting } from "../page/notices.js";
-import { linkTo, navigate } from "../page/router.js";
-import { saveSeats, saveTable, savedTable } from "./tokens.js";
+import { isFinal } from "../../api/client.js";
+import { noteRetry } from "../../api/connection.js";
+import { button, primary } from "../../page/controls.js";
+import { h } from "../../page/dom.js";
+import { t } from "../../page/i18n.js";
+import { reporting } from "../../page/notices.js";
+import { linkTo, navigate } from "../../page/router.js";
+import { saveSeats, saveTable, savedTable } from "../tokens.js";
 
 const POLL_MS = 2000;
 const POLL_FOR_MS = 30 * 60_000;
