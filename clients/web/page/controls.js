@@ -66,6 +66,18 @@ export function panel(title, ...children) {
   return h("section.panel", { "aria-label": title }, h("h2", {}, title), children);
 }
 
+/**
+ * A panel that floats over a board, and folds up to its title.
+ * @param {Child} title @param {Props} props @param {Child[]} children
+ */
+export function floatingPanel(title, { open = true, ...props }, ...children) {
+  return h(
+    "section.panel.floating",
+    props,
+    h("details", { open }, h("summary", {}, h("h2", {}, title)), h("div.stack", {}, children)),
+  );
+}
+
 /** A decorative icon, hidden from screen readers. @param {string} symbol */
 export function icon(symbol) {
   return h("span.icon", { "aria-hidden": true }, symbol);

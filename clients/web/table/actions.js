@@ -11,16 +11,18 @@ import { seatName } from "./names.js";
 export function actions(session) {
   const { latest: table, seat, client } = session;
   const host = session.access.host(table);
-  if (table.phase !== "PHASE_PLAYING" || session.refusal) return null;
+  // The buttons stay when they are of no more use, so that nothing below them moves.
+  const isPlaying = table.phase === "PHASE_PLAYING" && !session.refusal;
   // Only a backend can end a game that has started.
   if (!seat && host && identity.keyless) {
     const end = () =>
       confirm(t("table.confirm_end")) && session.change((it) => clientFor().cancelTable(it));
-    return h("div.row", {}, button(t("table.end"), end));
+    return h("div.row", {}, button(t("table.end"), end, { disabled: !isPlaying }));
   }
-  if (table.seats[seat - 1]?.state !== "SEAT_STATE_TAKEN") return null;
+  if (!seat) return null;
 
-  const undoer = lastToMove(session);
+  const isIn = isPlaying && table.seats[seat - 1].state === "SEAT_STATE_TAKEN";
+  const undoer = isIn ? lastToMove(session) : 0;
   const resign = () =>
     confirm(t("table.confirm_resign", { name: seatName(table, seat) })) &&
     session.change((it) => client.resign(it));
@@ -32,7 +34,7 @@ export function actions(session) {
       button(t("table.think"), () => session.change((it) => client.askForTime(it)), {
         disabled: !session.myTurn || table.seats[seat - 1].thinking,
       }),
-    button(t("table.resign"), resign),
+    button(t("table.resign"), resign, { disabled: !isIn }),
   );
 }
 
@@ -43,7 +45,7 @@ export function undoRequest(session) {
   const asked = request.waitingFor.some((seat) => session.seats.includes(seat));
   const name = seatName(session.latest, request.seat);
   return h(
-    "div.panel.request",
+    "div.panel.floating.request",
     { role: "alert" },
     h(
       "p",

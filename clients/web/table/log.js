@@ -1,7 +1,7 @@
 // What has happened, newest first. Once the game is over, an entry shows the board as it was.
 
 import { button, panel } from "../page/controls.js";
-import { h, reveal } from "../page/dom.js";
+import { h } from "../page/dom.js";
 import { t } from "../page/i18n.js";
 import { seatDisc, wording } from "./names.js";
 
@@ -10,8 +10,8 @@ import { seatDisc, wording } from "./names.js";
 /** @type {WeakMap<Entry, Child>} */
 const contents = new WeakMap();
 
-/** @param {Session} session */
-export function eventLog(session) {
+/** @param {Session} session @param {() => void} showBoard */
+export function eventLog(session, showBoard) {
   const { latest, log, past, table } = session;
   const steps = new Set(latest.phase === "PHASE_ENDED" ? log.steps : []);
 
@@ -20,7 +20,7 @@ export function eventLog(session) {
       const lines = entry.events.map((event) => h("span.line", {}, wording(event, latest)));
       contents.set(entry, [entry.mover > 0 && seatDisc(entry.mover), h("span", {}, lines)]);
     }
-    const show = () => past.replay(entry.version).then(() => reveal(".replay"));
+    const show = () => past.replay(entry.version).then(showBoard);
     const props = { class: { entry: true }, "aria-current": entry.version === table.version };
     const content = contents.get(entry);
     return h(

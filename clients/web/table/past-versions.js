@@ -9,6 +9,7 @@ const MAX_KEPT = 50;
 export class PastVersions {
   /** The version that a replay shows or is fetching, or 0 for the latest. */
   wanted = 0;
+  hasReplayed = false;
   /** @type {Map<string, Promise<Table>>} */
   #asked = new Map();
   /** @type {{ key: string, table: Table | null }} */
@@ -40,6 +41,7 @@ export class PastVersions {
   async replay(version) {
     const session = this.#session;
     this.wanted = version === session.latest.version ? 0 : version;
+    this.hasReplayed = true;
     const wanted = this.wanted;
     const table = wanted ? await reporting(() => this.#fetch(wanted)) : null;
     if (wanted === this.wanted && table !== undefined) session.replayed = table;

@@ -3,7 +3,7 @@
 import { isFinal } from "../api/client.js";
 import { RulekeeperError } from "../api/rulekeeper.js";
 import { gamePage } from "../boards/choice.js";
-import { panel } from "../page/controls.js";
+import { button, icon, panel } from "../page/controls.js";
 import { h, redraw } from "../page/dom.js";
 import { t } from "../page/i18n.js";
 import { explain, report } from "../page/notices.js";
@@ -66,6 +66,7 @@ function openTable(session, page, signal) {
   /** @type {{ decision: number, shown: Board } | null} */
   let board = null;
   let wasLobby = false;
+  let isAsideShown = false;
   let seenPhase = session.latest.phase;
   keepTicking(session, signal);
   document.addEventListener("visibilitychange", redraw, { signal });
@@ -87,23 +88,38 @@ function openTable(session, page, signal) {
       session.guide.howToPlay.length > 0 && panel(t("rules.title"), rulebook(session, page)),
     );
 
+  /** A narrow window shows either the board, or the players and the log. @param {boolean} shown */
+  function showAside(shown) {
+    isAsideShown = shown;
+    scrollTo(0, 0);
+    redraw();
+  }
+
+  const asideButton = () =>
+    button(icon("👥"), () => showAside(!isAsideShown), {
+      class: { "aside-button": true },
+      "aria-label": t("table.players_and_log"),
+      "aria-pressed": isAsideShown,
+    });
+
   function game() {
     if (session.table.view && board?.decision !== session.decision)
       board = { decision: session.decision, shown: page.board(session) };
     return [
-      h(
-        "div.play",
-        {},
-        session.refusal && deadEnd(refusalText(session)),
-        session.latest.phase === "PHASE_ENDED" && result(session, rematch.draw()),
-        replayControls(session),
-        board?.shown.draw(),
-      ),
+      session.latest.phase === "PHASE_ENDED" &&
+        h(
+          "div.ending",
+          {},
+          rematch.offer(),
+          result(session, rematch.buttons()),
+          replayControls(session),
+        ),
+      h("div.play", {}, session.refusal && deadEnd(refusalText(session)), board?.shown.draw()),
       h(
         "aside",
         {},
         panel(t("table.players"), actions(session), players(), spectatorLink(session)),
-        eventLog(session),
+        eventLog(session, () => showAside(false)),
       ),
     ];
   }
@@ -118,8 +134,8 @@ function openTable(session, page, signal) {
       "div.table",
       {
         "data-moves": table.moveCount,
-        "aria-busy": session.busy,
-        class: { [`game-${table.game}`]: true },
+        "aria-busy": session.busy || session.isOvertaken,
+        class: { [`game-${table.game}`]: true, "aside-shown": isAsideShown },
       },
       h(
         "div.heading",
@@ -128,7 +144,7 @@ function openTable(session, page, signal) {
         rules(session, page),
         statusLine(session),
         seat > 0 && clock(latest, latest.seats[seat - 1]),
-        !isLobby && news(session),
+        !isLobby && [news(session), asideButton()],
       ),
       undoRequest(session),
       isLobby ? (session.refusal ? deadEnd(refusalText(session)) : beforeTheStart()) : game(),

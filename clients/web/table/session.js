@@ -15,6 +15,7 @@ import { PastVersions } from "./past-versions.js";
 
 const UPDATE_WAIT_MS = 1000;
 const RESUME_MS = 2000;
+const REACTION_MS = 500;
 const OVERTAKEN = ["STALE_VERSION", "STALE_ETAG"];
 
 export class TableSession {
@@ -23,6 +24,8 @@ export class TableSession {
   /** Why this tab can no longer follow the table. @type {RefusedError | null} */
   refusal = null;
   busy = false;
+  /** Whether the team has only just decided without this seat, so a click is for the old board. */
+  isOvertaken = false;
   /** Incremented when a half-made move no longer makes sense, which resets the board. */
   decision = 0;
   #wake = () => {};
@@ -112,8 +115,9 @@ export class TableSession {
   }
 
   /** @param {string} notation */
-  play(notation) {
+  async play(notation) {
     const { seat, client, latest } = this;
+    if (this.isOvertaken) return inform(t("table.vote_too_late"));
     return this.change(async (request) => {
       try {
         const move = { seat, notation };
@@ -189,13 +193,23 @@ export class TableSession {
     const before = this.latest;
     if (table.version <= before.version && !replacing) return undefined;
 
+    const wasToVote = this.guide.game.cooperative && this.myTurn && !this.busy;
     this.latest = table;
     if (!isSameDecision(before, table)) {
+      if (wasToVote) this.#pauseVotes();
       this.decision++;
       this.legalMoves = new LegalMoves(this);
     }
     this.#wake();
     return redraw();
+  }
+
+  #pauseVotes() {
+    this.isOvertaken = true;
+    setTimeout(() => {
+      this.isOvertaken = false;
+      redraw();
+    }, REACTION_MS);
   }
 }
 

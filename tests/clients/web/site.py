@@ -13,6 +13,7 @@ from tests.clients.browser import chromium
 from tests.support.replicas import RULEKEEPER, environment
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+DEVICES = pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
 AXE = ROOT / "clients/typescript/node_modules/axe-core/axe.min.js"
 # In Firefox, Playwright cannot tap, double-click or stand between a page and its socket.
 only_chromium = pytest.mark.parametrize("browser", [chromium], indirect=True)
@@ -182,6 +183,7 @@ def layout(page, selector="main button"):
 
 def audit(page):
     """The screen passes axe-core, and does not scroll sideways."""
+    page.evaluate("Promise.allSettled(document.getAnimations().map(each => each.finished))")
     page.evaluate(f"() => {{ {AXE.read_text(encoding='utf-8')} }}")
     found = page.evaluate(
         "async () => (await axe.run()).violations"
@@ -189,3 +191,10 @@ def audit(page):
     )
     assert found == [], found
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+def audit_at_both_sizes(page):
+    own = page.viewport_size
+    for size in (PHONE["viewport"], own):
+        page.set_viewport_size(size)
+        audit(page)

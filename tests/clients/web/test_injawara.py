@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.clients.web.site import (
-    PHONE,
+    DEVICES,
     button,
     layout,
     news,
@@ -136,7 +136,7 @@ def test_a_team_mate_sees_a_vote_and_agrees(keyed, visit):
     expect(button(region(page, "Asia"), "Materials", exact=True)).to_be_visible()
 
 
-@pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
+@DEVICES
 def test_no_button_moves_when_a_classmate_votes(keyless, visit, device):
     table = keyless.table("injawara", players=6, seed=3, options={"decision": "majority"})
     page = visit(table.link(1), **device)
@@ -166,6 +166,14 @@ def test_a_cleared_ballot_is_told_at_the_board(keyless, visit):
     for seat in (1, 2):
         table.play(table.moves(seat)[seat], seat)
     expect(news(page).locator("mark")).to_contain_text("the team votes again")
+
+
+def test_a_tied_last_ballot_is_told_at_the_board(keyless, visit):
+    table = keyless.table("injawara", players=2, seed=3)
+    page = visit(table.link(1))
+    for seat in (1, 2) * 3:
+        table.play(table.moves(seat)[seat], seat)
+    expect(news(page).locator("mark")).to_contain_text(["The votes are tied"])
 
 
 @only_chromium

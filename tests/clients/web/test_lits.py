@@ -47,6 +47,15 @@ def test_two_people_at_one_screen_click_through_a_whole_game(keyless, visit):
     expect(line.get_by_role("cell")).to_have_text(totals)
 
 
+def test_the_result_and_the_news_say_how_a_tie_was_broken(keyless, visit):
+    table = keyless.table("lits", seed=6, seats=[{"playerId": "tia"}, {"playerId": "tom"}])
+    page = visit(table.link(1))
+    table.play_to_the_end()
+    reason = "The scores are equal, and tom placed the last piece."
+    expect(region(page, "Final score")).to_contain_text(reason)
+    expect(news(page).locator("mark")).to_contain_text(reason)
+
+
 def test_a_piece_turns_flips_and_says_why_it_does_not_fit(keyless, visit):
     table = keyless.table("lits")
     table.play("I a1 b1 c1 d1")

@@ -3,11 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.clients.web.site import PHONE, audit, button, region, see_moves
+from tests.clients.web.site import DEVICES, audit, button, region, see_moves
 
 pytestmark = pytest.mark.integration
-
-DEVICES = pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
 
 
 @DEVICES
@@ -37,12 +35,15 @@ def test_a_game_from_its_start_to_its_result_in_two_languages(keyed, visit, game
         audit(page)
         table.play_first(1, 2)
     page.get_by_label("Language").select_option("ja")
-    expect(region(page, "ログ").first).to_contain_text("ゲームが始まった。")
+    expect(page.locator(".log")).to_contain_text("ゲームが始まった。")
     audit(page)
     keyed.post(f"tables/{table.id}:resign", seat=2)
     keyed.http.post(f"v1/tables/{table.id}:cancel", json={})
     expect(page.locator(".replay")).to_be_visible()
     audit(page)
+    if device:
+        button(page, "プレイヤーとログ").click()
+        audit(page)
 
 
 @DEVICES

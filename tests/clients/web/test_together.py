@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.clients.web.site import (
     PHONE,
     answer_dialog,
-    audit,
+    audit_at_both_sizes,
     button,
     choose_seat,
     join_as,
@@ -42,14 +42,14 @@ def test_a_teacher_uploads_a_sheet_and_runs_a_class(keyed, visit):
     expect(button(teacher, "Save and use")).to_have_count(0)
     upload(teacher, SHEET)
     expect(teacher.locator(".reading")).to_contain_text("✓ 32")
-    audit(teacher)
+    audit_at_both_sizes(teacher)
 
     teacher.get_by_label("I am the teacher").check()
     link = invite(teacher)
     expect(teacher.get_by_role("img", name="QR code")).not_to_have_js_property("naturalWidth", 0)
     pupils = [join_as(visit(link, **PHONE), name) for name in ("Aiko", "Ben", "Cleo")]
     expect(region(teacher, "Lobby")).to_contain_text("3 of 30 have arrived")
-    audit(teacher)
+    audit_at_both_sizes(teacher)
     button(teacher, "Start with those who are here").click()
     expect(teacher.locator(".players .name")).to_have_text(["Aiko", "Ben", "Cleo"])
     expect(button(teacher, "Resign")).to_have_count(0)
@@ -68,7 +68,7 @@ def test_a_teacher_uploads_a_sheet_and_runs_a_class(keyed, visit):
     expect(teacher.locator(".ballot")).to_contain_text("1 of 3 have voted")
     button(pupils[1], "Agree").click()
     expect(news(teacher)).to_contain_text("with 2 of 3 votes")
-    audit(teacher)
+    audit_at_both_sizes(teacher)
     assert table.now()["options"]["pack"].startswith("sums")
 
 
@@ -108,7 +108,7 @@ def test_a_removed_player_and_a_latecomer_are_told_why(keyed, visit):
     join_as(visit(link), "Bea")
     expect(late.locator(".dead-end")).to_contain_text("started")
     expect(status(late)).not_to_contain_text("Not connected")
-    audit(late)
+    audit_at_both_sizes(late)
 
 
 def test_a_rated_challenge_its_rematch_the_lists_and_the_leaderboard(keyed, visit, browser):
@@ -123,7 +123,7 @@ def test_a_rated_challenge_its_rematch_the_lists_and_the_leaderboard(keyed, visi
     listed = region(lee, "Your tables").get_by_role("listitem")
     for text in (first, "Days for each move: 3", "Rated", "Newcomer", "You are challenged"):
         expect(listed).to_contain_text(text)
-    audit(lee)
+    audit_at_both_sizes(lee)
     button(listed, "Accept").click()
     see_moves(lee, 0)
     table, address = keyed.table_in(lee), lee.url
@@ -138,7 +138,7 @@ def test_a_rated_challenge_its_rematch_the_lists_and_the_leaderboard(keyed, visi
     lee.reload()
     expect(region(lee, "Past games")).to_contain_text(first)
     expect(region(lee, "Leaderboard: Battle of LITS")).to_contain_text(second)
-    audit(lee)
+    audit_at_both_sizes(lee)
 
     lee.goto(address)
     button(kim, "Rematch").click()

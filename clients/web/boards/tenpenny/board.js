@@ -79,18 +79,20 @@ function board(session) {
     const before = session.past.baseline && viewOf(session.past.baseline);
     const first = view.players[session.seat - 1] ?? view.players[0];
     const rivals = view.players.filter((player) => player !== first);
-    return h(
-      "div.tenpenny",
-      {},
+    return [
       decision(),
-      h("div.stack.home-side", {}, estate(first, view, before), tracks(session, before)),
-      h("div.stack.market", {}, carousel(session, picker, before), town(session, picker, before)),
       h(
-        "div.rivals",
+        "div.tenpenny",
         {},
-        rivals.map((player) => estate(player, view, before)),
+        h("div.stack.home-side", {}, estate(first, view, before), tracks(session, before)),
+        h("div.stack.market", {}, carousel(session, picker, before), town(session, picker, before)),
+        h(
+          "div.rivals",
+          {},
+          rivals.map((player) => estate(player, view, before)),
+        ),
       ),
-    );
+    ];
   }
 
   return {

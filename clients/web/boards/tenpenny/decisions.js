@@ -1,6 +1,6 @@
 // Every decision other than where to send a worker.
 
-import { button, icon, primary } from "../../page/controls.js";
+import { button, floatingPanel, icon, primary } from "../../page/controls.js";
 import { h } from "../../page/dom.js";
 import { t } from "../../page/i18n.js";
 import { landPicture } from "./land.js";
@@ -109,10 +109,9 @@ export function decisions(session) {
     const offered = session.myTurn && choices[word(phase)]?.(view, view.players[session.seat - 1]);
     return (
       offered &&
-      h(
-        "section.panel.decision",
-        { "aria-label": prompt, key: prompt, reveal: true },
-        h("h2", {}, prompt),
+      floatingPanel(
+        prompt,
+        { "aria-label": prompt, key: prompt, class: { decision: true } },
         h("div.row", {}, offered),
       )
     );

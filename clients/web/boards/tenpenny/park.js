@@ -94,23 +94,31 @@ export function purse({ table, rule }, player, before = player) {
   return h(
     "div.purse",
     {},
-    h("h2", {}, seatDisc(player.seat), h("bdi", {}, seatName(table, player.seat))),
-    tag(money(player.money), "help.money", player.money !== before.money, "cash"),
-    tag(
-      t("tenpenny.income", { amount: player.income }),
-      "help.income",
-      player.income !== before.income,
+    h(
+      "div.row",
+      {},
+      h("h2", {}, seatDisc(player.seat), h("bdi", {}, seatName(table, player.seat))),
+      tag(money(player.money), "help.money", player.money !== before.money, "cash"),
+      view.shovelSeat === player.seat &&
+        tag(t("tenpenny.shovel"), "how_to_play.symbols.shovel", false, "tag.due"),
+      view.extraWorkerSeat === player.seat &&
+        tag(t("tenpenny.extra_worker"), "help.extra_worker", false, "tag.due"),
     ),
-    tag(
-      t("tenpenny.vp_tokens", { count: player.vpTokens }),
-      "help.vp_tokens",
-      player.vpTokens !== before.vpTokens,
+    h(
+      "div.row",
+      {},
+      tag(
+        t("tenpenny.income", { amount: player.income }),
+        "help.income",
+        player.income !== before.income,
+      ),
+      tag(
+        t("tenpenny.vp_tokens", { count: player.vpTokens }),
+        "help.vp_tokens",
+        player.vpTokens !== before.vpTokens,
+      ),
+      tag(t("tenpenny.workers", { count: player.workersLeft }), "help.workers"),
     ),
-    tag(t("tenpenny.workers", { count: player.workersLeft }), "help.workers"),
-    view.shovelSeat === player.seat &&
-      tag(t("tenpenny.shovel"), "how_to_play.symbols.shovel", false, "tag.due"),
-    view.extraWorkerSeat === player.seat &&
-      tag(t("tenpenny.extra_worker"), "help.extra_worker", false, "tag.due"),
   );
 }
 

@@ -11,6 +11,9 @@ import { anyCells, expansionTool, TreeSelection, tileTool } from "./tools.js";
 
 /** @import { tenpenny as types } from "../../api/rulekeeper.js" */
 
+/** The kind of concession in each place, as it was last drawn. @type {WeakMap<Session, string[]>} */
+const places = new WeakMap();
+
 /** @param {Session} session @param {import("./picker.js").Picker} picker @param {types.View | null} before */
 export function town(session, picker, before) {
   const view = viewOf(session.table);
@@ -66,7 +69,7 @@ export function town(session, picker, before) {
     if (!top) return h("div.action.dim", {}, t("tenpenny.empty"));
     const prefix = `expand ${number}`;
     const label = [
-      h("span", {}, h("b", {}, top.name), h("small", {}, `${money(price)} · ×${boardsLeft}`)),
+      h("span", {}, h("b", {}, top.name), " ", h("small", {}, `${money(price)} · ×${boardsLeft}`)),
       h("span.faces", {}, landPicture(view, top.faceA), landPicture(view, top.faceB)),
     ];
     const pick = () => picker.take((park) => expansionTool(session, park, number, top));
@@ -79,6 +82,11 @@ export function town(session, picker, before) {
   }
 
   const kinds = new Map(view.concessions.map((each) => [each.id, each]));
+  const placed = inTheirPlaces([...kinds.keys()], places.get(session) ?? []);
+  places.set(session, placed);
+  const offered = placed
+    .map((id) => kinds.get(id))
+    .map((kind) => (kind ? concession(kind) : h("div")));
   return h(
     "section.panel.town",
     { "aria-label": t("tenpenny.town") },
@@ -96,9 +104,19 @@ export function town(session, picker, before) {
         () => picker.take(() => new TreeSelection(session)),
       ),
     ),
-    heading(t("tenpenny.contractor"), "contract", "contractor"),
-    h("div.actions", {}, [...kinds.values()].map(concession)),
     heading(t("tenpenny.realtor"), "expand", "realtor"),
-    h("div.actions", {}, view.piles.map(expansion)),
+    h("div.actions.piles", {}, view.piles.map(expansion)),
+    heading(t("tenpenny.contractor"), "contract", "contractor"),
+    h("div.actions", {}, offered),
   );
+}
+
+/**
+ * One that has gone leaves a gap, "", which a new one fills.
+ * @param {string[]} ids @param {string[]} before
+ */
+function inTheirPlaces(ids, before) {
+  const added = ids.filter((id) => !before.includes(id));
+  const kept = before.map((id) => (ids.includes(id) ? id : (added.shift() ?? "")));
+  return [...kept, ...added];
 }

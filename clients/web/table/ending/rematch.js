@@ -39,22 +39,28 @@ export class Rematch {
     return Boolean(id) && seats.length > 0 && !this.#declined && !savedTable(id).game;
   }
 
-  draw() {
+  buttons() {
     const { latest } = this.#session;
-    const another = h("a.button", { href: linkTo({ game: latest.game }) }, t("result.another"));
-    if (!this.#clients().length || !latest.view || this.#declined) return h("div.row", {}, another);
-    // The first button stays where it is, and does the same, when the other player offers.
-    const label = this.isOffered ? t("result.accept_rematch") : t("result.rematch");
-    return [
+    const isPossible = this.#clients().length > 0 && latest.view && !this.#declined;
+    return h(
+      "div.row",
+      {},
+      h("a.button", { href: linkTo({ game: latest.game }) }, t("result.another")),
+      isPossible && primary(t("result.rematch"), () => this.#answer(false)),
+    );
+  }
+
+  offer() {
+    return (
+      this.isOffered &&
       h(
-        "div.row",
-        {},
-        another,
-        primary(label, () => this.#answer(false)),
-        this.isOffered && button(t("lobby.decline"), () => this.#answer(true)),
-      ),
-      h("p.offer-line", { role: "status" }, this.isOffered && t("result.rematch_offered")),
-    ];
+        "div.panel.floating.rematch-offer",
+        { role: "alert" },
+        h("p", {}, t("result.rematch_offered")),
+        primary(t("result.accept_rematch"), () => this.#answer(false)),
+        button(t("lobby.decline"), () => this.#answer(true)),
+      )
+    );
   }
 
   #clients() {

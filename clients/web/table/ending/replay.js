@@ -1,7 +1,7 @@
 // Steps through a finished game, by buttons and keys.
 
 import { button } from "../../page/controls.js";
-import { find, h } from "../../page/dom.js";
+import { h } from "../../page/dom.js";
 import { t } from "../../page/i18n.js";
 
 /** @type {Record<string, number>} */
@@ -22,7 +22,7 @@ export function replayControls(session) {
       "aria-disabled": STRIDES[key] < 0 ? place === 0 : place === steps.length - 1,
     });
   return h(
-    "div.row.replay",
+    "div.panel.floating.replay",
     { role: "group", "aria-label": t("replay.title") },
     control("⇤", t("replay.first"), "Home"),
     control("←", t("replay.previous"), "ArrowLeft"),
@@ -53,8 +53,5 @@ function placeIn({ log, past }) {
 function step(session, stride) {
   const { steps } = session.log;
   const entry = steps[Math.max(0, Math.min(placeIn(session) + stride, steps.length - 1))];
-  if (!entry) return;
-  // On a phone the result fills the screen, and the board is below it.
-  if (!session.past.wanted) find(".replay")?.scrollIntoView({ block: "start" });
-  session.past.replay(entry.version);
+  if (entry) session.past.replay(entry.version);
 }

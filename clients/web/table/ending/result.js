@@ -1,6 +1,6 @@
 // How the game ended, with the score line by line.
 
-import { icon, sign } from "../../page/controls.js";
+import { floatingPanel, icon, sign } from "../../page/controls.js";
 import { h } from "../../page/dom.js";
 import { listOf, t } from "../../page/i18n.js";
 import { seatDisc, seatName, wording } from "../names.js";
@@ -14,17 +14,16 @@ export function result(session, next) {
   const team = guide.game.cooperative;
   const reason = table.endReason.replace("END_REASON_", "").toLowerCase();
   const tieBreaks = team ? [] : (log.entries.at(-1)?.events ?? []).filter(isTieBreak);
-  return h(
-    "section.panel.result",
-    { "aria-label": t("result.title"), reveal: true },
+  return floatingPanel(
+    [winners.length > 0 && icon("🏆"), headline(session)],
+    { "aria-label": t("result.title"), class: { result: true }, open: !session.past.hasReplayed },
     h(
-      "div",
+      "p",
       {},
-      h("h2", {}, winners.length > 0 && icon("🏆"), headline(session)),
-      h("p", {}, t(`ending.${reason}`)),
-      tieBreaks.map((event) => h("p", {}, h("b", {}, wording(event, table)))),
-      next,
+      t(`ending.${reason}`),
+      tieBreaks.map((event) => [" ", h("b", {}, wording(event, table))]),
     ),
+    next,
     scores.length > 0 &&
       h(
         "div.scroller",
@@ -63,9 +62,9 @@ function scoreSheet(table, scores, team) {
       scores.map((score) => h("td", {}, points(score))),
     );
   const heading = (/** @type {Score} */ { seat }) => [
+    table.status.winners.includes(seat) && sign("🏆", t("result.winner")),
     seatDisc(seat),
     h("bdi", {}, seatName(table, seat)),
-    table.status.winners.includes(seat) && sign("🏆", t("result.winner")),
   ];
   const columns = scores.map((score) =>
     h("th", { scope: "col" }, team ? t("result.team") : heading(score)),
