@@ -13,10 +13,11 @@ export function actions(session) {
   const host = session.access.host(table);
   // The buttons stay when they are of no more use, so that nothing below them moves.
   const isPlaying = table.phase === "PHASE_PLAYING" && !session.refusal;
-  // Only a backend can end a game that has started.
-  if (!seat && host && identity.keyless) {
+  // On a server with no keys, the page can act as a backend, which may end any game.
+  if (!seat && host && (session.guide.game.cooperative || identity.keyless)) {
+    const ender = identity.keyless ? clientFor() : host;
     const end = () =>
-      confirm(t("table.confirm_end")) && session.change((it) => clientFor().cancelTable(it));
+      confirm(t("table.confirm_end")) && session.change((it) => ender.cancelTable(it));
     return h("div.row", {}, button(t("table.end"), end, { disabled: !isPlaying }));
   }
   if (!seat) return null;

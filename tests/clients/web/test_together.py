@@ -71,6 +71,9 @@ def test_a_teacher_uploads_a_sheet_and_runs_a_class(keyed, visit):
     audit_at_both_sizes(teacher)
     assert table.now()["options"]["pack"].startswith("sums")
 
+    answer_dialog(teacher, button(teacher, "End the game").click, accept=True)
+    expect(status(pupils[0])).to_contain_text("Game over")
+
 
 def test_no_clock_runs_in_the_lobby_and_another_tab_shows_the_start(keyless, visit):
     host = visit(keyless.url)

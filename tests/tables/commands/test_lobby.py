@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from rulekeeper.v1 import tables_pb2 as pb
 from tests.support.client import Refused, refused
 from tests.support.site import open_site
@@ -97,6 +99,26 @@ async def test_after_the_start_nobody_leaves_and_only_a_backend_cancels(site):
     ended = (await table.cancel_table()).table
     assert (ended.end_reason, ended.status.over) == (pb.END_REASON_CANCELLED, True)
     assert (ended.status.winners, ended.status.to_move) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("game", "host", "may"),
+    [("injawara", "teacher", True), ("injawara", "ann", False), ("lits", "teacher", False)],
+)
+async def test_a_host_ends_a_game_only_if_it_is_a_teams_and_they_have_no_seat(
+    site, game, host, may
+):
+    seats = seated("ann" if host == "ann" else "", "")
+    table = await open_table(await site.player(host), game=game, seats=seats)
+    for name in ("bob",) if host == "ann" else ("ann", "bob"):
+        await table.at(await site.player(name)).join_table()
+    with refused("PERMISSION_DENIED", "NOT_THE_HOST"):
+        await table.at(await site.player("bob")).cancel_table()
+    if may:
+        assert (await table.cancel_table()).table.end_reason == pb.END_REASON_CANCELLED
+    else:
+        with refused("FAILED_PRECONDITION", "ALREADY_STARTED"):
+            await table.cancel_table()
 
 
 async def test_tables_are_listed_by_game_phase_label_player_and_turn(site):

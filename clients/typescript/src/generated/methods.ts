@@ -436,8 +436,8 @@ export class Methods extends Calls {
   }
 
   /**
-   * Ends a table with no result. The host may call it before the game starts, and an
-   * API key at any time.
+   * Ends a table with no result. The host may call it before the game starts. An API key
+   * may at any time, and so may the host of a team game who has no seat.
    */
   cancelTable(
     request: Input<m.CancelTableRequest> & Pick<m.CancelTableRequest, "tableId">,

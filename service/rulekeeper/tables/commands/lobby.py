@@ -118,7 +118,9 @@ class Cancel(HostCommand):
 
     async def apply(self, draft: Draft) -> None:
         state.require_not_ended(draft.moment)
-        if not isinstance(draft.caller, Backend):
+        # A host who plays could escape a loss, and one who watches rivals could spare a friend.
+        is_teacher = draft.data.cooperative and draft.seat == SPECTATOR
+        if not (isinstance(draft.caller, Backend) or is_teacher):
             state.require_lobby(draft.moment)
         draft.tell("cancelled")
         draft.end(END_REASON_CANCELLED)
