@@ -13,6 +13,8 @@ from tests.reputation.games import flag, move, profile, record, seated
 from tests.support.site import Clock, open_site
 from tests.translation.workbench import KEY, refusal, submit
 
+pytestmark = pytest.mark.integration
+
 
 async def test_an_installation_moves_from_sqlite_to_redis_with_its_live_tables(
     tmp_path, empty_redis
@@ -96,7 +98,6 @@ async def test_a_flag_outranks_the_other_store_s_variable(tmp_path, database_set
     assert "and PostgreSQL" in await rulekeeper("restore", file, "--replace", env=env)
 
 
-@pytest.mark.integration
 async def test_a_cluster_is_restored_and_backed_up_across_all_its_nodes(tmp_path):
     start, end = {"data_dir": tmp_path / "start"}, {"data_dir": tmp_path / "end"}
     await fill(start)

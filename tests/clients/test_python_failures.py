@@ -15,6 +15,8 @@ from tests.support.replicas import API_KEY, Replica
 from tests.support.site import open_site
 from tests.support.tables import LITS, MOVES
 
+pytestmark = pytest.mark.integration
+
 A_REPLY = b"x-request-id"
 """The first reply on a connection spells this header out."""
 

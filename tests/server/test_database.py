@@ -3,6 +3,8 @@
 import asyncio
 import re
 
+import pytest
+
 from harness.programs import ROOT, eventually
 from tests.reputation.games import profile, record, resigned, thumb
 from tests.support.client import refused
@@ -12,6 +14,8 @@ from tests.support.site import open_site
 from tests.support.stores import status_when
 from tests.support.tables import MOVES, open_table, seated
 from tests.translation.workbench import FRENCH, string, submit
+
+pytestmark = pytest.mark.integration
 
 
 async def metric_reaches(replica, value, name, **labels):

@@ -17,6 +17,8 @@ from tests.support.observing import Scrape, complaints, get, logged, serves
 from tests.support.replicas import RULEKEEPER, Replica, environment
 from tests.support.tables import MOVES, open_table
 
+pytestmark = pytest.mark.integration
+
 
 @pytest.mark.parametrize(
     ("setting", "advice"),

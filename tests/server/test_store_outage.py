@@ -1,9 +1,13 @@
 import json
 
+import pytest
+
 from harness.programs import wait_for
 from tests.support.client import refused
 from tests.support.observing import Scrape, get, serves
 from tests.support.replicas import Replica
+
+pytestmark = pytest.mark.integration
 
 
 async def assert_only_tables_are_down(replica):

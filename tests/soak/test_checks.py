@@ -22,6 +22,8 @@ from soak.run import open_transports
 from soak.stores import Stores
 from tests.support.replicas import API_KEY
 
+pytestmark = pytest.mark.integration
+
 DURING, AFTER = Span(10, 11), Span(12, 13)
 """Times during and after the only failover."""
 

@@ -11,6 +11,8 @@ from tests.support.client import Refused, refused
 from tests.support.replicas import API_KEY, Replica
 from tests.support.tables import MOVES, open_table, versions_of
 
+pytestmark = pytest.mark.integration
+
 LAST = len(MOVES) + 1
 
 
@@ -122,7 +124,6 @@ async def test_with_redis_down_tables_are_unavailable_and_all_else_works(tmp_pat
         assert "error" not in {line["level"] for line in replica.log}
 
 
-@pytest.mark.integration
 @pytest.mark.parametrize("topology", [SentinelGroup, RedisCluster])
 async def test_a_failover_is_survived(tmp_path, topology):
     with topology(tmp_path) as redis:

@@ -21,6 +21,8 @@ from tests.translation.workbench import (
     submit,
 )
 
+pytestmark = pytest.mark.integration
+
 
 @pytest.fixture
 async def pair(empty_redis):
@@ -132,7 +134,6 @@ async def test_text_is_still_served_with_the_store_down(own_redis):
             assert (await refusal(newcomer.api, "fr, ja")).locale == "ja"
 
 
-@pytest.mark.integration
 async def test_a_translation_is_validated_and_published_on_a_cluster(tmp_path):
     with RedisCluster(tmp_path) as cluster:
         async with open_site(redis_url=cluster.url) as site:

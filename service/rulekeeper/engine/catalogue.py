@@ -61,8 +61,7 @@ class Catalogue:
             if suffix != "toml":
                 continue
             document = file.read_text("utf-8-sig")
-            for path, template in _flatten((scope,), tomllib.loads(document)):
-                key = ".".join(path)
+            for key, template in _templates_in(document, scope):
                 self._served[key] = versions = self.texts.setdefault(key, {})
                 versions[language] = template
             if language == SOURCE_LANGUAGE and "#" in document:
@@ -180,12 +179,20 @@ def _flatten(
             yield from _flatten((*path, name), value)
 
 
-def _notes_in(document: str, scope: str) -> Iterator[tuple[str, str]]:
-    places, lines = Lines(document), document.split("\n")
+@lru_cache(maxsize=64)
+def _templates_in(document: str, scope: str) -> tuple[tuple[str, str], ...]:
+    messages = _flatten((scope,), tomllib.loads(document))
+    return tuple((".".join(path), template) for path, template in messages)
+
+
+@lru_cache(maxsize=64)
+def _notes_in(document: str, scope: str) -> Mapping[str, str]:
+    places, lines, notes = Lines(document), document.split("\n"), {}
     for path, _ in _flatten((), tomllib.loads(document)):
         comments: list[str] = []
         for line in sorted({places.line_of(path[: depth + 1]) for depth in range(len(path))}):
             above = takewhile(lambda text: text.startswith("#"), reversed(lines[: line - 1]))
             comments += reversed([text.strip("# ") for text in above])
         if comments:
-            yield ".".join((scope, *path)), " ".join(comments)
+            notes[".".join((scope, *path))] = " ".join(comments)
+    return notes

@@ -12,6 +12,8 @@ from rulekeeper.store.postgres import schema
 from rulekeeper.store.postgres.store import MAX_CONNECTIONS, PostgresStore
 from tests.support.stores import DOCUMENT, commit, commit_when_able, status_when
 
+pytestmark = pytest.mark.integration
+
 
 @asynccontextmanager
 async def connected(url, **options):
@@ -98,7 +100,6 @@ async def test_a_commit_is_on_disk_even_where_commits_are_asynchronous(tmp_path)
             assert await store.read_all(DOCUMENT) == {"a": b"1", "b": b"2"}
 
 
-@pytest.mark.integration
 async def test_a_frozen_server_fails_calls_and_is_used_again_when_it_thaws(own_postgres):
     async with connected(own_postgres.url) as store:
         await asyncio.gather(*(store.read_all(DOCUMENT) for _ in range(20)))

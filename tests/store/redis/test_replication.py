@@ -23,7 +23,8 @@ from rulekeeper.store.redis.script import name_of
 from rulekeeper.store.redis.topology import Standalone, Survey
 from tests.support.stores import DOCUMENT, commit, commit_when_able, connected, status_when
 
-integration = pytest.mark.integration
+pytestmark = pytest.mark.integration
+
 PUT = ("put", DOCUMENT, "a", b"1")
 
 
@@ -201,7 +202,6 @@ async def test_an_address_that_leads_back_to_the_old_primary_is_not_written_to(t
             await assert_all_kept(acknowledged, redis.replica)
 
 
-@integration
 async def test_a_server_that_starts_on_the_small_side_of_a_partition_says_why_it_waits(tmp_path):
     with SentinelGroup(tmp_path) as redis:
         for server in (redis.replica, *redis.sentinels[1:]):
@@ -216,7 +216,6 @@ async def test_a_server_that_starts_on_the_small_side_of_a_partition_says_why_it
             await commit_when_able(store, PUT)
 
 
-@integration
 @pytest.mark.parametrize(
     ("topology", "replicas", "how"),
     [
@@ -237,7 +236,6 @@ async def test_a_planned_failover_loses_nothing(tmp_path, topology, replicas, ho
             await assert_all_kept(acknowledged, new)
 
 
-@integration
 async def test_nothing_is_lost_when_the_url_lacks_the_sentinel_that_leads_a_failover(tmp_path):
     with SentinelGroup(tmp_path, 2) as redis:
         url = redis.url.replace(f",127.0.0.1:{redis.sentinels[-1].port}", "")
@@ -246,7 +244,6 @@ async def test_nothing_is_lost_when_the_url_lacks_the_sentinel_that_leads_a_fail
             await assert_all_kept(acknowledged, await promoted_among(redis.replicas))
 
 
-@integration
 @pytest.mark.parametrize("topology", [SentinelGroup, RedisCluster])
 @pytest.mark.parametrize("silent", [False, True])
 async def test_writes_go_on_when_the_only_replica_is_lost(tmp_path, topology, silent):
@@ -259,7 +256,6 @@ async def test_writes_go_on_when_the_only_replica_is_lost(tmp_path, topology, si
                 await assert_all_kept(acknowledged, redis.primary)
 
 
-@integration
 async def test_a_primary_that_the_sentinels_cannot_reach_is_not_trusted_alone(tmp_path):
     """It has lost its replica too, so it is on the small side of a partition."""
     with SentinelGroup(tmp_path) as redis:
@@ -276,7 +272,6 @@ async def test_a_primary_that_the_sentinels_cannot_reach_is_not_trusted_alone(tm
             await assert_all_kept(acknowledged, await promoted_among(redis.replicas))
 
 
-@integration
 async def test_the_old_primary_is_waited_for_once_it_is_a_replica(tmp_path):
     with SentinelGroup(tmp_path) as redis:
         async with connected(redis.url) as store, writing(store) as acknowledged:

@@ -10,6 +10,8 @@ from tests.support.client import refused
 from tests.support.replicas import API_KEY, Replica
 from tests.support.tables import MOVES, open_table
 
+pytestmark = pytest.mark.integration
+
 SKEWED = """#!{python}
 import time
 seconds, nanoseconds = time.time, time.time_ns
