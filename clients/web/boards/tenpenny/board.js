@@ -48,7 +48,7 @@ function board(session) {
     const isSecret = session.shared && session.latest.phase === "PHASE_PLAYING";
     const isChoosing = own && session.myTurn && view.decision.phase === "PHASE_GOALS";
     const held = player.goals.length > 0 && !isChoosing && goals(session, player);
-    const prompt = h("p.verdict", {}, picker.isPlacingWorker && t("tenpenny.pick"));
+    const prompt = h("p.verdict", { class: { idle: !picker.isPlacingWorker } }, t("tenpenny.pick"));
     return h(
       "section.panel.estate",
       { key: player.seat, class: { own } },
