@@ -2,3 +2,4 @@
 
 export * from "../generated/index.js";
 export { encode, newRequestId } from "../generated/requests.js";
+export { sleep } from "../generated/waiting.js";

@@ -1,6 +1,6 @@
 // Any game at all: the server's picture of it, and moves built word by word.
 
-import { button, field, form, panel, primary, textBox } from "../page/controls.js";
+import { button, field, form, panel, primary, svgImage, textBox } from "../page/controls.js";
 import { h } from "../page/dom.js";
 import { t } from "../page/i18n.js";
 import { reporting } from "../page/notices.js";
@@ -77,7 +77,7 @@ function picture(session) {
   return shown.drawn ?? t("page.loading");
 }
 
-/** As an image, an SVG can run no script and load nothing. @param {Session} session */
+/** @param {Session} session */
 async function render({ client, tableId, table }) {
   const request = { tableId, version: table.version };
   const [svg, text] = await Promise.all([
@@ -85,10 +85,7 @@ async function render({ client, tableId, table }) {
     client.renderTable({ ...request, format: "PICTURE_FORMAT_TEXT" }),
   ]);
   return [
-    h("img", {
-      src: `data:image/svg+xml,${encodeURIComponent(svg.content)}`,
-      alt: t("plain.picture"),
-    }),
+    svgImage(svg.content, t("plain.picture")),
     h("details", {}, h("summary", {}, t("plain.as_text")), h("pre", { tabindex: 0 }, text.content)),
   ];
 }

@@ -11,6 +11,8 @@ import { botName, seatDisc } from "../table/names.js";
 
 const MAX_LISTED = 6;
 const CLASS_SIZE = 30;
+/** The kinds of seat whose player has yet to come. */
+const AWAITED = ["friend", "challenge", "open"];
 
 export class Seating {
   /** Whether the host takes no seat, as a teacher does. */
@@ -35,13 +37,13 @@ export class Seating {
   /** Whether every seat will be a named player's. */
   get canBeRated() {
     const named = (/** @type {string} */ kind, /** @type {number} */ index) =>
-      ["friend", "challenge", "open"].includes(kind) || index === this.#kinds.indexOf("here");
+      AWAITED.includes(kind) || this.#isOwn(index);
     return Boolean(identity.player) && !this.#guide.game.cooperative && this.#kinds.every(named);
   }
 
   /** Whether the table will wait for anybody. */
   get waits() {
-    return this.#kinds.some((kind) => ["friend", "challenge", "open"].includes(kind));
+    return this.#kinds.some((kind) => AWAITED.includes(kind));
   }
 
   /** The first seat at this screen is the player's own. @returns {Input<SeatAssignment>[]} */

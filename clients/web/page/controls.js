@@ -78,6 +78,11 @@ export function floatingPanel(title, { open = true, ...props }, ...children) {
   );
 }
 
+/** As an image, an SVG can run no script and load nothing. @param {string} svg @param {string} alt */
+export function svgImage(svg, alt) {
+  return h("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, alt });
+}
+
 /** A decorative icon, hidden from screen readers. @param {string} symbol */
 export function icon(symbol) {
   return h("span.icon", { "aria-hidden": true }, symbol);

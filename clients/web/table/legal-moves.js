@@ -2,6 +2,7 @@
 // null until its answer has come, and the page is then drawn again.
 
 import { isFinal } from "../api/client.js";
+import { sleep } from "../api/rulekeeper.js";
 import { redraw } from "../page/dom.js";
 import { report, withdraw } from "../page/notices.js";
 
@@ -97,7 +98,7 @@ export class LegalMoves {
         if (this !== this.#session.legalMoves) return;
         this.#failures.set(key, error);
         report(error);
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        await sleep(RETRY_MS);
         this.#answers.delete(key);
       };
       ask().then(keep, retry).then(redraw);

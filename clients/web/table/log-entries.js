@@ -37,9 +37,9 @@ export class TableLog {
    * @param {WatchTableResponse} update @param {number} previousVersion
    */
   add({ table, events, move }, previousVersion) {
-    const groups = table.version === previousVersion + 1 ? [events] : byMove(events);
-    const isOfLastMove = move && (events.at(-1)?.moveIndex ?? -1) >= table.moveCount - 1;
     const isOneVersion = table.version === previousVersion + 1;
+    const groups = isOneVersion ? [events] : byMove(events);
+    const isOfLastMove = move && (events.at(-1)?.moveIndex ?? -1) >= table.moveCount - 1;
     const last = isOneVersion || isOfLastMove ? (groups.pop() ?? []) : [];
     const added = groups.map((group) => {
       const isMove = group[0].moveIndex < table.moveCount;
@@ -62,11 +62,16 @@ export class TableLog {
     return (seat && this.#moved.get(seat)) || 0;
   }
 
-  /** The entries that a replay stops at: the start, each move, and the end. */
-  get steps() {
-    const start = this.entries.findIndex(({ events }) =>
+  /** The index of the entry in which the game started, or -1. */
+  get start() {
+    return this.entries.findIndex(({ events }) =>
       events.some(({ key }) => key === "table.event.started"),
     );
+  }
+
+  /** The entries that a replay stops at: the start, each move, and the end. */
+  get steps() {
+    const { start } = this;
     const isStep = (/** @type {Entry} */ entry, /** @type {number} */ index) =>
       index === start ||
       (index > start && (entry.mover > 0 || entry.events.length > 0) && entry.version > 0);

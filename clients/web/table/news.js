@@ -35,15 +35,12 @@ export function news(session) {
  * @param {Session} session @param {(event: GameEvent) => boolean} isNews
  */
 function recentEntries({ log, seat, replayed, guide }, isNews) {
-  const { entries } = log;
+  const { entries, start } = log;
   if (replayed) return entries.filter(({ version }) => version === replayed.version);
   const own = guide.game.cooperative
     ? -1
     : entries.findLastIndex(({ mover }) => mover && mover === seat);
   const last = entries.findLastIndex(({ mover, events }) => mover && events.some(isNews));
-  const start = entries.findIndex(({ events }) =>
-    events.some(({ key }) => key.endsWith(".started")),
-  );
   const from = [own, last, start].find((index) => index >= 0);
   // A game's opening deal is on the board already.
   const opening = {

@@ -3,7 +3,7 @@
 import { isFinal } from "../api/client.js";
 import { noteRetry, onReconnect } from "../api/connection.js";
 import { forgetCalls } from "../api/last-call.js";
-import { RefusedError, RulekeeperError } from "../api/rulekeeper.js";
+import { RefusedError, RulekeeperError, sleep } from "../api/rulekeeper.js";
 import { redraw } from "../page/dom.js";
 import { t } from "../page/i18n.js";
 import { dismiss, inform, report, reporting } from "../page/notices.js";
@@ -171,7 +171,7 @@ export class TableSession {
         }
         if (!(error instanceof RulekeeperError)) return report(error);
         noteRetry(error);
-        await new Promise((resolve) => setTimeout(resolve, RESUME_MS));
+        await sleep(RESUME_MS);
         await this.#show(table).catch(noteRetry);
       }
     }

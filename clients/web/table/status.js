@@ -1,4 +1,4 @@
-// One line on whose turn it is, which screen readers announce, and the tab's title.
+// One line on whose turn it is, which screen readers announce.
 
 import { isConnected } from "../api/connection.js";
 import { h } from "../page/dom.js";

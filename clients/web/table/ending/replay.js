@@ -1,5 +1,6 @@
 // Steps through a finished game, by buttons and keys.
 
+import { clamp } from "../../boards/shapes.js";
 import { button } from "../../page/controls.js";
 import { h } from "../../page/dom.js";
 import { t } from "../../page/i18n.js";
@@ -10,7 +11,7 @@ const STRIDES = { Home: -Infinity, ArrowLeft: -1, ArrowRight: 1, End: Infinity }
 /** @param {Session} session */
 export function replayControls(session) {
   const { steps } = session.log;
-  if (session.latest.phase !== "PHASE_ENDED" || steps.length < 2) return null;
+  if (steps.length < 2) return null;
   const place = placeIn(session);
   /** @param {string} symbol @param {string} label @param {string} key */
   const control = (symbol, label, key) =>
@@ -52,6 +53,6 @@ function placeIn({ log, past }) {
 /** @param {Session} session @param {number} stride */
 function step(session, stride) {
   const { steps } = session.log;
-  const entry = steps[Math.max(0, Math.min(placeIn(session) + stride, steps.length - 1))];
+  const entry = steps[clamp(placeIn(session) + stride, 0, steps.length - 1)];
   if (entry) session.past.replay(entry.version);
 }

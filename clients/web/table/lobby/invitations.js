@@ -1,6 +1,6 @@
 // The links that bring people to a table: one for its invited seats, and one for spectators.
 
-import { button, panel } from "../../page/controls.js";
+import { button, panel, svgImage } from "../../page/controls.js";
 import { copyable } from "../../page/copyable.js";
 import { h } from "../../page/dom.js";
 import { t } from "../../page/i18n.js";
@@ -21,8 +21,7 @@ export function invitationPanel(session) {
       reporting(async () => codes.set(link, (await host.renderQrCode({ text: link })).content));
     }
     const svg = codes.get(link);
-    const source = `data:image/svg+xml,${encodeURIComponent(svg ?? "")}`;
-    return h("div.qr", {}, svg && h("img", { src: source, alt: t("invite.code") }));
+    return h("div.qr", {}, svg && svgImage(svg, t("invite.code")));
   }
 
   /** @param {Client} host */
